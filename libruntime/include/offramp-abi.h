@@ -1,0 +1,263 @@
+/* What compiled code and libofframp say to each other.  Not for users' programs.
+   SPDX-License-Identifier: MIT
+
+   Every field is one 64-bit word, so that the plugin can lay these records out by offsetof. */
+#ifndef OFFRAMP_ABI_H
+#define OFFRAMP_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { OFFRAMP_ABI_VERSION = 1 };
+
+/* ---- Directives ---- */
+
+struct offramp_site {
+  const char *file, *function;
+  int64_t line;
+};
+
+/* What a map does, whichever dialect spelled it.  With no flag it is `create` or `delete`. */
+enum offramp_map_flag {
+  OFFRAMP_MAP_TO = 1 << 0,           /* copy to the device when the data is created, or updated */
+  OFFRAMP_MAP_FROM = 1 << 1,         /* copy back when the last reference goes, or on an update */
+  OFFRAMP_MAP_PRESENT = 1 << 2,      /* absent data is an error */
+  OFFRAMP_MAP_IF_PRESENT = 1 << 3,   /* absent data is left alone: no_create, if_present */
+  OFFRAMP_MAP_ZERO = 1 << 4,         /* clear newly created data */
+  OFFRAMP_MAP_FINALIZE = 1 << 5,     /* drop every dynamic reference */
+  OFFRAMP_MAP_POINTER_ONLY = 1 << 6, /* attach or detach `pointer`, and move nothing */
+  OFFRAMP_MAP_PRIVATE = 1 << 7,      /* a copy of the host's bytes for this region alone */
+  OFFRAMP_MAP_IMPLICIT = 1 << 8,     /* no clause asked for it: a present part of it will do */
+  OFFRAMP_MAP_UNBOUNDED = 1 << 9,    /* a pointer with no extent: `start` finds its target */
+  OFFRAMP_MAP_CONSTANT = 1 << 10,    /* static and never written, so it may stay on the device */
+  OFFRAMP_MAP_UNUSED = 1 << 11,      /* the region never follows this pointer */
+};
+
+/* One subscript of a section with several. */
+struct offramp_dimension {
+  int64_t lower, length;
+  int64_t stride;   /* bytes between elements */
+  int64_t indirect; /* the elements are pointers, which the next dimension counts from */
+};
+
+struct offramp_map {
+  const char *name; /* as the user wrote it */
+  void *base;       /* what subscripts count from: the pointer's value or the variable's address */
+  void *start;      /* [start, start + bytes) spans the section, down to any row pointers */
+  int64_t bytes;
+  void **pointer; /* where `base` is kept, if that is a member, an element or a global; or null */
+  int64_t flags;
+  int64_t rank; /* of `dimensions`: 0 unless there are several */
+  const struct offramp_dimension *dimensions;
+  void *state; /* the runtime's, from a construct's start to its end; need not be initialised */
+};
+
+enum {
+  OFFRAMP_ASYNC_DEFAULT = -1, /* `async` with no argument */
+  OFFRAMP_ASYNC_SYNC = -2,    /* no `async` */
+  OFFRAMP_WAIT_ALL = -1,      /* as a wait_count: `wait` with no list */
+  OFFRAMP_NO_VALUE = INT32_MIN,
+};
+
+/* One execution of a directive.  It lives in the caller's frame until the construct ends. */
+struct offramp_directive {
+  const struct offramp_site *site;
+  struct offramp_map *maps;
+  int64_t map_count;
+  int64_t condition; /* 0: do nothing, or run the region on the host with the host's data */
+  int64_t async;
+  const int64_t *waits;
+  int64_t wait_count;
+  int64_t wait_device; /* or OFFRAMP_NO_VALUE */
+  void *state;         /* the runtime's; need not be initialised */
+};
+
+void offramp_data_begin(struct offramp_directive *directive);
+void offramp_data_end(struct offramp_directive *directive);
+void offramp_enter_data(struct offramp_directive *directive);
+void offramp_exit_data(struct offramp_directive *directive);
+void offramp_update(struct offramp_directive *directive);
+void offramp_wait(struct offramp_directive *directive);
+/* host_data: replaces each map's `base` by its device address. */
+void offramp_use_device(struct offramp_directive *directive);
+/* `declare` of static data: it is present on every device from that device's first use.  Called
+   from a constructor, so it opens nothing, and it copies what it keeps. */
+void offramp_declare(struct offramp_directive *directive);
+
+/* TYPE is an acc_device_t.  Each of these numbers may be OFFRAMP_NO_VALUE. */
+void offramp_init(const struct offramp_site *site, int64_t type, int64_t number);
+void offramp_shutdown(const struct offramp_site *site, int64_t type, int64_t number);
+void offramp_set(const struct offramp_site *site, int64_t type, int64_t number,
+                 int64_t default_async);
+
+/* The floating-point atomics that GCC has no built-in for.  They return the old value. */
+float offramp_atomic_add_float(float *target, float value);
+double offramp_atomic_add_double(double *target, double value);
+
+/* ---- Compiled units and their regions ---- */
+
+enum offramp_target {
+  OFFRAMP_TARGET_THREADS, /* multicore and emulator, and regions that a device cannot run */
+  OFFRAMP_TARGET_CUDA,
+  OFFRAMP_TARGET_OPENCL,
+  OFFRAMP_TARGET_PIPELINE, /* OpenCL in single-work-item form, for FPGAs */
+  OFFRAMP_TARGET_COUNT
+};
+
+enum offramp_image_kind {
+  OFFRAMP_IMAGE_CUBIN,
+  OFFRAMP_IMAGE_PTX,
+  OFFRAMP_IMAGE_OPENCL,   /* source; the sources of several units may be joined */
+  OFFRAMP_IMAGE_PIPELINE, /* likewise */
+};
+
+struct offramp_image {
+  int64_t kind;
+  int64_t architecture; /* 90 for sm_90 */
+  int64_t relocatable;  /* to be linked with the units that define the unit's imports */
+  const char *bytes;    /* followed by a zero, which `length` leaves out */
+  int64_t length;
+};
+
+/* What a kernel asks of an OpenCL device. */
+enum offramp_need {
+  OFFRAMP_NEEDS_DOUBLE = 1 << 0,
+  OFFRAMP_NEEDS_ATOMIC64 = 1 << 1,
+  OFFRAMP_NEEDS_STORED_POINTERS = 1 << 2,
+  OFFRAMP_NEEDS_PRINTF = 1 << 3,
+};
+
+struct offramp_kernel {
+  const char *name; /* the same in every build of this source, and unique in a program */
+  int64_t target;
+  int64_t line;
+  const char *signature; /* a character for each parameter: 'p' for a pointer, or its size */
+  int64_t max_lanes;
+  int64_t needs;
+};
+
+struct offramp_unit {
+  int64_t version;
+  const char *file;
+  uint64_t key; /* names this unit in a context */
+  const struct offramp_image *images;
+  int64_t image_count;
+  const struct offramp_kernel *kernels;
+  int64_t kernel_count;
+  /* The variables that routines and isolated code use, as implicit maps.  A context is device
+     memory that holds {key, offset} pairs, ended by a zero key; at that byte offset in it is that
+     unit's table: the device address of each of these. */
+  const struct offramp_map *globals;
+  int64_t global_count;
+  const char *const *exports, *const *imports; /* names of routines; each list ends with null */
+  void *state;                                 /* the runtime's; starts null */
+};
+
+void offramp_register_unit(struct offramp_unit *unit);
+void offramp_unregister_unit(struct offramp_unit *unit);
+
+/* One execution of a region: the runtime's. */
+struct offramp_run;
+typedef void offramp_driver(struct offramp_run *run, const void *record);
+
+/* A pointer in a region's record, which becomes the device address of maps[map].base. */
+struct offramp_argument {
+  int64_t offset, map;
+};
+
+enum offramp_region_flag {
+  OFFRAMP_REGION_CALLS_ROUTINES = 1 << 0, /* map the `globals` of its unit and of its imports */
+  OFFRAMP_REGION_READS_DEVICE = 1 << 1,   /* a GPU driver waits for results of its own kernels */
+};
+
+struct offramp_region {
+  const struct offramp_site *site;
+  struct offramp_unit *unit;
+  int64_t flags;
+  int64_t needs; /* of all its OpenCL kernels */
+  int64_t record_bytes;
+  const struct offramp_argument *arguments;
+  int64_t argument_count;
+  /* Variables that only inlined callees name.  Their maps follow the directive's, and their
+     arguments follow GCC's record, from record_bytes rounded up to 8; the runtime fills those. */
+  const struct offramp_map *globals;
+  int64_t global_count;
+  void (*as_written)(void *record); /* serial, on the host's data */
+  /* Serial, reaching globals through offramp_isolated_address.  Null if there is a THREADS
+     driver. */
+  void (*isolated)(void *record);
+  /* Narrows the implicit maps, given the host's record, before anything is mapped; or null. */
+  offramp_driver *infer;
+  /* Runs the region, given the translated record.  Null if the target cannot; its refusal says
+     why, and is itself null if the unit was compiled without that target. */
+  offramp_driver *drivers[OFFRAMP_TARGET_COUNT];
+  const char *refusals[OFFRAMP_TARGET_COUNT];
+};
+
+void offramp_compute(const struct offramp_region *region, void *record,
+                     struct offramp_directive *directive);
+
+/* Where the variable at HOST lives for the region that this thread is running. */
+void *offramp_isolated_address(void *host);
+
+/* ---- For `infer`: all addresses are the host's ---- */
+
+/* Whether narrowing implicit map MAP could change anything: not on shared memory, for one. */
+int64_t offramp_wants_range(struct offramp_run *run, int64_t map);
+/* The region touches at most [start, start + bytes) through MAP, and FLAGS has TO, FROM or both.
+   A negative BYTES gives the direction alone, and OFFRAMP_MAP_UNUSED says that there is none.
+   The runtime keeps the range of a variable inside that variable. */
+void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int64_t bytes,
+                         int64_t flags);
+/* The same for the target of the pointer that is kept at POINTER, in mapped data.  Unless it is
+   attached already, it is attached while the region runs. */
+void offramp_infer_member(struct offramp_run *run, const char *name, void **pointer, void *start,
+                          int64_t bytes, int64_t flags);
+/* The value that the region will see at HOST: the device's if the data is present. */
+void offramp_read_bound(struct offramp_run *run, void *value, const void *host, int64_t bytes);
+
+/* ---- For drivers: all addresses are the device's ---- */
+
+enum offramp_simd { OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX2, OFFRAMP_SIMD_AVX512 };
+
+enum offramp_fact {
+  OFFRAMP_FACT_UNITS,      /* host threads, or multiprocessors */
+  OFFRAMP_FACT_MAX_LANES,  /* in a group; a power of two */
+  OFFRAMP_FACT_SCRATCHPAD, /* bytes that a group can have without asking */
+  OFFRAMP_FACT_SIMD,
+};
+int64_t offramp_fact(struct offramp_run *run, int64_t fact);
+
+/* Queues kernel number KERNEL of the region's unit; ARGUMENTS has a word for each parameter and is
+   copied.  A device may use fewer lanes, by halving, where the kernel's registers force it to.
+   An OpenCL kernel takes each pointer as a buffer and a byte offset, and last its scratchpad. */
+void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t groups, int64_t lanes,
+                           int64_t scratchpad_bytes, const uint64_t *arguments);
+/* Calls SHARE once for each part below PARTS, on threads, and returns when all are done.  One
+   part runs on the calling thread, at no cost. */
+typedef void offramp_share(const uint64_t *arguments, int64_t part, int64_t parts);
+void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share *share,
+                            int64_t parts, const uint64_t *arguments);
+
+/* Device memory, aligned to 64 bytes at least, that lasts until the region's work ends.  Asking
+   for the same SLOT again in one run gives up what it held, in queue order. */
+void *offramp_scratch(struct offramp_run *run, int64_t slot, int64_t bytes);
+/* A 32-bit word that is zero, that no other queue uses and that kernels must leave zero. */
+void *offramp_ticket(struct offramp_run *run);
+void *offramp_context(struct offramp_run *run);
+
+/* The device's value, once the work queued so far is done. */
+void offramp_read(struct offramp_run *run, void *value, const void *device, int64_t bytes);
+/* A guess that does not wait: the host's copy of that data, or else zeros.  It never faults. */
+void offramp_peek(struct offramp_run *run, void *value, const void *device, int64_t bytes);
+/* The section that map number MAP named or, if that is unbounded, the present data that it was
+   found in, as [range[0], range[1]).  Both are null if that is unknown. */
+void offramp_extent(struct offramp_run *run, int64_t map, void *range[2]);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,26 @@
+/* The text form of the kernel IR, and its verifier.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_IR_TEXT_H
+#define OFFRAMP_IR_TEXT_H
+
+#include "ir/ir.h"
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void ir_print_unit(FILE *out, const struct ir_unit *unit);
+void ir_print_function(FILE *out, const struct ir_function *function);
+void ir_print_expr(FILE *out, const struct ir_expr *expr);
+
+/* Null, with a message that names the line in *ERROR, if TEXT is not a unit. */
+struct ir_unit *ir_read_unit(const char *text, size_t length, const char **error);
+
+/* Null if FUNCTION is well formed; otherwise what is wrong. */
+const char *ir_verify(struct ir_function *function);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,72 @@
+/* Walking, querying and copying kernel IR.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_IR_WALK_H
+#define OFFRAMP_IR_WALK_H
+
+#include "ir/ir.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Every statement of LIST and below, in program order, parents first. */
+ir_list ir_flatten(ir_list list);
+ir_list ir_list_of(struct ir_stmt *stmt);
+ir_list ir_slice(ir_list list, size_t from, size_t to); /* a copy of [from, to) */
+
+/* Where STMT itself keeps expressions that it evaluates: none null, no loop facts. */
+typedef IR_VEC(struct ir_expr **) ir_slots;
+ir_slots ir_operands(struct ir_stmt *stmt);
+
+/* Sets `parent` in each statement and the counts and `definition` in each variable.  A parameter
+   counts as assigned once, with no definition.  Loop facts count as reads. */
+void ir_index(struct ir_function *function);
+bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner); /* or is; by `parent` */
+
+/* A set of one function's variables.  All zeros is the empty one. */
+struct ir_set {
+  uint64_t *words;
+  size_t word_count;
+};
+void ir_set_add(struct ir_set *set, const struct ir_var *var);
+void ir_set_remove(struct ir_set *set, const struct ir_var *var);
+bool ir_set_has(struct ir_set set, const struct ir_var *var);
+bool ir_set_merge(struct ir_set *set, struct ir_set other); /* whether SET grew */
+bool ir_set_meets(struct ir_set a, struct ir_set b);
+struct ir_set ir_set_copy(struct ir_set set);
+ir_vars ir_set_members(struct ir_set set, const struct ir_function *function); /* by id */
+
+void ir_add_expr_reads(struct ir_set *set, const struct ir_expr *expr);
+bool ir_expr_reads(const struct ir_expr *expr, struct ir_set set); /* any member */
+struct ir_set ir_reads(ir_list list);    /* by operands, at any depth */
+struct ir_set ir_assigned(ir_list list); /* at any depth, counters included */
+/* The variables whose values before LIST may be read in it, or after it if they are in LIVE_AFTER.
+   A jump out of LIST counts as reaching its end. */
+struct ir_set ir_live_before(ir_list list, struct ir_set live_after);
+/* The variables that may be read after STMT ends, before they are assigned. */
+struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *stmt);
+
+bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b);
+bool ir_expr_may_trap(const struct ir_expr *expr); /* integer division by a variable */
+bool ir_writes_memory(const struct ir_stmt *stmt); /* itself; calls and traps count */
+bool ir_jumps_out(ir_list list);                   /* to a target outside LIST, or returns */
+
+/* Replaces variables while copying.  A variable with no entry stays as it is if INTO is null, and
+   otherwise gets a twin in the function INTO when first met.  All zeros replaces nothing. */
+struct ir_renaming {
+  struct ir_function *into;
+  IR_VEC(struct ir_expr *) values; /* by id; null for no entry */
+};
+/* An assigned variable must be replaced by a variable. */
+void ir_rename(struct ir_renaming *renaming, const struct ir_var *var, struct ir_expr *value);
+/* Gives each member of VARS, which are FUNCTION's, a new twin in FUNCTION. */
+void ir_rename_fresh(struct ir_renaming *renaming, struct ir_function *function,
+                     struct ir_set vars);
+struct ir_expr *ir_copy_expr(struct ir_renaming *renaming, struct ir_expr *expr); /* refolds */
+/* Jumps inside LIST follow their targets' copies; loop facts are copied and renamed too. */
+ir_list ir_copy_list(struct ir_renaming *renaming, ir_list list);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

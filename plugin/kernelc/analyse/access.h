@@ -1,0 +1,34 @@
+/* The memory accesses of a piece of code, and how their addresses move.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Everything here needs an up-to-date ir_index of the function. */
+#ifndef OFFRAMP_ANALYSE_ACCESS_H
+#define OFFRAMP_ANALYSE_ACCESS_H
+
+#include "ir/ir.h"
+
+struct access {
+  struct ir_stmt *stmt;
+  struct ir_memory *memory; /* null for a call, which may touch anything */
+  bool reads, writes;
+  struct ir_expr *bytes;
+  /* The pointer that the address counts from: a parameter, an allocation, a loaded pointer or one
+     that is assigned more than once.  Null if there is no single one. */
+  struct ir_var *base;
+};
+typedef IR_VEC(struct access *) access_list;
+
+access_list accesses_in(ir_list list);
+
+/* The argument of REGION whose variable is VAR, or null. */
+const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var);
+
+/* False only if bases, `restrict` or types prove A and B apart, whatever their subscripts.
+   REGION may be null. */
+bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b);
+
+/* The bytes that ACCESS moves by from one iteration of the enclosing FOR to the next, as an i64
+   that reads nothing assigned in that loop; null if it does not move evenly. */
+struct ir_expr *access_stride(const struct access *access, struct ir_stmt *loop);
+
+#endif

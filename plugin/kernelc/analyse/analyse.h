@@ -1,0 +1,21 @@
+/* What the kernel compiler finds out about a region before it is scheduled.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_ANALYSE_H
+#define OFFRAMP_ANALYSE_H
+
+#include "ir/ir.h"
+
+/* Turns counted LOOPs into FORs, moves invariant values and loads out of loops, joins the
+   variables that carry one value, and drops dead code.  REGION is null for a routine. */
+void normalise_function(struct ir_function *function, const struct ir_region *region);
+
+/* Folds constants and copies, and drops dead code.  Safe after any rewrite. */
+void simplify_function(struct ir_function *function);
+
+/* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
+void decide_loops(struct ir_unit *unit, struct ir_region *region);
+
+/* Makes region->infer, which narrows the implicit maps to what the subscripts reach. */
+void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
+
+#endif

@@ -1,0 +1,25 @@
+/* Device code for a unit's kernels and routines.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_EMIT_H
+#define OFFRAMP_EMIT_H
+
+#include "ir/ir.h"
+
+struct emit_options {
+  const char *gpu;  /* "sm_80,sm_90", "none", or null for the default */
+  const char *keep; /* the start of the names for generated sources, or null to keep none */
+  bool line_info;
+};
+
+/* Whether this build can make code for TARGET: CUDA needs NVRTC. */
+bool emit_has_target(enum offramp_target target, const struct emit_options *options);
+
+/* Why TARGET cannot run KERNEL or a routine that it calls, with the place in *AT; null if it can,
+   and then kernel->needs is filled. */
+const char *emit_refusal(struct ir_unit *unit, struct ir_function *kernel, struct ir_location *at);
+
+/* Adds the images of every target to UNIT, and fills its table and key.  A failure becomes an
+   error among its remarks. */
+void emit_images(struct ir_unit *unit, const struct emit_options *options);
+
+#endif
