@@ -1,0 +1,151 @@
+/* The Directive: what every dialect is parsed into, and all that later stages know of it.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   It holds no tokens.  The compiler parses each expression and variable itself, as a numbered
+   operand.  A Directive has passed every check that needs neither types nor its surroundings. */
+#ifndef OFFRAMP_DIRECTIVE_H
+#define OFFRAMP_DIRECTIVE_H
+
+#include "ir/ir.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A place in the source, in the compiler's own encoding. */
+typedef uint64_t dir_location;
+
+/* Operands count from 1, so that zero is "not written". */
+typedef unsigned dir_operand;
+
+enum { DIR_MAX_TOKENS = 1 << 16, DIR_MAX_RANK = 16, DIR_MAX_LOOPS = 32 };
+
+enum dir_construct {
+  DIR_PARALLEL,
+  DIR_KERNELS,
+  DIR_SERIAL,
+  DIR_LOOP,
+  DIR_ATOMIC,
+  DIR_DATA,
+  DIR_HOST_DATA,
+  /* These have no statement. */
+  DIR_CACHE,
+  DIR_ENTER_DATA,
+  DIR_EXIT_DATA,
+  DIR_UPDATE,
+  DIR_WAIT,
+  DIR_INIT,
+  DIR_SHUTDOWN,
+  DIR_SET,
+  DIR_DECLARE,
+  DIR_ROUTINE,
+};
+
+enum dir_clause_kind {
+  /* These have `variables`. */
+  DIR_CLAUSE_MAP, /* every clause that maps or moves data; `map_flags` says how */
+  DIR_CLAUSE_DEVICEPTR,
+  DIR_CLAUSE_USE_DEVICE,
+  DIR_CLAUSE_PRIVATE,
+  DIR_CLAUSE_FIRSTPRIVATE,
+  DIR_CLAUSE_REDUCTION, /* and `reduction` */
+  DIR_CLAUSE_CACHE,
+  DIR_CLAUSE_LINK,
+  /* These have `values`, or none if written bare. */
+  DIR_CLAUSE_IF,
+  DIR_CLAUSE_SELF,
+  DIR_CLAUSE_ASYNC,
+  DIR_CLAUSE_WAIT, /* and `device_number` */
+  DIR_CLAUSE_NUM_GANGS,
+  DIR_CLAUSE_NUM_WORKERS,
+  DIR_CLAUSE_VECTOR_LENGTH,
+  DIR_CLAUSE_GANG, /* and `dimension` and `chunk` */
+  DIR_CLAUSE_WORKER,
+  DIR_CLAUSE_VECTOR,
+  DIR_CLAUSE_COLLAPSE, /* and `force` */
+  DIR_CLAUSE_TILE,     /* innermost first; `*` is operand zero */
+  DIR_CLAUSE_DEVICE_NUM,
+  DIR_CLAUSE_DEFAULT_ASYNC,
+  /* These have neither. */
+  DIR_CLAUSE_SEQ,
+  DIR_CLAUSE_INDEPENDENT,
+  DIR_CLAUSE_AUTO,
+  DIR_CLAUSE_DEFAULT_NONE,
+  DIR_CLAUSE_DEFAULT_PRESENT,
+  DIR_CLAUSE_FINALIZE,
+  DIR_CLAUSE_IF_PRESENT,
+  DIR_CLAUSE_READ,
+  DIR_CLAUSE_WRITE,
+  DIR_CLAUSE_UPDATE,
+  DIR_CLAUSE_CAPTURE,
+  DIR_CLAUSE_NOHOST,
+  DIR_CLAUSE_BIND,        /* `symbol` */
+  DIR_CLAUSE_DEVICE_TYPE, /* `devices`; kept on init, shutdown and set alone */
+};
+
+enum dir_device {
+  DIR_DEVICE_HOST = 1 << 0,
+  DIR_DEVICE_MULTICORE = 1 << 1,
+  DIR_DEVICE_EMULATOR = 1 << 2,
+  DIR_DEVICE_NVIDIA = 1 << 3,
+  DIR_DEVICE_OPENCL = 1 << 4,
+  DIR_DEVICE_ALL = (1 << 5) - 1,
+};
+
+/* `[lower:length]`, or `[lower]` if IS_INDEX. */
+struct dir_subscript {
+  dir_location at;
+  dir_operand lower, length;
+  bool is_index;
+};
+
+/* A base, such as `a` or `s[i]->t.p`, and the subscripts that end it. */
+struct dir_variable {
+  dir_location at;
+  const char *text;   /* all of it, as written */
+  dir_operand base;   /* its address; or its value, if BASE_IS_VALUE */
+  bool base_is_value; /* `this`, or the result of a call */
+  /* In C++, whose classes can be subscripted: the address of element zero of the first subscript
+     that is a range, or else of the last. */
+  dir_operand first_element;
+  IR_VEC(struct dir_subscript *) subscripts;
+};
+
+struct dir_clause {
+  enum dir_clause_kind kind;
+  dir_location at;
+  const char *name; /* as written */
+  /* The devices that it holds for.  Only `async` and `wait` differ between devices: a loop has one
+     schedule, which follows `device_type(nvidia)`, and is `seq` or `auto` if any device asks. */
+  unsigned devices;
+  IR_VEC(struct dir_variable *) variables;
+  IR_VEC(dir_operand) values;
+  unsigned map_flags; /* OFFRAMP_MAP_* */
+  enum ir_reduction_op reduction;
+  dir_operand device_number, dimension, chunk;
+  bool force;
+  const char *symbol;
+  bool symbol_is_string; /* an assembler name, not one of the language */
+};
+
+struct directive {
+  enum dir_construct construct;
+  bool has_loop; /* `loop`, alone or combined with a compute construct */
+  dir_location at;
+  const char *name;    /* "parallel loop" */
+  const char *routine; /* the name in `routine(name)`, or null */
+  /* The list of a `wait` or `cache` directive is a clause too. */
+  IR_VEC(struct dir_clause *) clauses;
+};
+
+/* The first clause of that kind, or null. */
+const struct dir_clause *dir_find(const struct directive *directive, enum dir_clause_kind kind);
+/* IR_GANG, IR_WORKER and IR_VECTOR, as written. */
+unsigned dir_levels(const struct directive *directive);
+bool dir_is_compute(const struct directive *directive);
+bool dir_has_statement(const struct directive *directive);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,52 @@
+/* Building GENERIC: statements with their temporaries, constants, and calls of the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_CODE_H
+#define OFFRAMP_GCC_CODE_H
+
+#include "gcc/compat.h"
+
+namespace offramp {
+
+/* int64_t: the type of every number that the runtime takes. */
+tree word_type();
+tree word(int64_t value);
+/* A pointer to a copy of TEXT. */
+tree string_pointer(const char *text);
+/* The address of the lvalue OBJECT, whose variable becomes addressable. */
+tree address_of(tree object);
+
+/* A new read-only variable of this unit that starts as VALUE, and so has its type. */
+tree static_constant(const char *name, tree value);
+/* The address of a new offramp_site for AT in the current function. */
+tree site_address(location_t at);
+
+/* The C function NAME, which throws nothing.  It is declared on first use. */
+tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters);
+/* Calls NAME, which takes each pointer among ARGUMENTS as void * and the rest as int64_t. */
+tree call_runtime(location_t at, const char *name, tree result, const std::vector<tree> &arguments);
+
+/* A block of statements in the current function. */
+class code {
+public:
+  explicit code(location_t at) : at(at) {
+  }
+  void add(tree statement);
+  /* Converts VALUE to the type of TARGET. */
+  void assign(tree target, tree value);
+  /* Runs CLEANUP however BODY is left. */
+  void add_guarded(tree body, tree cleanup);
+  /* A variable of this block. */
+  tree temporary(tree type, const char *name);
+  /* Evaluates VALUE now.  The result is a constant or a temporary, and may be used many times. */
+  tree save(tree value);
+  /* The block, as a BIND_EXPR. */
+  tree finish();
+
+  const location_t at;
+
+private:
+  tree statements = NULL_TREE, variables = NULL_TREE;
+};
+
+} // namespace offramp
+#endif

@@ -1,0 +1,46 @@
+/* GCC's headers in the order that they need, and every difference between GCC 11 and 16.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Include this first.  A stage includes the GIMPLE and C++ headers that it alone needs after it. */
+#ifndef OFFRAMP_GCC_COMPAT_H
+#define OFFRAMP_GCC_COMPAT_H
+
+/* GCC poisons names that the standard headers use, so it has to include them itself. */
+#define INCLUDE_ALGORITHM
+#define INCLUDE_FUNCTIONAL
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+
+// clang-format off
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "tree.h"
+#include "c-family/c-common.h"
+#include "stringpool.h"
+#include "attribs.h"
+#include "diagnostic.h"
+#include "fold-const.h"
+#include "langhooks.h"
+#include "stor-layout.h"
+#include "tree-iterator.h"
+#include "tree-pass.h"
+// clang-format on
+
+#define OFFRAMP_GCC_MAJOR (BUILDING_GCC_VERSION / 1000)
+
+namespace offramp {
+
+/* Keeps GCC from warning about NODE, a declaration or an expression. */
+inline void suppress_warnings(tree node) {
+#if OFFRAMP_GCC_MAJOR < 12
+  TREE_NO_WARNING(node) = 1;
+#else
+  suppress_warning(node);
+#endif
+}
+
+} // namespace offramp
+#endif

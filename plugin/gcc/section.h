@@ -1,0 +1,44 @@
+/* What a variable in a clause stands for, now that its type is known.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_SECTION_H
+#define OFFRAMP_GCC_SECTION_H
+
+#include "gcc/code.h"
+#include "gcc/marker.h"
+
+namespace offramp {
+
+/* The lvalue before VARIABLE's subscripts, or the pointer itself for `this`.  A C++ reference
+   gives what it refers to. */
+tree base_object(const marker &mark, const dir_variable *variable);
+/* The variable that OBJECT is, looking through a C++ reference; null for a member or an element.
+   In a lambda, a captured variable is its proxy, which has a DECL_VALUE_EXPR. */
+tree named_variable(tree object);
+
+struct dimension {
+  tree lower, length, stride;
+  bool indirect;
+};
+
+/* The fields of an offramp_map.  Each tree is a constant or a temporary. */
+struct section {
+  const char *name;
+  tree object;    /* as base_object gives it; not to be evaluated again */
+  bool is_target; /* the data is what OBJECT points to, not OBJECT or a part of it */
+  tree element;   /* the type left when every subscript is applied */
+  tree base, start, bytes;
+  tree pointer; /* or null */
+  unsigned flags;
+  std::vector<dimension> dimensions;
+};
+
+/* Adds to OUT the evaluation of VARIABLE's bounds.  With no subscripts it is the whole object,
+   a pointer too; but an array parameter of known size is its array. */
+section evaluate_section(code &out, const marker &mark, const dir_variable *variable);
+/* All of the lvalue OBJECT. */
+section whole_object(code &out, tree object, const char *name);
+/* What POINTER points to, with no extent. */
+section pointer_target(code &out, tree pointer, const char *name);
+
+} // namespace offramp
+#endif
