@@ -15,7 +15,11 @@
 #define INCLUDE_VECTOR
 
 // clang-format off
+/* GCC has an `enum ir_type` too. */
+#define ir_type gcc_ir_type
 #include "gcc-plugin.h"
+#include "cfghooks.h"
+#undef ir_type
 #include "bversion.h"
 #include "tree.h"
 #include "c-family/c-common.h"
