@@ -114,6 +114,11 @@ enum offramp_image_kind {
   OFFRAMP_IMAGE_PIPELINE, /* likewise */
 };
 
+/* Starts every pipeline image, so that offramp-fpga can find them in a linked program. */
+#define OFFRAMP_PIPELINE_MARK "/* offramp pipeline image */\n"
+/* Part of a symbol's name in every CUDA image whose stack has no bound: recursion or alloca. */
+#define OFFRAMP_DEEP_STACK_MARK "offramp_deep_stack"
+
 struct offramp_image {
   int64_t kind;
   int64_t architecture; /* 90 for sm_90 */
