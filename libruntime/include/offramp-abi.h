@@ -96,6 +96,9 @@ void offramp_set(const struct offramp_site *site, int64_t type, int64_t number,
 /* The floating-point atomics that GCC has no built-in for.  They return the old value. */
 float offramp_atomic_add_float(float *target, float value);
 double offramp_atomic_add_double(double *target, double value);
+/* One lock for the process, around atomics on values of over eight bytes.  No GPU has it. */
+void offramp_atomic_lock(void);
+void offramp_atomic_unlock(void);
 
 /* ---- Compiled units and their regions ---- */
 

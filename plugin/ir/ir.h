@@ -322,6 +322,13 @@ struct ir_argument {
 
 enum ir_construct { IR_PARALLEL, IR_KERNELS, IR_SERIAL };
 
+/* A scalar reduction on a compute construct itself, to which every gang contributes. */
+struct ir_region_reduction {
+  unsigned argument; /* an OBJECT, by its place in `arguments` */
+  enum ir_reduction_op op;
+  enum ir_type type;
+};
+
 struct ir_region {
   unsigned id;
   enum ir_construct construct;
@@ -329,6 +336,7 @@ struct ir_region {
   struct ir_function *function; /* its parameters are the arguments' variables */
   IR_VEC(struct ir_argument *) arguments;
   struct ir_var *num_gangs; /* the parameter that holds that clause's value, or null */
+  IR_VEC(struct ir_region_reduction *) reductions;
   /* The kernel compiler's answer; offramp_region says what each is. */
   struct ir_symbol *infer, *drivers[OFFRAMP_TARGET_COUNT];
   const char *refusals[OFFRAMP_TARGET_COUNT];
