@@ -1,0 +1,31 @@
+# One non-recursive build.  Its bin/ and lib/ mirror an installation, so it runs in place.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+ACLOCAL_AMFLAGS = -I build-aux
+
+# Autoconf's own PACKAGE_* macros would clash with those in GCC's headers.
+DEFS = -D_GNU_SOURCE -DOFFRAMP_VERSION='"$(VERSION)"'
+PUBLIC_INCLUDE = -I$(srcdir)/libruntime/include
+AM_CPPFLAGS = $(PUBLIC_INCLUDE) -I$(srcdir)/plugin
+AM_CFLAGS = -std=gnu11 -fPIC -fvisibility=hidden $(WARNINGS)
+
+# The plugin finds the kernel compiler and include/ beside its own file.
+plugindir = $(pkglibdir)
+
+bin_PROGRAMS =
+plugin_PROGRAMS =
+noinst_LIBRARIES =
+noinst_DATA =
+CLEANFILES = $(noinst_DATA)
+EXTRA_DIST = offramp.pc.in
+EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o -name "*.def")
+
+include plugin/local.mk
+include libruntime/local.mk
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = offramp.pc
+CLEANFILES += offramp.pc
+
+offramp.pc: offramp.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|@libdir[@]|$(libdir)|' -e 's|@VERSION[@]|$(VERSION)|' $< >$@

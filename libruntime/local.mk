@@ -1,0 +1,38 @@
+# libofframp, its headers and offramp-info.
+# SPDX-License-Identifier: MIT
+
+RUNTIME_CPPFLAGS = $(PUBLIC_INCLUDE) -I$(srcdir)/libruntime
+RUNTIME_CFLAGS = -std=gnu11 -fopenmp -pthread $(WARNINGS)
+RUNTIME_EXPORTS = $(srcdir)/libruntime/libofframp.map
+EXTRA_DIST += libruntime/libofframp.map
+
+pluginincludedir = $(plugindir)/include
+plugininclude_HEADERS =
+
+noinst_LTLIBRARIES = libruntime/libruntime.la
+libruntime_libruntime_la_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+libruntime_libruntime_la_CFLAGS = $(RUNTIME_CFLAGS)
+libruntime_libruntime_la_LIBADD = -lgomp -lpthread -ldl -lm
+libruntime_libruntime_la_SOURCES =
+
+# Never unloaded, since its threads and exit handlers outlive a dlclose of its user.
+lib_LTLIBRARIES = lib/libofframp.la
+lib_libofframp_la_SOURCES =
+lib_libofframp_la_LIBADD = libruntime/libruntime.la
+lib_libofframp_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(RUNTIME_EXPORTS) \
+	-Wl,-z,nodelete
+EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS)
+
+#bin_PROGRAMS += bin/offramp-info
+#bin_offramp_info_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+#bin_offramp_info_LDADD = libruntime/libruntime.la
+#bin_offramp_info_SOURCES = libruntime/tools/offramp-info.c
+
+noinst_DATA += lib/libofframp.so lib/libofframp.so.0 lib/offramp/include
+
+lib/libofframp.so lib/libofframp.so.0: | lib/libofframp.la
+	$(AM_V_GEN)ln -sf .libs/$(@F) $@
+
+lib/offramp/include:
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)ln -sfnr $(srcdir)/libruntime/include $@

@@ -1,0 +1,65 @@
+# The plugin, the kernel compiler and the compiler drivers.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+noinst_LIBRARIES += plugin/libir.a
+plugin_libir_a_SOURCES =
+
+noinst_LIBRARIES += plugin/libdirective.a
+plugin_libdirective_a_SOURCES =
+
+noinst_LIBRARIES += plugin/libbridge.a
+plugin_libbridge_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_INCLUDE)
+plugin_libbridge_a_CXXFLAGS = -std=gnu++14 -fPIC -fvisibility=hidden -fno-rtti $(WARNINGS)
+plugin_libbridge_a_SOURCES =
+
+noinst_LIBRARIES += plugin/libanalyse.a
+plugin_libanalyse_a_SOURCES =
+
+noinst_LIBRARIES += plugin/libschedule.a
+plugin_libschedule_a_SOURCES =
+
+noinst_LIBRARIES += plugin/libemit.a
+plugin_libemit_a_CPPFLAGS = $(AM_CPPFLAGS) -Iplugin -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
+plugin_libemit_a_SOURCES =
+
+KERNELC_ARCHIVES = plugin/libschedule.a plugin/libemit.a plugin/libanalyse.a plugin/libir.a
+KERNELC_LIBS = -lisl -ldl -lm
+
+#plugin_PROGRAMS += lib/offramp/offramp-kernelc
+#lib_offramp_offramp_kernelc_SOURCES = plugin/kernelc/main.c
+#lib_offramp_offramp_kernelc_LDADD = $(KERNELC_ARCHIVES) $(KERNELC_LIBS)
+
+# cc1, cc1plus and lto1 all load the plugin, and each lacks some symbols of the others.  So every
+# reference is made weak, and then only --no-as-needed keeps the libraries that it uses.
+PLUGIN_ARCHIVES = plugin/libbridge.a plugin/libdirective.a plugin/libir.a
+plugin_DATA = lib/offramp/offramp.so
+CLEANFILES += $(plugin_DATA) plugin/whole.o
+
+lib/offramp/offramp.so: $(PLUGIN_ARCHIVES)
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_at)$(CXX) -r -nostdlib -x c /dev/null -x none -Wl,--whole-archive $(PLUGIN_ARCHIVES) -o plugin/whole.o
+	$(AM_V_at)$(OBJCOPY) --weaken plugin/whole.o
+	$(AM_V_CXXLD)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed plugin/whole.o -ldl -o $@
+
+# offramp-gcc and offramp-g++ are links to one program, which finds the rest beside itself.
+plugin_PROGRAMS += lib/offramp/offramp-driver
+lib_offramp_offramp_driver_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DOFFRAMP_GCC='"$(OFFRAMP_GCC)"' -DOFFRAMP_GXX='"$(OFFRAMP_GXX)"'
+lib_offramp_offramp_driver_SOURCES =
+lib_offramp_offramp_driver_SOURCES += plugin/driver/main.c
+
+DRIVERS = offramp-gcc offramp-g++
+noinst_DATA += $(DRIVERS:%=bin/%)
+
+$(DRIVERS:%=bin/%): | lib/offramp/offramp-driver
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)ln -sfr lib/offramp/offramp-driver $@
+
+install-data-hook:
+	$(MKDIR_P) "$(DESTDIR)$(bindir)"
+	for driver in $(DRIVERS); do \
+	  ln -sfr "$(DESTDIR)$(plugindir)/offramp-driver" "$(DESTDIR)$(bindir)/$$driver" || exit; \
+	done
+
+uninstall-hook:
+	rm -f $(DRIVERS:%="$(DESTDIR)$(bindir)/%")
