@@ -22,6 +22,7 @@ enum ir_op_class ir_op_class_of(enum ir_op op);
 
 /* Units and functions.  ir_symbol_for returns the symbol of that name if the unit has one. */
 struct ir_symbol *ir_symbol_for(struct ir_unit *unit, const char *name, enum ir_symbol_kind kind);
+struct ir_symbol *ir_find_symbol(struct ir_unit *unit, const char *name); /* or null */
 struct ir_function *ir_function_of(const struct ir_unit *unit, const struct ir_symbol *symbol);
 struct ir_function *ir_add_function(struct ir_unit *unit, const char *name,
                                     enum ir_function_kind kind, struct ir_location at);
@@ -33,7 +34,7 @@ void ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_locatio
 
 /* Expressions.  These fold integer constants and exact identities such as x + 0, x * 1, a
    conversion to the same type and a choice on a constant. */
-struct ir_expr *ir_int(enum ir_type type, int64_t value);
+struct ir_expr *ir_int(enum ir_type type, int64_t value); /* C's conversion of VALUE */
 struct ir_expr *ir_float(enum ir_type type, long double value);
 struct ir_expr *ir_zero(enum ir_type type);
 struct ir_expr *ir_string(const char *bytes, size_t length);
@@ -41,6 +42,8 @@ struct ir_expr *ir_ref(struct ir_var *var);
 struct ir_expr *ir_address_of(struct ir_symbol *symbol);
 struct ir_expr *ir_apply(enum ir_op op, enum ir_type type, struct ir_expr *a, struct ir_expr *b,
                          struct ir_expr *c);
+struct ir_expr *ir_apply_unfolded(enum ir_op op, enum ir_type type, struct ir_expr *a,
+                                  struct ir_expr *b, struct ir_expr *c);
 struct ir_expr *ir_unary(enum ir_op op, struct ir_expr *a);                     /* A's type */
 struct ir_expr *ir_binary(enum ir_op op, struct ir_expr *a, struct ir_expr *b); /* or bool */
 struct ir_expr *ir_binary_int(enum ir_op op, struct ir_expr *a, int64_t b);     /* B in A's type */

@@ -97,7 +97,8 @@ struct ir_symbol {
   const char *user_name; /* for messages */
   enum ir_symbol_kind kind;
   bool is_public, is_constant;
-  uint64_t bytes; /* of a variable */
+  uint64_t bytes;       /* of a variable */
+  size_t function_hint; /* not in the text form: where ir_function_of looks first */
 };
 
 enum ir_expr_kind { IR_INT, IR_FLOAT, IR_STRING, IR_VAR, IR_SYMBOL, IR_APPLY };
@@ -373,6 +374,7 @@ struct ir_unit {
   /* The variables that routines use, in the order of the unit's table; see offramp_unit. */
   IR_VEC(struct ir_symbol *) table;
   uint64_t key;
+  struct ir_symbol_index *symbol_index; /* not in the text form: ir_find_symbol keeps it */
 };
 
 #ifdef __cplusplus

@@ -14,6 +14,9 @@ ir_list ir_flatten(ir_list list);
 ir_list ir_list_of(struct ir_stmt *stmt);
 ir_list ir_slice(ir_list list, size_t from, size_t to); /* a copy of [from, to) */
 
+bool ir_is_loop(const struct ir_stmt *stmt); /* FOR or LOOP */
+bool ir_is_jump(const struct ir_stmt *stmt); /* BREAK or CONTINUE */
+
 /* Where STMT itself keeps expressions that it evaluates: none null, no loop facts. */
 typedef IR_VEC(struct ir_expr **) ir_slots;
 ir_slots ir_operands(struct ir_stmt *stmt);
@@ -37,19 +40,23 @@ struct ir_set ir_set_copy(struct ir_set set);
 ir_vars ir_set_members(struct ir_set set, const struct ir_function *function); /* by id */
 
 void ir_add_expr_reads(struct ir_set *set, const struct ir_expr *expr);
-bool ir_expr_reads(const struct ir_expr *expr, struct ir_set set); /* any member */
-struct ir_set ir_reads(ir_list list);    /* by operands, at any depth */
+void ir_add_operand_reads(struct ir_set *set, struct ir_stmt *stmt); /* of STMT itself */
+bool ir_expr_reads(const struct ir_expr *expr, struct ir_set set);   /* any member */
+struct ir_set ir_reads(ir_list list);                                /* by operands, at any depth */
 struct ir_set ir_assigned(ir_list list); /* at any depth, counters included */
 /* The variables whose values before LIST may be read in it, or after it if they are in LIVE_AFTER.
-   A jump out of LIST counts as reaching its end. */
+   A jump out of LIST counts as reaching its end.  A loop reads its guard and its reductions'
+   counts. */
 struct ir_set ir_live_before(ir_list list, struct ir_set live_after);
 /* The variables that may be read after STMT ends, before they are assigned. */
 struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *stmt);
 
+uint64_t ir_double_bits(double value);
 bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b);
 bool ir_expr_may_trap(const struct ir_expr *expr); /* integer division by a variable */
-bool ir_writes_memory(const struct ir_stmt *stmt); /* itself; calls and traps count */
-bool ir_jumps_out(ir_list list);                   /* to a target outside LIST, or returns */
+bool ir_writes_memory(
+    const struct ir_stmt *stmt); /* itself; calls, traps, barriers and fences count */
+bool ir_jumps_out(ir_list list); /* to a target outside LIST, or returns */
 
 /* Replaces variables while copying.  A variable with no entry stays as it is if INTO is null, and
    otherwise gets a twin in the function INTO when first met.  All zeros replaces nothing. */

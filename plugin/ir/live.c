@@ -1,0 +1,148 @@
+/* Live variables.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   A loop's body maps what is live at its end, X, to G + (X - K) at its start.  So one backward
+   pass from an empty X gives the fixed point at the loop's head, and no iteration is needed.  Only
+   the loops around a statement that is asked about take a second pass, to carry that inwards. */
+#include "ir/walk.h"
+
+#include <string.h>
+
+/* A statement that jumps can name, and what is live where they land. */
+struct landing {
+  const struct ir_stmt *stmt;
+  struct ir_set after_break, after_continue;
+  const struct landing *outer;
+};
+
+struct analysis {
+  struct ir_set at_end;
+  const struct ir_stmt *wanted;
+  bool met;    /* `wanted` was passed */
+  bool coarse; /* in a first pass, whose sets inside a loop lack what the back edge adds */
+  struct ir_set answer;
+  IR_VEC(struct ir_set) spare;
+};
+
+static void assign(struct ir_set *set, struct ir_set value) {
+  if (set->word_count)
+    memset(set->words, 0, set->word_count * sizeof *set->words);
+  ir_set_merge(set, value);
+}
+
+/* A copy of VALUE in storage that `release` recycles. */
+static struct ir_set borrow(struct analysis *a, struct ir_set value) {
+  struct ir_set set = a->spare.count ? a->spare.items[--a->spare.count] : (struct ir_set){0};
+  assign(&set, value);
+  return set;
+}
+
+static void release(struct analysis *a, struct ir_set set) {
+  IR_PUSH(a->spare, set);
+}
+
+static void through_list(struct analysis *a, ir_list list, const struct landing *landings,
+                         struct ir_set *live);
+
+static struct ir_set live_at_target(const struct analysis *a, const struct ir_stmt *jump,
+                                    const struct landing *landing) {
+  while (landing && landing->stmt != jump->target)
+    landing = landing->outer;
+  if (!landing)
+    return a->at_end;
+  return jump->kind == IR_BREAK ? landing->after_break : landing->after_continue;
+}
+
+static void through_branches(struct analysis *a, const struct ir_stmt *stmt,
+                             const struct landing *landings, struct ir_set *live) {
+  struct ir_set other = borrow(a, *live);
+  through_list(a, stmt->body, landings, live);
+  through_list(a, stmt->orelse, landings, &other);
+  ir_set_merge(live, other);
+  release(a, other);
+}
+
+static void through_block(struct analysis *a, const struct ir_stmt *block,
+                          const struct landing *landings, struct ir_set *live) {
+  struct landing here = {.stmt = block, .after_break = borrow(a, *live), .outer = landings};
+  through_list(a, block->body, &here, live);
+  release(a, here.after_break);
+}
+
+/* Adds what is live at the start of the loop's body to what is live at its head. */
+static void around_loop(struct analysis *a, struct landing *loop, struct ir_set *scratch) {
+  assign(scratch, loop->after_continue);
+  through_list(a, loop->stmt->body, loop, scratch);
+  ir_set_merge(&loop->after_continue, *scratch);
+}
+
+static void through_loop(struct analysis *a, const struct ir_stmt *loop,
+                         const struct landing *landings, struct ir_set *live) {
+  struct landing here = {loop, borrow(a, *live), borrow(a, (struct ir_set){0}), landings};
+  if (loop->kind == IR_FOR) {
+    assign(&here.after_continue, *live);
+    ir_set_add(&here.after_continue, loop->dest);
+    ir_add_expr_reads(&here.after_continue, loop->loop.upper);
+    ir_add_expr_reads(&here.after_continue, loop->loop.step);
+  }
+  bool met_before = a->met, coarse = a->coarse;
+  a->met = false;
+  a->coarse = true;
+  around_loop(a, &here, live);
+  a->coarse = coarse;
+  if (a->met && !coarse)
+    around_loop(a, &here, live);
+  a->met |= met_before;
+  assign(live, here.after_continue);
+  ir_add_expr_reads(live, loop->loop.facts.guard);
+  IR_EACH (reduction, loop->loop.facts.reductions)
+    ir_add_expr_reads(live, reduction->count);
+  release(a, here.after_break);
+  release(a, here.after_continue);
+}
+
+static void through_stmt(struct analysis *a, struct ir_stmt *stmt, const struct landing *landings,
+                         struct ir_set *live) {
+  if (ir_is_jump(stmt))
+    assign(live, live_at_target(a, stmt, landings));
+  else if (stmt->kind == IR_RETURN)
+    assign(live, a->at_end);
+  else if (stmt->kind == IR_TRAP)
+    assign(live, (struct ir_set){0});
+  if (stmt == a->wanted) {
+    a->met = true;
+    ir_set_merge(&a->answer, *live);
+  }
+  if (stmt->kind == IR_IF)
+    through_branches(a, stmt, landings, live);
+  else if (stmt->kind == IR_BLOCK)
+    through_block(a, stmt, landings, live);
+  else if (ir_is_loop(stmt))
+    through_loop(a, stmt, landings, live);
+  if (stmt->dest)
+    ir_set_remove(live, stmt->dest);
+  ir_add_operand_reads(live, stmt);
+}
+
+static void through_list(struct analysis *a, ir_list list, const struct landing *landings,
+                         struct ir_set *live) {
+  IR_EACH_REVERSE (stmt, list)
+    through_stmt(a, stmt, landings, live);
+}
+
+struct ir_set ir_live_before(ir_list list, struct ir_set live_after) {
+  struct analysis analysis = {.at_end = live_after};
+  struct ir_set live = ir_set_copy(live_after);
+  through_list(&analysis, list, NULL, &live);
+  return live;
+}
+
+struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *stmt) {
+  struct analysis analysis = {.wanted = stmt};
+  struct ir_set live = {0};
+  through_list(&analysis, function->body, NULL, &live);
+  if (!analysis.met)
+    ir_internal_error("the statement of line %d is not in %s", stmt->at.line,
+                      function->symbol->name);
+  return analysis.answer;
+}
