@@ -3,6 +3,16 @@
 
 noinst_LIBRARIES += plugin/libir.a
 plugin_libir_a_SOURCES =
+plugin_libir_a_SOURCES += plugin/ir/build.c
+plugin_libir_a_SOURCES += plugin/ir/copy.c
+plugin_libir_a_SOURCES += plugin/ir/expr.c
+plugin_libir_a_SOURCES += plugin/ir/fold.c
+plugin_libir_a_SOURCES += plugin/ir/live.c
+plugin_libir_a_SOURCES += plugin/ir/set.c
+plugin_libir_a_SOURCES += plugin/ir/support.c
+plugin_libir_a_SOURCES += plugin/ir/types.c
+plugin_libir_a_SOURCES += plugin/ir/unit.c
+plugin_libir_a_SOURCES += plugin/ir/walk.c
 
 noinst_LIBRARIES += plugin/libdirective.a
 plugin_libdirective_a_SOURCES =
