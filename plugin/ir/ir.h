@@ -274,7 +274,9 @@ struct ir_stmt {
       struct ir_loop_facts facts;
     } loop;
   };
-  struct ir_stmt *parent; /* not in the text form: ir_index fills it; null at the top level */
+  /* Not in the text form: ir_index fills these. */
+  struct ir_stmt *parent; /* null at the top level */
+  unsigned order;         /* its place in ir_flatten of the function's body */
 };
 
 enum ir_function_kind {
@@ -319,6 +321,8 @@ struct ir_argument {
   bool unshared;            /* OBJECT: nor can any pointer point into it */
   int64_t bytes;            /* OBJECT: its size, or -1 if that is not a constant */
   struct ir_symbol *global; /* OBJECT: one that only inlined callees name; see offramp_region */
+  /* Not in the text form: parameters that analysis adds for what offramp_extent gives. */
+  struct ir_var *extent[2];
 };
 
 enum ir_construct { IR_PARALLEL, IR_KERNELS, IR_SERIAL };
