@@ -18,7 +18,7 @@ typedef uint64_t dir_location;
 /* Operands count from 1, so that zero is "not written". */
 typedef unsigned dir_operand;
 
-enum { DIR_MAX_TOKENS = 1 << 16, DIR_MAX_RANK = 16, DIR_MAX_LOOPS = 32 };
+enum { DIR_MAX_TOKENS = 1 << 16, DIR_MAX_RANK = 16, DIR_MAX_LOOPS = 32, DIR_GANG_DIMENSIONS = 3 };
 
 enum dir_construct {
   DIR_PARALLEL,
@@ -115,8 +115,8 @@ struct dir_clause {
   enum dir_clause_kind kind;
   dir_location at;
   const char *name; /* as written */
-  /* The devices that it holds for.  Only `async` and `wait` differ between devices: a loop has one
-     schedule, which follows `device_type(nvidia)`, and is `seq` or `auto` if any device asks. */
+  /* The devices that it holds for.  Only `async` and `wait` differ between devices.  A region is
+     lifted once, so of the other clauses only those that hold for `nvidia` are kept. */
   unsigned devices;
   IR_VEC(struct dir_variable *) variables;
   IR_VEC(dir_operand) values;
@@ -144,6 +144,8 @@ const struct dir_clause *dir_find(const struct directive *directive, enum dir_cl
 unsigned dir_levels(const struct directive *directive);
 bool dir_is_compute(const struct directive *directive);
 bool dir_has_statement(const struct directive *directive);
+/* `init`, `shutdown` and `set`. */
+bool dir_acts_on_devices(const struct directive *directive);
 
 #ifdef __cplusplus
 }
