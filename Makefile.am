@@ -22,6 +22,7 @@ EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o 
 
 include plugin/local.mk
 include libruntime/local.mk
+include testsuite/local.mk
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = offramp.pc

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# The start of every scripted test: any failing command fails the test and is named.
+# SPDX-License-Identifier: GPL-3.0-or-later
+set -Eeuo pipefail
+trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+
+# From lib/run-suite: the folders of this test, the suite and the build, and GCC with no plugin.
+: "${here:?}" "${testsuite:?}" "${build:?}" "${OFFRAMP_GCC:?}" "${OFFRAMP_GXX:?}"
+# shellcheck source=testsuite/lib/devices.sh
+. "$testsuite/lib/devices.sh"
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+needs_device() {
+  has_device "$1" || exit 77
+}
+
+# contains FILE PATTERN, and its opposite.
+contains() {
+  grep -aqE -e "$2" "$1" || fail "no line matches $2 in:"$'\n'"$(tail -n 30 "$1")"
+}
+
+lacks() {
+  ! grep -aE -e "$2" "$1" || fail "the lines above must not match $2"
+}
+
+# refuses PATTERN COMMAND...: the command fails without crashing, and says PATTERN.
+refuses() {
+  local pattern=$1 status=0
+  shift
+  "$@" >refusal 2>&1 || status=$?
+  ((status > 0 && status < 124)) || fail "exit status $status from $*: $(tail -n 30 refusal)"
+  contains refusal "$pattern"
+}
+
+# runs_on DEVICE COMMAND...: the command succeeds and launches there.  Leaves ./stdout and ./stderr.
+runs_on() {
+  local device=$1
+  shift
+  ACC_DEVICE_TYPE=$device OFFRAMP_NOTIFY=1 "$@" >stdout 2>stderr ||
+    fail "exit status $? from $* on $device: $(tail -n 30 stderr)"
+  contains stderr "^launch $(launch_name "$device") kernel "
+}
