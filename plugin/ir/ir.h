@@ -100,6 +100,7 @@ struct ir_symbol {
   uint64_t bytes;       /* of a variable */
   size_t function_hint; /* not in the text form: where ir_function_of looks first */
 };
+typedef IR_VEC(struct ir_symbol *) ir_symbols;
 
 enum ir_expr_kind { IR_INT, IR_FLOAT, IR_STRING, IR_VAR, IR_SYMBOL, IR_APPLY };
 
@@ -370,13 +371,13 @@ struct ir_image {
 struct ir_unit {
   const char *file;
   bool contract; /* -ffp-contract allows fused multiply-add */
-  IR_VEC(struct ir_symbol *) symbols;
+  ir_symbols symbols;
   ir_functions functions;
   IR_VEC(struct ir_region *) regions;
   IR_VEC(struct ir_image *) images;
   IR_VEC(struct ir_remark *) remarks;
   /* The variables that routines use, in the order of the unit's table; see offramp_unit. */
-  IR_VEC(struct ir_symbol *) table;
+  ir_symbols table;
   uint64_t key;
   struct ir_symbol_index *symbol_index; /* not in the text form: ir_find_symbol keeps it */
 };

@@ -14,6 +14,9 @@ void ir_print_unit(FILE *out, const struct ir_unit *unit);
 void ir_print_function(FILE *out, const struct ir_function *function);
 void ir_print_expr(FILE *out, const struct ir_expr *expr);
 
+/* How deep statements, and expressions, may be nested in a text. */
+enum { IR_MAX_DEPTH = 10000 };
+
 /* Null, with a message that names the line in *ERROR, if TEXT is not a unit. */
 struct ir_unit *ir_read_unit(const char *text, size_t length, const char **error);
 
