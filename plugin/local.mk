@@ -27,6 +27,9 @@ plugin_libbridge_a_SOURCES =
 
 noinst_LIBRARIES += plugin/libanalyse.a
 plugin_libanalyse_a_SOURCES =
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/access.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/poly.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/subscript.c
 
 noinst_LIBRARIES += plugin/libschedule.a
 plugin_libschedule_a_SOURCES =

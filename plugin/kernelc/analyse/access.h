@@ -5,7 +5,7 @@
 #ifndef OFFRAMP_ANALYSE_ACCESS_H
 #define OFFRAMP_ANALYSE_ACCESS_H
 
-#include "ir/ir.h"
+#include "kernelc/analyse/poly.h"
 
 struct access {
   struct ir_stmt *stmt;
@@ -27,8 +27,18 @@ const struct ir_argument *argument_of(const struct ir_region *region, const stru
    REGION may be null. */
 bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b);
 
-/* The bytes that ACCESS moves by from one iteration of the enclosing FOR to the next, as an i64
-   that reads nothing assigned in that loop; null if it does not move evenly. */
-struct ir_expr *access_stride(const struct access *access, struct ir_stmt *loop);
+/* The bytes from ACCESS's base to its address; null unless that base is invariant in SCOPE. */
+const struct poly *access_offset(struct scope *scope, const struct access *access);
+
+/* The bytes that ACCESS moves by from one iteration of LOOP, an enclosing FOR in SCOPE, to the
+   next; null if it does not move evenly. */
+const struct poly *access_stride(struct scope *scope, const struct access *access,
+                                 const struct ir_stmt *loop);
+
+/* Whether ACCESS is to memory that an ALLOC inside STMT made. */
+bool is_local_to(const struct access *access, const struct ir_stmt *stmt);
+
+/* What the user calls the memory that ACCESS touches. */
+const char *access_name(const struct access *access);
 
 #endif

@@ -1,0 +1,127 @@
+/* The memory accesses of a piece of code, and which of them can meet.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/access.h"
+#include "ir/build.h"
+
+static void add_access(access_list *list, struct ir_stmt *stmt, struct ir_memory *memory,
+                       struct ir_expr *bytes, bool reads, bool writes) {
+  struct access *access = IR_NEW(struct access);
+  *access = (struct access){stmt, memory, reads, writes, bytes, NULL};
+  if (memory)
+    access->base = pointer_base(memory->address, stmt);
+  IR_PUSH(*list, access);
+}
+
+static struct ir_expr *bytes_of(enum ir_type type) {
+  return ir_int(IR_I64, ir_type_bytes(type));
+}
+
+static void add_accesses_of(access_list *list, struct ir_stmt *stmt) {
+  switch (stmt->kind) {
+  case IR_LOAD:
+    add_access(list, stmt, &stmt->load, bytes_of(stmt->dest->type), true, false);
+    break;
+  case IR_STORE:
+    add_access(list, stmt, &stmt->store.to, bytes_of(stmt->store.value->type), false, true);
+    break;
+  case IR_COPY:
+    add_access(list, stmt, &stmt->copy.from, stmt->copy.bytes, true, false);
+    add_access(list, stmt, &stmt->copy.to, stmt->copy.bytes, false, true);
+    break;
+  case IR_FILL:
+    add_access(list, stmt, &stmt->fill.to, stmt->fill.bytes, false, true);
+    break;
+  case IR_ATOMIC:
+    add_access(list, stmt, &stmt->atomic.memory, bytes_of(stmt->atomic.type),
+               stmt->atomic.op != IR_ATOMIC_STORE, stmt->atomic.op != IR_ATOMIC_LOAD);
+    break;
+  case IR_CALL:
+    add_access(list, stmt, NULL, NULL, true, true);
+    break;
+  default:
+    break;
+  }
+}
+
+access_list accesses_in(ir_list list) {
+  access_list accesses = {0};
+  IR_EACH (stmt, ir_flatten(list))
+    add_accesses_of(&accesses, stmt);
+  return accesses;
+}
+
+const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var) {
+  if (!region || !var || var->definition || var->assignments > 1)
+    return NULL;
+  IR_EACH (argument, region->arguments)
+    if (argument->var == var)
+      return argument;
+  return NULL;
+}
+
+static bool is_defined_by(const struct ir_var *var, enum ir_stmt_kind kind) {
+  return var->definition && var->definition->kind == kind;
+}
+
+static bool is_object(const struct ir_argument *argument) {
+  return argument && argument->kind == IR_ARGUMENT_OBJECT;
+}
+
+/* Whether the memory behind BASE is surely not that behind OTHER, which is another variable. */
+static bool excludes(const struct ir_region *region, const struct ir_var *base,
+                     const struct ir_var *other) {
+  const struct ir_argument *own = argument_of(region, base);
+  const struct ir_argument *theirs = argument_of(region, other);
+  if (is_defined_by(base, IR_ALLOC))
+    return theirs || is_defined_by(other, IR_ALLOC);
+  if (!own)
+    return false;
+  /* A plain pointer may have been derived from a restricted one, so one `restrict` is not enough.
+   */
+  if (own->is_restrict && theirs && (theirs->is_restrict || is_object(theirs)))
+    return true;
+  if (is_object(own) && own->distinct && is_object(theirs))
+    return true;
+  return is_object(own) && own->unshared &&
+         (is_defined_by(other, IR_LOAD) || (theirs && !is_object(theirs)));
+}
+
+bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b) {
+  if (!a->memory || !b->memory)
+    return true;
+  if (a->base == b->base && a->base)
+    return true;
+  if (a->memory->alias_class && b->memory->alias_class &&
+      a->memory->alias_class != b->memory->alias_class)
+    return false;
+  if (!a->base || !b->base)
+    return true;
+  return !excludes(region, a->base, b->base) && !excludes(region, b->base, a->base);
+}
+
+const struct poly *access_offset(struct scope *scope, const struct access *access) {
+  if (!access->base || ir_set_has(scope->assigned, access->base))
+    return NULL;
+  return poly_of_offset(scope, access->memory->address, access->stmt);
+}
+
+const struct poly *access_stride(struct scope *scope, const struct access *access,
+                                 const struct ir_stmt *loop) {
+  return poly_coefficient(access_offset(scope, access), loop->dest);
+}
+
+bool is_local_to(const struct access *access, const struct ir_stmt *stmt) {
+  return access->base && is_defined_by(access->base, IR_ALLOC) &&
+         ir_encloses(stmt, access->base->definition);
+}
+
+const char *access_name(const struct access *access) {
+  if (!access->memory) {
+    const struct ir_symbol *callee = access->stmt->call.callee;
+    return callee->user_name ? callee->user_name : callee->name;
+  }
+  const struct ir_var *base = access->base;
+  while (base && !base->name && is_defined_by(base, IR_LOAD))
+    base = pointer_base(base->definition->load.address, base->definition);
+  return base && base->name ? base->name : "a pointer";
+}
