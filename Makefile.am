@@ -30,3 +30,14 @@ CLEANFILES += offramp.pc
 
 offramp.pc: offramp.pc.in Makefile
 	$(AM_V_GEN)sed -e 's|@libdir[@]|$(libdir)|' -e 's|@VERSION[@]|$(VERSION)|' $< >$@
+
+# For .ci/lint, which runs clang-tidy from the source folder.
+LINT_FLAGS = $(subst ',,$(DEFS) $(filter -D%,$(plugin_libemit_a_CPPFLAGS) \
+	$(lib_offramp_offramp_driver_CPPFLAGS))) \
+	-Iplugin -Ilibruntime -Ilibruntime/include -I$(abs_builddir)/plugin
+
+lint-flags-c:
+	@echo '$(LINT_FLAGS) -std=gnu11'
+
+lint-flags-cc:
+	@echo '$(LINT_FLAGS) -std=gnu++14 -isystem $(GCC_PLUGIN_INCLUDE)'

@@ -61,13 +61,21 @@ lib/offramp/offramp.so: $(PLUGIN_ARCHIVES)
 plugin_PROGRAMS += lib/offramp/offramp-driver
 lib_offramp_offramp_driver_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DOFFRAMP_GCC='"$(OFFRAMP_GCC)"' -DOFFRAMP_GXX='"$(OFFRAMP_GXX)"'
+lib_offramp_offramp_driver_LDADD = plugin/libir.a
 lib_offramp_offramp_driver_SOURCES =
 lib_offramp_offramp_driver_SOURCES += plugin/driver/main.c
 
 DRIVERS = offramp-gcc offramp-g++
 noinst_DATA += $(DRIVERS:%=bin/%)
 
-$(DRIVERS:%=bin/%): | lib/offramp/offramp-driver
+plugin_DATA += lib/offramp/offramp.specs
+EXTRA_DIST += plugin/driver/offramp.specs
+
+lib/offramp/offramp.specs: plugin/driver/offramp.specs
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN)cat $< >$@
+
+$(DRIVERS:%=bin/%): | lib/offramp/offramp-driver lib/offramp/offramp.specs lib/offramp/include
 	$(AM_V_at)$(MKDIR_P) $(@D)
 	$(AM_V_GEN)ln -sfr lib/offramp/offramp-driver $@
 

@@ -1,16 +1,47 @@
 # make check, check-bundle and bench.  doc/testing.md describes them.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-EXTRA_DIST += $(filter-out %.mk,$(shell find $(srcdir)/testsuite -type f $(NOT_RESULTS)))
 TEST_RESULTS = cache cases claims jobs offramp.log offramp.sum
 NOT_RESULTS = $(TEST_RESULTS:%=! -path "*/testsuite/%*")
+EXTRA_DIST += $(shell find $(srcdir)/testsuite -type f $(NOT_RESULTS))
 
 BUILT_WITH_CUDA = $(if $(CUDA_LIBDIR),yes,no)
-RUN_SUITE = OFFRAMP_GCC='$(OFFRAMP_GCC)' OFFRAMP_GXX='$(OFFRAMP_GXX)' \
-	built_with_cuda=$(BUILT_WITH_CUDA) $(srcdir)/testsuite/lib/run-suite
+TEST_ENVIRONMENT = OFFRAMP_GCC='$(OFFRAMP_GCC)' OFFRAMP_GXX='$(OFFRAMP_GXX)' \
+	built_with_cuda=$(BUILT_WITH_CUDA)
 
 check-local:
-	$(AM_V_at)$(RUN_SUITE)
+	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/run-suite
+
+WORKLOADS = $(srcdir)/testsuite/bench/workloads.c $(srcdir)/testsuite/bench/harness.h
+BENCHMARKS = benchmarks/offramp benchmarks/serial benchmarks/openmp
+CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
+NVCCFLAGS = -arch=sm_90
+
+benchmarks:
+	$(AM_V_at)$(MKDIR_P) $@
+
+benchmarks/offramp: $(WORKLOADS) all | benchmarks
+	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
+
+benchmarks/serial: $(WORKLOADS) | benchmarks
+	$(AM_V_CC)$(OFFRAMP_GCC) -O3 $< -lm -o $@
+
+benchmarks/openmp: $(WORKLOADS) | benchmarks
+	$(AM_V_CC)$(OFFRAMP_GCC) -O3 -fopenmp -foffload=disable $< -lm -o $@
+
+benchmarks/reference: testsuite/bench/reference.cu | benchmarks
+	$(AM_V_GEN)$(NVCC) -O3 $(NVCCFLAGS) --extended-lambda -Xcompiler -fopenmp $< -lcublas \
+		-Xlinker -rpath=$(CUDA_LIBDIR) -o $@
+
+bench: $(BENCHMARKS)
+	$(AM_V_at)if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) benchmarks $(CUDA_REFERENCE); fi
+	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/bench/run -p benchmarks \
+		$(if $(DEVICES),-d '$(DEVICES)') $(ONLY)
+
+check-bundle: all $(BENCHMARKS) $(CUDA_REFERENCE)
+	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/pack-bundle
 
 clean-local:
-	rm -rf $(TEST_RESULTS:%=testsuite/%)
+	rm -rf $(TEST_RESULTS:%=testsuite/%) benchmarks bundle
+
+.PHONY: bench check-bundle

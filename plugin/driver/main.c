@@ -1,30 +1,32 @@
 /* offramp-gcc and offramp-g++: GCC with the plugin, the runtime and its run path added.
-   SPDX-License-Identifier: GPL-3.0-or-later */
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Both are links to this program.  It lies beside the plugin, one folder below the runtime. */
+#include "ir/support.h"
+
 #include <errno.h>
 #include <error.h>
 #include <libgen.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 int main(int argc, char **argv) {
   char *self = realpath("/proc/self/exe", NULL);
-  char **command = calloc((size_t)argc + 8, sizeof *command);
-  if (!self || !command)
-    error(EXIT_FAILURE, errno, "cannot find my own file");
+  if (!self)
+    error(EXIT_FAILURE, errno, "/proc/self/exe");
   char *folder = dirname(self);
-  int count = 0;
-  command[count++] = strstr(program_invocation_short_name, "++") ? OFFRAMP_GXX : OFFRAMP_GCC;
-  if (asprintf(&command[count++], "-fplugin=%s/offramp.so", folder) < 0)
-    error(EXIT_FAILURE, errno, "asprintf");
+
+  IR_VEC(char *) command = {0};
+  IR_PUSH(command, strstr(program_invocation_short_name, "++") ? OFFRAMP_GXX : OFFRAMP_GCC);
+  IR_PUSH(command, ir_format("-fplugin=%s/offramp.so", folder));
+  IR_PUSH(command, ir_format("-specs=%s/offramp.specs", folder));
   for (int i = 1; i < argc; i++)
-    command[count++] = argv[i];
-  folder = dirname(folder);
-  if (asprintf(&command[count++], "-L%s", folder) < 0 ||
-      asprintf(&command[count++], "-Wl,-rpath,%s", folder) < 0)
-    error(EXIT_FAILURE, errno, "asprintf");
-  command[count++] = "-lofframp";
-  execv(command[0], command);
-  error(EXIT_FAILURE, errno, "cannot run %s", command[0]);
+    IR_PUSH(command, argv[i]);
+  IR_PUSH(command, NULL);
+
+  /* offramp.specs reads this. */
+  if (setenv("OFFRAMP_DRIVER_LIBDIR", dirname(folder), 1) == 0)
+    execv(command.items[0], command.items);
+  error(EXIT_FAILURE, errno, "cannot run %s", command.items[0]);
 }
