@@ -147,6 +147,15 @@ struct offramp_kernel {
   int64_t needs;
 };
 
+/* Whether an OpenCL kernel takes its scalars and offsets in a buffer, because they would pass the
+   least limit on arguments of a full device or, for a pipeline, of an FPGA. */
+static inline int offramp_spills_arguments(int64_t target, const char *signature) {
+  int64_t bytes = 8; /* the scratchpad */
+  for (; *signature; signature++)
+    bytes += *signature == 'p' ? 16 : 8;
+  return bytes > (target == OFFRAMP_TARGET_PIPELINE ? 256 : 1024);
+}
+
 struct offramp_unit {
   int64_t version;
   const char *file;

@@ -1,0 +1,104 @@
+/* A unit's OpenCL program: built from its source and that of its imports, or found in the
+   prebuilt binary.
+   SPDX-License-Identifier: MIT */
+#include "device/opencl/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct offramp_image *source_of(const struct opencl_device *device,
+                                             const struct offramp_unit *unit) {
+  int64_t kind = device->binary ? OFFRAMP_IMAGE_PIPELINE : OFFRAMP_IMAGE_OPENCL;
+  for (int64_t i = 0; i < unit->image_count; i++)
+    if (unit->images[i].kind == kind)
+      return &unit->images[i];
+  return NULL;
+}
+
+static ofr_error build_units(struct opencl_device *device, const struct offramp_unit **units,
+                             cl_program *program) {
+  char *source = NULL;
+  size_t length = 0;
+  for (int i = 0; units[i]; i++) {
+    const struct offramp_image *image = source_of(device, units[i]);
+    source = ofr_resize(source, length + (size_t)image->length + 1, 1);
+    memcpy(source + length, image->bytes, (size_t)image->length + 1);
+    length += (size_t)image->length;
+  }
+  ofr_error error = ofr_opencl_build_cached(device->hardware, device->context, source, program);
+  free(source);
+  return error ? ofr_text("cannot build the kernels of %s for %s: %s", units[0]->file,
+                          device->hardware->description.name, error)
+               : NULL;
+}
+
+static ofr_error find_units(struct opencl_device *device, const struct offramp_unit **units,
+                            cl_program *program) {
+  for (; *units; units++)
+    if (!ofr_opencl_is_stamped(device->binary, source_of(device, *units)->bytes))
+      return ofr_text("the binary %s is stale or belongs to another program: it was not made from "
+                      "the kernels that %s has now; make it again from the output of "
+                      "`offramp-fpga source`",
+                      device->binary_path, (*units)->file);
+  *program = device->binary;
+  return NULL;
+}
+
+static ofr_error load(struct opencl_device *device, const struct offramp_unit *unit,
+                      struct opencl_module *module) {
+  ofr_error error;
+  const struct offramp_unit **units = ofr_units_to_load(unit, &error);
+  for (int i = 0; !error && units[i]; i++)
+    if (!source_of(device, units[i]))
+      error = ofr_text("%s has no OpenCL code", units[i]->file);
+  module->unfit = error;
+  if (!error)
+    error = device->binary ? find_units(device, units, &module->program)
+                           : build_units(device, units, &module->program);
+  free(units);
+  return error;
+}
+
+struct opencl_module *ofr_opencl_module(struct opencl_device *device,
+                                        const struct offramp_unit *unit, void **loaded) {
+  struct opencl_module *module = __atomic_load_n(loaded, __ATOMIC_ACQUIRE);
+  if (module)
+    return module;
+  pthread_mutex_lock(&device->loading);
+  module = *loaded;
+  if (!module) {
+    module = ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
+    module->kernel_count = unit->kernel_count;
+    for (int64_t i = 0; i < module->kernel_count; i++)
+      pthread_mutex_init(&module->kernels[i].lock, NULL);
+    ofr_error error = load(device, unit, module);
+    module->failure = error ? ofr_copy_text(error) : NULL;
+    __atomic_store_n(loaded, module, __ATOMIC_RELEASE);
+  }
+  pthread_mutex_unlock(&device->loading);
+  return module;
+}
+
+const char *ofr_opencl_refusal(void *opened, const struct offramp_region *region, void **loaded) {
+  struct opencl_device *device = opened;
+  int64_t unmet = region->needs & ~device->hardware->features;
+  if (unmet)
+    return ofr_text("it needs %s, which %s lacks", ofr_opencl_need_name(unmet),
+                    device->hardware->description.name);
+  struct opencl_module *module = ofr_opencl_module(device, region->unit, loaded);
+  return module->unfit ? module->failure : NULL;
+}
+
+void ofr_opencl_unload(void *opened, void *loaded) {
+  struct opencl_device *device = opened;
+  struct opencl_module *module = loaded;
+  for (int64_t i = 0; i < module->kernel_count; i++) {
+    if (module->kernels[i].handle)
+      ofr_cl.clReleaseKernel(module->kernels[i].handle);
+    pthread_mutex_destroy(&module->kernels[i].lock);
+  }
+  if (module->program && module->program != device->binary)
+    ofr_cl.clReleaseProgram(module->program);
+  free(module->failure);
+  free(module);
+}

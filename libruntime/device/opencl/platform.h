@@ -1,0 +1,40 @@
+/* Choosing an OpenCL platform, and what its devices can do.
+   SPDX-License-Identifier: MIT */
+#ifndef OFFRAMP_DEVICE_OPENCL_PLATFORM_H
+#define OFFRAMP_DEVICE_OPENCL_PLATFORM_H
+
+#include "device/opencl/api.h"
+#include "device/vendor.h"
+
+/* In order of preference. */
+enum opencl_class { OPENCL_GPU, OPENCL_ACCELERATOR, OPENCL_CPU, OPENCL_EMULATION, OPENCL_NOTHING };
+
+struct opencl_hardware {
+  cl_platform_id platform;
+  cl_device_id id;
+  struct ofr_description description;
+  enum opencl_class class;
+  bool has_compiler, has_svm, rounds_correctly;
+  int64_t features; /* enum offramp_need */
+};
+
+struct opencl_platform {
+  cl_platform_id id;
+  const char *name;
+  struct opencl_hardware *devices; /* the best first */
+  int device_count;
+};
+
+/* What the census found.  It lasts for ever. */
+extern struct opencl_survey {
+  struct opencl_platform *platforms;
+  int platform_count;
+  const struct opencl_platform *chosen; /* or null */
+} ofr_opencl_survey;
+
+void ofr_opencl_take_census(struct ofr_census *census);
+
+/* Words for the first of NEEDS. */
+const char *ofr_opencl_need_name(int64_t needs);
+
+#endif

@@ -1,0 +1,90 @@
+/* OpenCL command queues, and waiting for them.
+   SPDX-License-Identifier: MIT */
+#include "device/opencl/opencl.h"
+
+#include <stdlib.h>
+
+ofr_error ofr_opencl_create_queue(void *opened, void **created) {
+  struct opencl_device *device = opened;
+  cl_int status;
+  cl_command_queue handle =
+      ofr_cl.clCreateCommandQueue(device->context, device->hardware->id, 0, &status);
+  if (status)
+    return ofr_text("cannot create a queue: %s", ofr_opencl_explain(status));
+  struct opencl_queue *queue = ofr_allocate(sizeof *queue);
+  *queue = (struct opencl_queue){
+      .device = device, .handle = handle, .stage = {.pool = &device->pool, .queue = queue}};
+  *created = queue;
+  return NULL;
+}
+
+static void note_idle(struct opencl_queue *queue) {
+  if (queue->end)
+    ofr_cl.clReleaseEvent(queue->end);
+  queue->end = NULL;
+  queue->unmarked = false;
+  ofr_acquit(&queue->device->suspects, queue);
+}
+
+void ofr_opencl_destroy_queue(void *created) {
+  struct opencl_queue *queue = created;
+  ofr_stage_destroy(&queue->stage);
+  note_idle(queue);
+  if (queue->spill)
+    ofr_opencl_release(queue->device, queue->spill);
+  if (!queue->adopted)
+    ofr_cl.clReleaseCommandQueue(queue->handle);
+  free(queue);
+}
+
+ofr_error ofr_opencl_adopt_queue(void *created, void *handle) {
+  struct opencl_queue *queue = created;
+  if (handle == queue->handle)
+    return NULL;
+  /* The program may still use a handle that it was lent. */
+  if (!queue->stage.lent)
+    ofr_cl.clReleaseCommandQueue(queue->handle);
+  queue->handle = handle;
+  queue->adopted = queue->stage.lent = true;
+  return NULL;
+}
+
+ofr_error ofr_opencl_submit(struct opencl_queue *queue, cl_int status) {
+  queue->unmarked = true;
+  return ofr_opencl_check(queue->device, status ? status : ofr_cl.clFlush(queue->handle));
+}
+
+ofr_error ofr_opencl_wait(void *created) {
+  struct opencl_queue *queue = created;
+  cl_int status = ofr_stage_wait(&queue->stage);
+  if (!status)
+    note_idle(queue);
+  return ofr_opencl_check(queue->device, status);
+}
+
+/* Leaves `end` null if the queue is idle.  A marker that is still good stays, since a new one
+   would never have passed by the time that it is asked. */
+static cl_int mark_end(struct opencl_queue *queue) {
+  bool needed = queue->unmarked || (queue->stage.lent && !queue->end);
+  queue->unmarked = false;
+  return needed ? ofr_opencl_transport.place(queue, &queue->end) : CL_SUCCESS;
+}
+
+ofr_error ofr_opencl_test(void *created, bool *idle) {
+  struct opencl_queue *queue = created;
+  cl_int status = mark_end(queue);
+  *idle = !status && (!queue->end || ofr_opencl_transport.passed(queue->device, queue->end));
+  return *idle ? ofr_opencl_wait(queue) : ofr_opencl_check(queue->device, status);
+}
+
+ofr_error ofr_opencl_join(void *created, void *awaited) {
+  struct opencl_queue *queue = created, *other = awaited;
+  other->unmarked |= other->stage.lent;
+  cl_int status = mark_end(other);
+  cl_event end = other->end;
+  if (status || !end)
+    return ofr_opencl_check(queue->device, status);
+  ofr_stage_join(&queue->stage, &other->stage);
+  return ofr_opencl_submit(queue,
+                           ofr_cl.clEnqueueBarrierWithWaitList(queue->handle, 1, &end, NULL));
+}
