@@ -17,12 +17,16 @@ plugin_PROGRAMS =
 noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES = $(noinst_DATA)
-EXTRA_DIST = offramp.pc.in
+EXTRA_DIST = .clang-format .clang-tidy .ci COPYING.RUNTIME bootstrap offramp.pc.in
 EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o -name "*.def")
 
 include plugin/local.mk
 include libruntime/local.mk
 include testsuite/local.mk
+
+dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md)
+examplesdir = $(docdir)/examples
+dist_examples_DATA = doc/examples/heat.c
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = offramp.pc
