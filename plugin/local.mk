@@ -37,6 +37,31 @@ plugin_libschedule_a_SOURCES =
 noinst_LIBRARIES += plugin/libemit.a
 plugin_libemit_a_CPPFLAGS = $(AM_CPPFLAGS) -Iplugin -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
 plugin_libemit_a_SOURCES =
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/call.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/context.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/emit.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/expression.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/format.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/function.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/gpus.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/memory.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/nvrtc.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/prelude.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/printer.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/spaces.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/statement.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/text.c
+
+# The device prelude is embedded, as initialisers for arrays of char.
+PRELUDE_FILES = atomic cuda library opencl operators
+PRELUDE = $(PRELUDE_FILES:%=plugin/kernelc/emit/prelude/%.inc)
+CLEANFILES += $(PRELUDE)
+
+$(PRELUDE): %.inc: %.h
+	$(AM_V_at)$(MKDIR_P) $(@D)
+	$(AM_V_GEN){ od -An -v -tu1 $< && echo 0; } | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(filter %prelude.$(OBJEXT),$(plugin_libemit_a_OBJECTS)): $(PRELUDE)
 
 KERNELC_ARCHIVES = plugin/libschedule.a plugin/libemit.a plugin/libanalyse.a plugin/libir.a
 KERNELC_LIBS = -lisl -ldl -lm

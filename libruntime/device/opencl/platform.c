@@ -5,6 +5,7 @@
    work between a GPU and another vendor's view of the CPU. */
 #include "device/opencl/platform.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,9 @@ static struct opencl_hardware examine(const struct opencl_platform *platform, cl
   };
   hardware.class = classify(id, hardware.description.name, platform->name);
   hardware.features = features_of(id, hardware.has_svm);
+  if (strstr(platform->name, "NVIDIA"))
+    hardware.nvidia_generation =
+        (int)ofr_opencl_device_number(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
   return hardware;
 }
 

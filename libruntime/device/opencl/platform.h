@@ -15,7 +15,8 @@ struct opencl_hardware {
   struct ofr_description description;
   enum opencl_class class;
   bool has_compiler, has_svm, rounds_correctly;
-  int64_t features; /* enum offramp_need */
+  int64_t features;      /* enum offramp_need */
+  int nvidia_generation; /* its major compute capability; 0 for other makes */
 };
 
 struct opencl_platform {

@@ -14,7 +14,7 @@ ofr_error ofr_opencl_create_context(const struct opencl_hardware *hardware, cl_c
 
 /* The macros leave out the kernels that the device could not compile, so that the rest run. */
 const char *ofr_opencl_build_options(const struct opencl_hardware *hardware) {
-  return ofr_text("-w%s%s%s",
+  return ofr_text("-w -DOFFRAMP_NVIDIA=%d%s%s%s", hardware->nvidia_generation,
                   hardware->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
                   hardware->features & OFFRAMP_NEEDS_DOUBLE ? "" : " -DOFFRAMP_NO_FP64",
                   hardware->features & OFFRAMP_NEEDS_ATOMIC64 ? "" : " -DOFFRAMP_NO_ATOMIC64");
