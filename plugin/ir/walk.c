@@ -110,9 +110,10 @@ static void count_reads_of_facts(const struct ir_loop_facts *facts) {
   }
 }
 
-static void index_list(ir_list list, struct ir_stmt *parent) {
+static void index_list(ir_list list, struct ir_stmt *parent, unsigned *order) {
   IR_EACH (stmt, list) {
     stmt->parent = parent;
+    stmt->order = (*order)++;
     if (stmt->dest)
       stmt->dest->definition = ++stmt->dest->assignments == 1 ? stmt : NULL;
     struct ir_expr **slot;
@@ -120,8 +121,8 @@ static void index_list(ir_list list, struct ir_stmt *parent) {
       count_reads(*slot);
     if (ir_is_loop(stmt))
       count_reads_of_facts(&stmt->loop.facts);
-    index_list(stmt->body, stmt);
-    index_list(stmt->orelse, stmt);
+    index_list(stmt->body, stmt, order);
+    index_list(stmt->orelse, stmt, order);
   }
 }
 
@@ -132,7 +133,8 @@ void ir_index(struct ir_function *function) {
   }
   IR_EACH (param, function->params)
     param->assignments = 1;
-  index_list(function->body, NULL);
+  unsigned order = 0;
+  index_list(function->body, NULL, &order);
 }
 
 bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner) {
