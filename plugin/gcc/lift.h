@@ -3,7 +3,9 @@
 #ifndef OFFRAMP_GCC_LIFT_H
 #define OFFRAMP_GCC_LIFT_H
 
-#include "ir/ir.h"
+#include "gcc/region.h"
+
+namespace offramp {
 
 /* Why some code does not fit the IR, as a phrase such as "it calls through a pointer". */
 struct lift_refusal {
@@ -12,16 +14,18 @@ struct lift_refusal {
 };
 
 /* Starts a unit, to which the calls below add symbols, functions and regions. */
-struct ir_unit *lift_begin_unit();
+ir_unit *lift_begin_unit();
 
-/* Lifts the outlined function of REGION and every routine that it reaches.  If one of them does
-   not fit, the unit stays as it was, the answer is null and *REFUSAL says why. */
-struct ir_region *lift_region(const struct compute_region *region, lift_refusal *refusal);
+/* Lifts the device copy of REGION and every routine that it reaches.  If one of them does not
+   fit, the unit stays as it was, the answer is null and *REFUSAL says why. */
+ir_region *lift_region(const compute_region *region, lift_refusal *refusal);
 
-/* Likewise for a routine that other units may call. */
-struct ir_function *lift_routine(tree decl, lift_refusal *refusal);
+/* Likewise for the device copy of a routine that other units may call. */
+ir_function *lift_routine(tree copy, lift_refusal *refusal);
 
-/* The declaration behind SYMBOL, or null if lifting did not make that symbol. */
-tree lifted_decl(const struct ir_symbol *symbol);
+/* The variable, device copy or declared function behind SYMBOL; null if lifting did not make that
+   symbol, or made it for a library function that the user's code does not name. */
+tree lifted_decl(const ir_symbol *symbol);
 
+} // namespace offramp
 #endif

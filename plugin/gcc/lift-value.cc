@@ -1,0 +1,399 @@
+/* Lifts types, operands and arithmetic.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   An integer of odd precision is held in the next size up, extended as its sign says. */
+#include "gcc/lifter.h"
+
+#include "real.h"
+
+#include "ir/flow.h"
+
+namespace offramp {
+namespace {
+
+ir_type unsigned_of(ir_type type) {
+  return ir_integer_type(ir_type_bytes(type), false);
+}
+
+unsigned bits_of(ir_type type) {
+  return 8 * ir_type_bytes(type);
+}
+
+ir_expr *shift(ir_op op, ir_expr *value, int64_t count) {
+  return ir_binary(op, value, ir_int(IR_I32, count));
+}
+
+ir_type floating_type(lifter &l, tree type) {
+  const real_format *format = REAL_MODE_FORMAT(TYPE_MODE(type));
+  if (format->b == 2 && format->p == 24)
+    return IR_F32;
+  if (format->b == 2 && format->p == 53)
+    return IR_F64;
+  if (format->b != 2 || format->p != 64)
+    refuse(l, "it uses a floating type other than float, double and long double");
+  return IR_F80;
+}
+
+ir_expr *integer_constant(ir_type type, tree constant) {
+  int64_t low = TREE_INT_CST_LOW(constant);
+  if (ir_type_bytes(type) <= 8 || tree_fits_shwi_p(constant))
+    return ir_int(type, low);
+  int64_t high = wi::extract_uhwi(wi::to_widest(constant), 64, 64);
+  ir_expr *top = shift(IR_SHL, ir_convert(IR_U128, ir_int(IR_U64, high)), 64);
+  return ir_convert(type, ir_binary(IR_OR, top, ir_convert(IR_U128, ir_int(IR_U64, low))));
+}
+
+ir_expr *floating_constant(ir_type type, tree constant) {
+  const real_value *real = TREE_REAL_CST_PTR(constant);
+  if (real_isnan(real) || real_isinf(real)) {
+    long double size = real_isnan(real) ? __builtin_nanl("") : __builtin_infl();
+    return ir_float(type, real_isneg(real) ? -size : size);
+  }
+  char digits[64];
+  real_to_hexadecimal(digits, real, sizeof digits, 0, 1);
+  return ir_float(type, strtold(digits, nullptr));
+}
+
+const char *name_of(tree name) {
+  tree identifier = SSA_NAME_IDENTIFIER(name);
+  gimple *definition = SSA_NAME_DEF_STMT(name);
+  if (!identifier && gimple_assign_single_p(definition) &&
+      TREE_CODE(gimple_assign_rhs1(definition)) == COMPONENT_REF)
+    identifier = DECL_NAME(TREE_OPERAND(gimple_assign_rhs1(definition), 1));
+  if (!identifier)
+    return nullptr;
+  /* GCC's own temporaries are named after the user's variable, as in `n.3`. */
+  const char *text = IDENTIFIER_POINTER(identifier);
+  size_t length = strcspn(text, ".");
+  return length ? ir_copy_bytes(text, length) : nullptr;
+}
+
+lifted value_of_name(lifter &l, tree name) {
+  if (!SSA_NAME_IS_DEFAULT_DEF(name) || l.names.count(name))
+    return variables_of(l, name);
+  if (SSA_NAME_VAR(name) && TREE_CODE(SSA_NAME_VAR(name)) == PARM_DECL)
+    refuse(l, "it takes the address of its own arguments");
+  /* Leaving an undefined value unassigned would seem to carry the previous iteration's. */
+  ir_expr *zero = ir_zero(type_of(l, TREE_TYPE(name)));
+  return {zero, is_complex(TREE_TYPE(name)) ? zero : nullptr};
+}
+
+/* Pointers and bools have few operators of their own. */
+ir_expr *as_number(ir_expr *value) {
+  return ir_is_integer(value->type) || ir_is_float(value->type)
+             ? value
+             : ir_convert(unsigned_of(value->type), value);
+}
+
+ir_expr *is_nan(ir_expr *value) {
+  return ir_binary(IR_NE, value, value);
+}
+
+ir_expr *ordered_comparison(ir_op op, ir_expr *a, ir_expr *b) {
+  b = ir_convert(a->type, b);
+  if (a->type != IR_BOOL)
+    return ir_binary(op, a, b);
+  if ((op == IR_EQ || op == IR_NE) && b->kind == IR_INT)
+    return (op == IR_EQ) == (b->integer != 0) ? a : ir_negate(a);
+  return ir_binary(op, as_number(a), as_number(b));
+}
+
+ir_expr *comparison(tree_code code, ir_expr *a, ir_expr *b) {
+  switch (code) {
+  case EQ_EXPR:
+    return ordered_comparison(IR_EQ, a, b);
+  case NE_EXPR:
+    return ordered_comparison(IR_NE, a, b);
+  case LT_EXPR:
+    return ordered_comparison(IR_LT, a, b);
+  case LE_EXPR:
+    return ordered_comparison(IR_LE, a, b);
+  case GT_EXPR:
+    return ordered_comparison(IR_GT, a, b);
+  case GE_EXPR:
+    return ordered_comparison(IR_GE, a, b);
+  case LTGT_EXPR:
+    return ir_binary(IR_OR, ir_binary(IR_LT, a, b), ir_binary(IR_GT, a, b));
+  case UNORDERED_EXPR:
+    return ir_expr_equal(a, b) ? is_nan(a) : ir_binary(IR_OR, is_nan(a), is_nan(b));
+  default:
+    static const std::map<tree_code, tree_code> opposites = {
+        {ORDERED_EXPR, UNORDERED_EXPR}, {UNEQ_EXPR, LTGT_EXPR}, {UNLT_EXPR, GE_EXPR},
+        {UNLE_EXPR, GT_EXPR},           {UNGT_EXPR, LE_EXPR},   {UNGE_EXPR, LT_EXPR}};
+    return ir_negate(comparison(opposites.at(code), a, b));
+  }
+}
+
+ir_expr *rotation(tree type, ir_expr *value, ir_expr *count, bool left) {
+  int64_t bits = TYPE_PRECISION(type);
+  value = ir_convert(unsigned_of(value->type), value);
+  count = ir_convert(IR_I32, count);
+  ir_expr *rest = ir_binary(IR_SUB, ir_int(IR_I32, bits), count);
+  rest = ir_binary_int(pow2p_hwi(bits) ? IR_AND : IR_REM, rest, pow2p_hwi(bits) ? bits - 1 : bits);
+  return ir_binary(IR_OR, ir_binary(left ? IR_SHL : IR_SHR, value, count),
+                   ir_binary(left ? IR_SHR : IR_SHL, value, rest));
+}
+
+ir_op plain_operator(tree_code code) {
+  static const std::map<tree_code, ir_op> operators = {
+      {PLUS_EXPR, IR_ADD},      {MINUS_EXPR, IR_SUB},     {MULT_EXPR, IR_MUL},
+      {TRUNC_DIV_EXPR, IR_DIV}, {EXACT_DIV_EXPR, IR_DIV}, {RDIV_EXPR, IR_DIV},
+      {TRUNC_MOD_EXPR, IR_REM}, {NEGATE_EXPR, IR_NEG},    {ABS_EXPR, IR_ABS},
+      {MIN_EXPR, IR_MIN},       {MAX_EXPR, IR_MAX},       {BIT_AND_EXPR, IR_AND},
+      {BIT_IOR_EXPR, IR_OR},    {BIT_XOR_EXPR, IR_XOR},   {BIT_NOT_EXPR, IR_NOT},
+      {LSHIFT_EXPR, IR_SHL},    {RSHIFT_EXPR, IR_SHR}};
+  auto found = operators.find(code);
+  return found == operators.end() ? IR_OP_COUNT : found->second;
+}
+
+ir_expr *wrapping_absolute(ir_expr *value) {
+  ir_expr *bits = ir_convert(unsigned_of(value->type), value);
+  return ir_select(ir_binary_int(IR_LT, value, 0), ir_unary(IR_NEG, bits), bits);
+}
+
+ir_expr *plain_arithmetic(lifter &l, ir_op op, tree type, ir_expr *a, ir_expr *b) {
+  ir_type working = type_of(l, type);
+  bool is_logic = op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_NOT;
+  bool overflows = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_NEG;
+  bool wraps = ir_is_signed(working) && TYPE_OVERFLOW_WRAPS(type);
+  if (wraps && op == IR_ABS)
+    return convert_to(l, type, wrapping_absolute(a));
+  if ((wraps && overflows) || working == IR_PTR || (working == IR_BOOL && !is_logic))
+    working = unsigned_of(working);
+  if (b)
+    b = ir_op_class_of(op) == IR_CLASS_SHIFT ? as_number(b) : ir_convert(working, b);
+  return convert_to(l, type, ir_apply(op, working, ir_convert(working, a), b, nullptr));
+}
+
+ir_expr *reinterpret(lifter &l, tree type, ir_expr *value) {
+  ir_type to = type_of(l, type);
+  if (!ir_is_float(to) && !ir_is_float(value->type))
+    return convert_to(l, type, value);
+  if (to == IR_F80 || value->type == IR_F80 || ir_type_bytes(to) != ir_type_bytes(value->type))
+    return nullptr;
+  ir_expr *bits = ir_apply(IR_BITCAST, unsigned_of(to), as_number(value), nullptr, nullptr);
+  return ir_is_float(to) ? ir_apply(IR_BITCAST, to, bits, nullptr, nullptr)
+                         : convert_to(l, type, bits);
+}
+
+/* A view of a register as another type.  What no operator can do goes through memory. */
+lifted view_of(lifter &l, tree type, tree operand, int64_t first_bit) {
+  lifted value = value_of(l, operand);
+  if (!value.imaginary && !is_complex(type)) {
+    if (INTEGRAL_TYPE_P(type) && ir_is_integer(value.real->type))
+      return fit_to(l, type, shift(IR_SHR, value.real, first_bit));
+    if (ir_expr *same = first_bit ? nullptr : reinterpret(l, type, value.real))
+      return same;
+  }
+  if (first_bit % 8)
+    refuse(l, "it takes bits from the middle of a floating value");
+  ir_expr *address = allocate_for(l, TREE_TYPE(operand), nullptr);
+  store_to(l, address, value);
+  return load_from(l, ir_binary_int(IR_OFFSET, address, first_bit / 8), type);
+}
+
+lifted value_of_reference(lifter &l, tree reference) {
+  tree type = TREE_TYPE(reference), whole = TREE_OPERAND(reference, 0);
+  if (TREE_CODE(whole) != SSA_NAME &&
+      (!is_gimple_min_invariant(whole) || TREE_CODE(whole) == STRING_CST))
+    return load_object(l, reference);
+  switch (TREE_CODE(reference)) {
+  case REALPART_EXPR:
+    return value_of(l, whole).real;
+  case IMAGPART_EXPR: {
+    lifted value = value_of(l, whole);
+    return value.imaginary ? value.imaginary : value.real;
+  }
+  case BIT_FIELD_REF:
+    return view_of(l, type, whole, tree_to_shwi(TREE_OPERAND(reference, 2)));
+  default:
+    return view_of(l, type, whole, 0);
+  }
+}
+
+ir_expr *scalar_operation(lifter &l, tree_code code, tree type, ir_expr *a, ir_expr *b) {
+  ir_op op = plain_operator(code);
+  if (op != IR_OP_COUNT)
+    return plain_arithmetic(l, op, type, a, b);
+  switch (code) {
+  CASE_CONVERT:
+  case FLOAT_EXPR:
+  case FIX_TRUNC_EXPR:
+  case PAREN_EXPR:
+  case NON_LVALUE_EXPR:
+    return convert_to(l, type, a);
+  case ABSU_EXPR:
+    return convert_to(l, type, wrapping_absolute(a));
+  case POINTER_DIFF_EXPR:
+    return convert_to(l, type, ir_binary(IR_SUB, as_number(a), as_number(b)));
+  case LROTATE_EXPR:
+  case RROTATE_EXPR:
+    return convert_to(l, type, rotation(type, a, b, code == LROTATE_EXPR));
+  default:
+    refuse(l, ir_format("it uses the operation '%s'", get_tree_code_name(code)));
+    return a;
+  }
+}
+
+lifted choice(ir_expr *condition, lifted a, lifted b) {
+  condition = ir_convert(IR_BOOL, condition);
+  return {ir_select(condition, a.real, ir_convert(a.real->type, b.real)),
+          a.imaginary && b.imaginary ? ir_select(condition, a.imaginary, b.imaginary) : nullptr};
+}
+
+gassign *wide_definition(tree operand) {
+  if (TREE_CODE(operand) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(operand)) != 64)
+    return nullptr;
+  return dyn_cast<gassign *>(SSA_NAME_DEF_STMT(operand));
+}
+
+} // namespace
+
+bool is_complex(tree type) {
+  return TREE_CODE(type) == COMPLEX_TYPE;
+}
+
+bool is_passed_in_memory(tree type) {
+  return is_complex(type) || AGGREGATE_TYPE_P(type);
+}
+
+ir_type type_of(lifter &l, tree type) {
+  if (is_complex(type))
+    return type_of(l, TREE_TYPE(type));
+  if (POINTER_TYPE_P(type) || TREE_CODE(type) == NULLPTR_TYPE)
+    return IR_PTR;
+  if (SCALAR_FLOAT_TYPE_P(type))
+    return floating_type(l, type);
+  if (TREE_CODE(type) == BOOLEAN_TYPE && TYPE_UNSIGNED(type) && int_size_in_bytes(type) == 1)
+    return IR_BOOL;
+  if (!INTEGRAL_TYPE_P(type) && TREE_CODE(type) != OFFSET_TYPE)
+    refuse(l, VECTOR_TYPE_P(type) ? "it uses a vector type"
+                                  : ir_format("it uses a value of the kind '%s'",
+                                              get_tree_code_name(TREE_CODE(type))));
+  else if (int_size_in_bytes(type) > 16)
+    refuse(l, "it uses an integer of more than 128 bits");
+  else
+    return ir_integer_type(int_size_in_bytes(type), !TYPE_UNSIGNED(type));
+  return IR_I32;
+}
+
+ir_expr *fit_to(lifter &l, tree type, ir_expr *value) {
+  ir_type held = type_of(l, type);
+  if (held == IR_BOOL)
+    return ir_binary_int(IR_NE, ir_binary_int(IR_AND, value, 1), 0);
+  int64_t spare = l.refused() ? 0 : bits_of(held) - TYPE_PRECISION(type);
+  if (!spare)
+    return ir_convert(held, value);
+  ir_expr *top = shift(IR_SHL, ir_convert(unsigned_of(held), value), spare);
+  return shift(IR_SHR, ir_convert(held, top), spare);
+}
+
+ir_expr *convert_to(lifter &l, tree type, ir_expr *value) {
+  ir_type to = type_of(l, type);
+  if (ir_is_float(to) || (to == value->type && !ir_is_integer(to)))
+    return ir_convert(to, value);
+  if (to == IR_PTR)
+    return ir_convert(to, ir_type_bytes(value->type) == 8 ? value : ir_convert(IR_U64, value));
+  if (ir_is_float(value->type))
+    return ir_convert(to, value);
+  return fit_to(l, type, as_number(value));
+}
+
+lifted variables_of(lifter &l, tree name) {
+  lifted &variables = l.names[name];
+  if (!variables.real) {
+    ir_type type = type_of(l, TREE_TYPE(name));
+    variables.real = ir_ref(ir_new_var(l.b.function, type, name_of(name)));
+    if (is_complex(TREE_TYPE(name)))
+      variables.imaginary = ir_ref(ir_new_var(l.b.function, type, name_of(name)));
+  }
+  return variables;
+}
+
+void define(lifter &l, tree name, lifted value) {
+  lifted variables = variables_of(l, name);
+  if (l.refused())
+    return;
+  ir_type type = variables.real->type;
+  ir_emit_assign(&l.b, variables.real->var, ir_convert(type, value.real));
+  if (variables.imaginary)
+    ir_emit_assign(&l.b, variables.imaginary->var, ir_convert(type, value.imaginary));
+}
+
+lifted value_of(lifter &l, tree operand) {
+  tree type = TREE_TYPE(operand);
+  ir_type held = type_of(l, type);
+  tree_code code = TREE_CODE(operand);
+  if (l.refused())
+    return {ir_zero(held), is_complex(type) ? ir_zero(held) : nullptr};
+  switch (code) {
+  case SSA_NAME:
+    return value_of_name(l, operand);
+  case INTEGER_CST:
+    return integer_constant(held, operand);
+  case REAL_CST:
+    return floating_constant(held, operand);
+  case COMPLEX_CST:
+    return {scalar_of(l, TREE_REALPART(operand)), scalar_of(l, TREE_IMAGPART(operand))};
+  case ADDR_EXPR:
+    return address_of_object(l, TREE_OPERAND(operand, 0));
+  case REALPART_EXPR:
+  case IMAGPART_EXPR:
+  case VIEW_CONVERT_EXPR:
+  case BIT_FIELD_REF:
+    return value_of_reference(l, operand);
+  default:
+    if (!EXPR_P(operand) || REFERENCE_CLASS_P(operand))
+      return load_object(l, operand);
+    int count = TREE_OPERAND_LENGTH(operand);
+    return lift_operation(l, code, type, TREE_OPERAND(operand, 0),
+                          count > 1 ? TREE_OPERAND(operand, 1) : NULL_TREE,
+                          count > 2 ? TREE_OPERAND(operand, 2) : NULL_TREE);
+  }
+}
+
+ir_expr *scalar_of(lifter &l, tree operand) {
+  return value_of(l, operand).real;
+}
+
+/* GCC counts bytes in an unsigned type, and spells a[i - 1] as (i + 2^62 - 1) * 4.  Multiplying
+   the constants out gives signed arithmetic that does not overflow. */
+ir_expr *bytes_of(lifter &l, tree operand) {
+  uint64_t scale = 1, constant = 0;
+  while (gassign *definition = wide_definition(operand)) {
+    tree_code code = gimple_assign_rhs_code(definition);
+    tree first = gimple_assign_rhs1(definition), second = gimple_assign_rhs2(definition);
+    bool by_constant = second && TREE_CODE(second) == INTEGER_CST;
+    if (code == MULT_EXPR && by_constant)
+      scale *= TREE_INT_CST_LOW(second);
+    else if (code == PLUS_EXPR && by_constant)
+      constant += scale * TREE_INT_CST_LOW(second);
+    else if (code == NEGATE_EXPR)
+      scale = -scale;
+    else if (!CONVERT_EXPR_CODE_P(code) || !INTEGRAL_TYPE_P(TREE_TYPE(first)))
+      break;
+    operand = first;
+  }
+  ir_expr *term = ir_convert(IR_I64, scalar_of(l, operand));
+  return ir_binary_int(IR_ADD, ir_binary_int(IR_MUL, term, scale), constant);
+}
+
+lifted lift_operation(lifter &l, tree_code code, tree type, tree first, tree second, tree third) {
+  lifted a = value_of(l, first);
+  if (code == POINTER_PLUS_EXPR)
+    return ir_offset(a.real, bytes_of(l, second));
+  lifted b = second ? value_of(l, second) : lifted();
+  if (l.refused())
+    return {a.real, a.real};
+  if (code == COND_EXPR)
+    return choice(a.real, b, value_of(l, third));
+  if (code == COMPLEX_EXPR)
+    return {a.real, b.real};
+  if (a.imaginary)
+    return complex_operation(l, code, a, b);
+  if (TREE_CODE_CLASS(code) == tcc_comparison)
+    return ir_convert(type_of(l, type), comparison(code, a.real, b.real));
+  return scalar_operation(l, code, type, a.real, b.real);
+}
+
+} // namespace offramp
