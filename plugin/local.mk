@@ -29,6 +29,16 @@ noinst_LIBRARIES += plugin/libbridge.a
 plugin_libbridge_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_INCLUDE)
 plugin_libbridge_a_CXXFLAGS = -std=gnu++14 -fPIC -fvisibility=hidden -fno-rtti $(WARNINGS)
 plugin_libbridge_a_SOURCES =
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-atomic.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-builtin.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-call.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-complex.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-flow.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-local.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-math.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-memory.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-unit.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lift-value.cc
 
 noinst_LIBRARIES += plugin/libanalyse.a
 plugin_libanalyse_a_SOURCES =

@@ -67,39 +67,6 @@ bool lift_memory_call(lifter &l, gcall *call, const std::string &name) {
   return true;
 }
 
-ir_expr *literal(const std::string &text) {
-  return ir_string(text.c_str(), text.size() + 1);
-}
-
-/* The format that prints TEXT and ends the line. */
-ir_expr *line_format(const char *text) {
-  std::string format;
-  for (; *text; text++)
-    format.append(*text == '%' ? 2 : 1, *text);
-  return literal(format + "\n");
-}
-
-/* Devices have printf alone, which GCC and _FORTIFY_SOURCE turn into these. */
-bool lift_print_call(lifter &l, gcall *call, const std::string &name) {
-  bool is_checked = name == "__printf_chk";
-  if (!is_checked && ((name != "puts" && name != "putchar") || gimple_call_lhs(call)))
-    return false;
-  ir_exprs arguments = {};
-  if (!is_checked)
-    IR_PUSH(arguments, literal(name == "puts" ? "%s\n" : "%c"));
-  for (unsigned i = is_checked; i < gimple_call_num_args(call); i++)
-    IR_PUSH(arguments, argument(l, call, i));
-  if (name == "puts" && arguments.items[1]->kind == IR_STRING) {
-    arguments.items[0] = line_format(arguments.items[1]->string.bytes);
-    arguments.count = 1;
-  }
-  ir_stmt *print = ir_emit(&l.b, IR_CALL);
-  print->call = {library_symbol("printf", nullptr), arguments};
-  print->dest = ir_new_var(l.b.function, IR_I32, nullptr);
-  set_result(l, call, ir_ref(print->dest));
-  return true;
-}
-
 bool lift_stack_call(lifter &l, gcall *call, const std::string &name) {
   if (name.compare(0, 6, "alloca") != 0 || !gimple_call_builtin_p(call, BUILT_IN_NORMAL))
     return false;
@@ -118,9 +85,9 @@ bool lift_hint(lifter &l, gcall *call, const std::string &name) {
     set_result(l, call, ir_zero(IR_U64));
   else if (name == "object_size" || name == "dynamic_object_size")
     set_result(l, call, ir_int(IR_U64, TREE_INT_CST_LOW(gimple_call_arg(call, 1)) < 2 ? -1 : 0));
-  else /* The last three do not return, so their block ends in a trap anyway. */
+  else /* The last two do not return, so their block ends in a trap anyway. */
     return name == "prefetch" || name == "stack_restore" || name == "unreachable" ||
-           name == "trap" || name == "abort";
+           name == "trap";
   return true;
 }
 
@@ -172,7 +139,7 @@ void lift_sanitised(lifter &l, gcall *call, tree_code code) {
 
 bool lift_builtin_call(lifter &l, gcall *call, const std::string &name) {
   return lift_hint(l, call, name) || lift_integer_call(l, call, name) ||
-         lift_memory_call(l, call, name) || lift_print_call(l, call, name) ||
+         lift_memory_call(l, call, name) ||
          lift_stack_call(l, call, name);
 }
 

@@ -12,6 +12,7 @@
 #include "basic-block.h"
 #include "gimple.h"
 #include "gimple-iterator.h"
+#include "internal-fn.h"
 #include "ssa.h"
 // clang-format on
 

@@ -22,7 +22,8 @@ struct region_argument {
   ir_argument_kind kind;
   int map;
   bool implicit, is_restrict, distinct, unshared;
-  int64_t bytes;
+  int64_t bytes;  /* -1 too for data that may be absent */
+  tree variable; /* the one of static storage that an OBJECT is, or null */
 };
 
 /* A scalar reduction on the construct itself, to which every gang contributes. */
@@ -42,6 +43,7 @@ struct compute_region {
   tree as_written, device_copy;
   unsigned record_bytes;                  /* 0: there is no record, and the pointer is null */
   std::vector<region_argument> arguments; /* every field, in order */
+  unsigned map_count;                     /* of its offramp_directive */
   int num_gangs;                          /* a place in `arguments`, or -1 */
   std::vector<region_reduction> reductions;
   /* The static offramp_region that the call site names: a finalised array of words, which waits
