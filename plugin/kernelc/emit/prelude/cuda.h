@@ -22,7 +22,7 @@ typedef unsigned __int128 u128;
 #define ROUTINE static __device__
 #define CONSTANT static __device__ const
 #define IMPORTED extern "C" __device__
-#define EXPORTED extern "C" __device__ __attribute__((weak))
+#define EXPORTED extern "C" __device__ inline __attribute__((used)) /* that is, weak */
 #define IN_generic
 #define IN_global
 #define IN_local
