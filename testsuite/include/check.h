@@ -43,6 +43,16 @@ static inline void check_value(const char *file, int line, const char *name, lon
   CHECK_EACH_NEAR(at_, count, got, (want)[at_], tolerance)
 #define CHECK_ARRAYS(got, want, count) CHECK_ARRAYS_NEAR(got, want, count, 0)
 
+/* For dg-oracle: prints values in full.  An array may have any rank, but no pointers. */
+#define SHOW(value) printf("%s:%d %s = %.21Lg\n", __func__, __LINE__, #value, (long double)(value))
+#define SHOW_ARRAY(type, array, count)                                                             \
+  for (long at_ = 0; at_ < (long)(count); at_++)                                                   \
+  printf("%s:%d %s[%ld] = %.21Lg\n", __func__, __LINE__, #array, at_,                              \
+         (long double)((const type *)(array))[at_])
+#define SHOW_ALL(type, array) SHOW_ARRAY(type, array, sizeof(array) / (sizeof(type)))
+
+#define FILL_ALL(type, array, value)                                                               \
+  FILL(at_, sizeof(array) / (sizeof(type)), (type *)(array), value)
 #define FILL(i, count, array, value)                                                               \
   for (long i = 0; i < (long)(count); i++)                                                         \
   (array)[i] = (value)
