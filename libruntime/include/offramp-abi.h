@@ -156,6 +156,12 @@ static inline int offramp_spills_arguments(int64_t target, const char *signature
   return bytes > (target == OFFRAMP_TARGET_PIPELINE ? 256 : 1024);
 }
 
+/* What keeps devices from running an exported routine, and so the regions that import it. */
+struct offramp_limits {
+  int64_t needs;                              /* of an OpenCL device */
+  const char *refusals[OFFRAMP_TARGET_COUNT]; /* null where the target can run it */
+};
+
 struct offramp_unit {
   int64_t version;
   const char *file;
@@ -170,6 +176,7 @@ struct offramp_unit {
   const struct offramp_map *globals;
   int64_t global_count;
   const char *const *exports, *const *imports; /* names of routines; each list ends with null */
+  const struct offramp_limits *export_limits;  /* one for each export */
   void *state;                                 /* the runtime's; starts null */
 };
 

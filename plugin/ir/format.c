@@ -43,6 +43,10 @@ const struct record_format ir_symbol_format = RECORD("symbol",
     FIELD("user_name", TEXT, user_name),
     FIELD("public", FLAG, is_public),
     FIELD("constant", FLAG, is_constant),
+    FIELD("needs", UNSIGNED, needs),
+    FIELD("cuda_refusal", TEXT, refusals[OFFRAMP_TARGET_CUDA]),
+    FIELD("opencl_refusal", TEXT, refusals[OFFRAMP_TARGET_OPENCL]),
+    FIELD("pipeline_refusal", TEXT, refusals[OFFRAMP_TARGET_PIPELINE]),
     FIELD("bytes", UNSIGNED, bytes));
 #undef OWNER
 

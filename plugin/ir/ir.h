@@ -99,6 +99,9 @@ struct ir_symbol {
   bool is_public, is_constant;
   uint64_t bytes;       /* of a variable */
   size_t function_hint; /* not in the text form: where ir_function_of looks first */
+  /* Of a public routine that this unit defines: the emitter's answer; see offramp_limits. */
+  unsigned needs;
+  const char *refusals[OFFRAMP_TARGET_COUNT];
 };
 typedef IR_VEC(struct ir_symbol *) ir_symbols;
 

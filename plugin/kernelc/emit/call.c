@@ -76,6 +76,7 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
   const char *prototype = ir_format("IMPORTED void %s(%s);\n", name, text_string(&types));
   name_index(&p->program->imports, guarded(p->program, needs, prototype, ""));
   p->calls_imports = true;
+  p->instance->needs |= OFFRAMP_NEEDS_PRINTF; /* it may print, for all that is known here */
   print_line(p, "%s(%s);", name, text_string(&values));
   if (stmt->dest)
     print_call_result(p, stmt, linked_result(p, stmt->dest->type), IR_SPACE_GLOBAL);

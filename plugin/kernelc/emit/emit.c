@@ -30,6 +30,16 @@ static bool is_exported(const struct ir_function *function) {
   return function->kind == IR_FUNCTION_ROUTINE && function->symbol->is_public;
 }
 
+static void note_limits(const struct instance *routine) {
+  struct ir_symbol *symbol = routine->function->symbol;
+  const char *reason = export_refusal(routine);
+  if (reason)
+    symbol->refusals[routine->program->target] = ir_format(
+        "it calls '%s' of %s, and %s", symbol_title(symbol), routine->program->unit->file, reason);
+  else if (!is_cuda(routine->program))
+    symbol->needs |= routine->needs;
+}
+
 /* Returns the definitions for other units. */
 static const char *print_functions(struct program *program) {
   emit_text exports = {0};
@@ -44,6 +54,7 @@ static const char *print_functions(struct program *program) {
       struct instance *routine = exported_instance(program, function);
       print_instance(routine);
       text_add(&exports, ir_format("\n%s", export_definition(routine)));
+      note_limits(routine);
     }
   return text_string(&exports);
 }
