@@ -13,9 +13,11 @@ enum {
   WORD_BYTES = 4,
 };
 
-/* Memory holds a bool as a byte and, since OpenCL cannot load one, a pointer as a number. */
-static enum ir_type stored_type(enum ir_type type) {
-  return type == IR_BOOL ? IR_U8 : type == IR_PTR ? IR_U64 : type;
+/* Memory holds a bool as a byte and, on OpenCL, a pointer as a number. */
+static enum ir_type stored_type(const struct printer *p, enum ir_type type) {
+  if (type == IR_PTR && !is_cuda(p->program))
+    return IR_U64;
+  return type == IR_BOOL ? IR_U8 : type;
 }
 
 static const char *typed_address(struct printer *p, const struct ir_memory *memory,
@@ -51,7 +53,7 @@ static const char *loaded(struct printer *p, const struct ir_memory *memory, con
 void print_load(struct printer *p, struct ir_stmt *stmt) {
   if (!stmt->dest)
     return;
-  enum ir_type type = stored_type(stmt->dest->type);
+  enum ir_type type = stored_type(p, stmt->dest->type);
   const char *value = loaded(p, &stmt->load, type_name(p, type), ir_type_bytes(type));
   print_result(p, stmt, reinterpreted(p, value, type, stmt->dest->type));
 }
@@ -73,7 +75,7 @@ void require_writable(struct printer *p, const struct ir_expr *address) {
 }
 
 void print_store(struct printer *p, struct ir_stmt *stmt) {
-  enum ir_type type = stored_type(stmt->store.value->type);
+  enum ir_type type = stored_type(p, stmt->store.value->type);
   require_writable(p, stmt->store.to.address);
   const char *to = place(p, &stmt->store.to, type_name(p, type), ir_type_bytes(type));
   print_line(p, "%s = %s;", to, value_to_store(p, stmt->store.value, type));

@@ -23,7 +23,7 @@ static const char operators_source[] = {
 
 static const char part_mark[] = "\n/// ", name_prefix[] = "offramp_";
 
-#define TYPES "bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 b128 "
+#define TYPES "bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 ptr b128 "
 #define WRITABLE_SPACES "generic any global local private "
 
 /* What each placeholder may stand for.  $U is the unsigned type of the same size as $T or $F. */

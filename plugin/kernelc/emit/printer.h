@@ -85,7 +85,7 @@ void print_line(struct printer *p, const char *format, ...) __attribute__((forma
 void refuse(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void require_type(struct printer *p, enum ir_type type);     /* notes what it asks of the device */
 const char *symbol_title(const struct ir_symbol *symbol);    /* for messages */
-const char *type_name(struct printer *p, enum ir_type type); /* not IR_PTR */
+const char *type_name(struct printer *p, enum ir_type type);
 const char *space_name(const struct printer *p, enum ir_space space);
 const char *pointer_to(const struct printer *p, const char *type, enum ir_space space);
 /* A type, then NAME.  SPACE matters for a pointer only. */

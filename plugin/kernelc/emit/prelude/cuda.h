@@ -12,6 +12,7 @@ typedef unsigned int u32;
 typedef unsigned long u64;
 typedef float f32;
 typedef double f64;
+typedef char *ptr;
 typedef uint4 b128;
 #ifdef __CUDACC_RTC_INT128__
 typedef __int128 i128;
@@ -51,6 +52,9 @@ template <typename T> HELPER T offramp_read_only(T *from) {
   } else {
     return __ldg(from);
   }
+}
+HELPER ptr offramp_read_only(ptr *from) {
+  return (ptr)__ldg((u64 *)from);
 }
 
 /// offramp_splat
