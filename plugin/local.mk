@@ -93,7 +93,7 @@ CLEANFILES += $(plugin_DATA) plugin/whole.o
 
 lib/offramp/offramp.so: $(PLUGIN_ARCHIVES)
 	$(AM_V_at)$(MKDIR_P) $(@D)
-	$(AM_V_at)$(CXX) -r -nostdlib -x c /dev/null -x none -Wl,--whole-archive $(PLUGIN_ARCHIVES) -o plugin/whole.o
+	$(AM_V_at)$(CXX) -r -nostdlib -Wl,--whole-archive $(PLUGIN_ARCHIVES) -o plugin/whole.o
 	$(AM_V_at)$(OBJCOPY) --weaken plugin/whole.o
 	$(AM_V_CXXLD)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed plugin/whole.o -ldl -o $@
 

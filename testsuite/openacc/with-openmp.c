@@ -1,0 +1,37 @@
+/* OpenMP threads each use the device, and a loop may carry both kinds of directive. */
+/* { dg-options -fopenmp } */
+#include "check.h"
+#include <omp.h>
+
+enum { THREADS = 3, N = 30011 };
+static int rows[THREADS][N];
+
+int main(void) {
+  long total = 0;
+#pragma omp parallel num_threads(THREADS) reduction(+:total)
+  {
+    int id = omp_get_thread_num(), *row = rows[id];
+    long sum = 0;
+#pragma acc parallel loop copyout(row[0:N]) reduction(+:sum) async(id)
+    for (int i = 0; i < N; i++)
+      sum += row[i] = i % 10 + id;
+#pragma acc wait(id)
+    total += sum;
+  }
+  for (int id = 0; id < THREADS; id++) {
+    CHECK_EACH(i, N, rows[id], i % 10 + id);
+    for (int i = 0; i < N; i++)
+      total -= rows[id][i];
+  }
+  CHECK_EQUAL(total, 0);
+
+#pragma acc parallel loop
+#pragma omp parallel for
+  for (int i = 0; i < N; i++)
+    rows[0][i] = i;
+#pragma omp parallel for
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    rows[0][i] += 1;
+  CHECK_EACH(i, N, rows[0], i + 1);
+}
