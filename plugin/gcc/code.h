@@ -10,6 +10,7 @@ namespace offramp {
 /* int64_t: the type of every number that the runtime takes. */
 tree word_type();
 tree word(int64_t value);
+tree is_nonzero(tree value);
 /* A pointer to a copy of TEXT. */
 tree string_pointer(const char *text);
 /* The address of the lvalue OBJECT, whose variable becomes addressable. */
@@ -35,6 +36,8 @@ public:
   void assign(tree target, tree value);
   /* Runs CLEANUP however BODY is left. */
   void add_guarded(tree body, tree cleanup);
+  /* What FILL adds runs only if CONDITION is not zero; if it is, FILL's temporaries are zero. */
+  void add_if(tree condition, const std::function<void()> &fill);
   /* A variable of this block. */
   tree temporary(tree type, const char *name);
   /* Evaluates VALUE now.  The result is a constant or a temporary, and may be used many times. */

@@ -22,13 +22,17 @@ struct marker {
     return number ? operands[number - 1] : NULL_TREE;
   }
   /* Operands that have to be constants were checked: those of collapse, tile and dim. */
-  int64_t constant(dir_operand number) const {
-    return tree_to_shwi(operand(number));
-  }
+  int64_t constant(dir_operand number) const;
   /* How many nested loops `collapse` and `tile` cover: 1 with neither. */
   unsigned loop_count() const;
 };
 
+/* The Directive of NODE, if that is the call that holds a directive's operands; or null. */
+const struct directive *directive_called(tree node);
+/* Whether STATEMENT is a directive, with a body or without.  If so, fills *MARK. */
+bool read_marker(tree statement, marker *mark);
+/* The call in STATEMENT, if it is nothing but a call of the marker function; or null. */
+tree marker_call(tree statement);
 /* The Directive of STATEMENT, if that is one with a body that is still to be lowered; or null. */
 const struct directive *directive_of(tree statement);
 /* The place of that body in STATEMENT, for looking through a directive at a loop. */

@@ -3,21 +3,14 @@
 #ifndef OFFRAMP_GCC_RECORD_H
 #define OFFRAMP_GCC_RECORD_H
 
-#include "gcc/section.h"
+#include "gcc/scope.h"
 
 namespace offramp {
 
-/* What the clauses in sight say of a variable: those of a directive, else those of the lexically
-   enclosing `data` constructs from the inside out, else a `declare`. */
-enum class data_attribute {
-  none,
-  mapped,        /* the variable itself or a part of it; for a reference, what it refers to */
-  target_mapped, /* it is a pointer, and what it points to is mapped */
-  deviceptr,
-};
-data_attribute visible_attribute(const marker &mark, tree variable);
-/* The `default` clause in sight (DIR_CLAUSE_DEFAULT_NONE or _PRESENT), or null. */
-const dir_clause *visible_default(const marker &mark);
+/* Adds to OUT the evaluation of MARK's `if` and `self` clauses: zero for "not on the device". */
+tree evaluate_condition(code &out, const marker &mark);
+/* The acc_device_t of each DIR_DEVICE_* in DEVICES. */
+std::vector<int> device_types(unsigned devices);
 
 class directive_record {
 public:
@@ -48,13 +41,16 @@ private:
   code &out;
   const marker &mark;
   std::vector<section> maps;
-  tree condition, async, waits, wait_count, wait_device, map_array;
+  tree condition, map_array = NULL_TREE;
+  tree async = word(OFFRAMP_ASYNC_SYNC);
+  std::vector<tree> waits;
+  tree waits_for_all = boolean_false_node, wait_device = word(OFFRAMP_NO_VALUE);
 
-  void evaluate_condition();
-  void evaluate_async();
-  void evaluate_waits();
+  void evaluate_queues();
   void evaluate_maps(const dir_clause *clause);
-  int find_or_add(tree object, const char *name, bool target);
+  int find(tree variable, bool is_target) const;
+  unsigned default_flags(tree type) const;
+  tree store_words(const std::vector<tree> &values, const char *name);
 };
 
 } // namespace offramp

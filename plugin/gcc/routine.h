@@ -1,4 +1,4 @@
-/* What `routine` and `declare` directives say of functions and static variables.
+/* What `routine` directives say of functions.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef OFFRAMP_GCC_ROUTINE_H
 #define OFFRAMP_GCC_ROUTINE_H
@@ -17,8 +17,13 @@ const directive *routine_directive(tree function);
    answer is sure only once the whole unit is parsed, since that function may be declared later. */
 tree bound_function(tree function);
 
-/* Whether VARIABLE, of static storage, is named in a `declare`. */
-bool is_declared_on_device(tree variable);
+/* While the unit is parsed: each directive, then the declaration that an unnamed one stands on. */
+void note_routine(const directive *routine);
+void apply_routine(const directive *routine, tree declaration);
+void apply_routine_to_lambda(const directive *routine);
+void note_declaration(tree declaration);
+/* Afterwards: reports the directives that found no function. */
+void check_routines();
 
 } // namespace offramp
 #endif

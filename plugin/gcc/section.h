@@ -23,21 +23,34 @@ struct dimension {
 /* The fields of an offramp_map.  Each tree is a constant or a temporary. */
 struct section {
   const char *name;
+  tree variable; /* as named_variable gives it for OBJECT */
   tree object;    /* as base_object gives it; not to be evaluated again */
   bool is_target; /* the data is what OBJECT points to, not OBJECT or a part of it */
   tree element;   /* the type left when every subscript is applied */
   tree base, start, bytes;
   tree pointer; /* or null */
   unsigned flags;
+  bool is_constant; /* the data is a variable that cannot be written */
   std::vector<dimension> dimensions;
 };
 
 /* Adds to OUT the evaluation of VARIABLE's bounds.  With no subscripts it is the whole object,
    a pointer too; but an array parameter of known size is its array. */
 section evaluate_section(code &out, const marker &mark, const dir_variable *variable);
+/* The same for a data clause, in which a bare pointer may stand for its target. */
+section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
+                     const dir_variable *variable);
+/* Whether that would be `is_target`, for a variable whose base is a named one. */
+bool names_target(const marker &mark, const dir_clause *clause, const dir_variable *variable);
+/* Whether DATA's `base` is the address of the named VARIABLE or, if IS_TARGET, its value. */
+bool covers(const section &data, tree variable, bool is_target);
+/* Why VARIABLE cannot be evaluated, given its type; or null. */
+const char *section_problem(const marker &mark, const dir_variable *variable);
+/* Adds to FUNCTION the evaluations at its start that its sections asked for. */
+void save_parameter_bounds(tree function);
 /* All of the lvalue OBJECT. */
 section whole_object(code &out, tree object, const char *name);
-/* What POINTER points to, with no extent. */
+/* What POINTER points to, with no extent; but for `this`, the object. */
 section pointer_target(code &out, tree pointer, const char *name);
 
 } // namespace offramp

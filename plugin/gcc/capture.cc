@@ -1,0 +1,186 @@
+/* Takes directives from the preprocessor, and hands the parser the code that stands for them.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   A deferred pragma would reach its handler too late, since C++ lexes the whole unit first.  So
+   the handler runs inside libcpp, which drops tokens pushed during a directive: the line waits
+   until the next token is lexed, or until the `_Pragma` operator returns. */
+#include "gcc/capture.h"
+
+#include "gcc/neighbours.h"
+#include "gcc/plugin.h"
+#include "gcc/routine.h"
+
+#define EMPTY_MACRO "__offramp_empty"
+
+namespace offramp {
+namespace {
+
+struct pragma_line {
+  tokens words;
+  location_t at;
+};
+
+std::vector<pragma_line> waiting;
+cpp_callbacks chained;
+/* While `_Pragma` runs, libcpp reports changes of line with tokens that it has already given. */
+bool in_operator;
+
+void read_pragma(cpp_reader * /*unused*/) {
+  pragma_line line = {};
+  cpp_token token = next_token();
+  for (; token.type != CPP_EOF; token = next_token())
+    line.words.push_back(token);
+  line.at = token.src_loc;
+  waiting.push_back(line);
+}
+
+/* Only C is parsed as it is lexed. */
+bool is_outside_functions() {
+  return !c_dialect_cxx() && !current_function_decl;
+}
+
+/* What stands for the waiting lines. */
+struct translation {
+  tokens code;
+  tokens attributes; /* for the function that is declared next */
+  const directive *last = nullptr;
+};
+
+void translate(const pragma_line &line, translation &result) {
+  tokens code;
+  const directive *directive = translate_directive(line.words, line.at, code);
+  if (!directive)
+    return;
+  bool is_declarative = directive->construct == DIR_ROUTINE || directive->construct == DIR_DECLARE;
+  if (!is_declarative && is_outside_functions()) {
+    error_at(directive->at, "%qs must be inside a function", directive->name);
+    return;
+  }
+  if (is_declarative && result.last && dir_has_statement(result.last)) {
+    error_at(directive->at, "expected a statement after %qs", result.last->name);
+    return;
+  }
+  if (directive->construct == DIR_ROUTINE)
+    note_routine(directive);
+  tokens &destination = directive->construct == DIR_ROUTINE ? result.attributes : result.code;
+  destination.insert(destination.end(), code.begin(), code.end());
+  result.last = directive;
+}
+
+/* Puts the waiting lines in front of the next token. */
+void inject(bool may_look_ahead) {
+  translation result;
+  for (const pragma_line &line : waiting)
+    translate(line, result);
+  waiting.clear();
+
+  tokens &code = result.code;
+  if (!may_look_ahead)
+    code.insert(code.end(), result.attributes.begin(), result.attributes.end());
+  else if (!result.attributes.empty())
+    place_attributes(code, result.attributes, result.last);
+  else
+    read_neighbours(code, result.last);
+  push_tokens(code);
+}
+
+void on_line_change(cpp_reader *reader, const cpp_token *first, int in_macro_arguments) {
+  if (chained.line_change)
+    chained.line_change(reader, first, in_macro_arguments);
+  bool starts_line = (first->flags & BOL) || first->type == CPP_PRAGMA;
+  if (in_operator || !starts_line)
+    return;
+  if (waiting.empty() && (in_macro_arguments || !may_be_rival(*first)))
+    return;
+
+  push_tokens({*first});
+  inject(!in_macro_arguments);
+
+  /* The lexer is about to return the token that now waits behind ours. */
+  auto *slot = const_cast<cpp_token *>(first);
+  slot->type = CPP_PADDING;
+  slot->flags = 0;
+  slot->val.source = nullptr;
+}
+
+/* `_Pragma` is made a conditional macro, so that this can run the real one and then go on. */
+cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
+  if (!is_word(*name, "_Pragma"))
+    return chained.macro_to_expand ? chained.macro_to_expand(reader, name) : nullptr;
+
+  cpp_hashnode *node = name->val.node.node;
+  size_t earlier = waiting.size();
+  location_t at = UNKNOWN_LOCATION;
+  node->flags &= ~NODE_CONDITIONAL;
+  in_operator = true;
+  _cpp_backup_tokens(reader, 1);
+  bool postponed = cpp_get_token_with_location(reader, &at)->type == CPP_NAME;
+  in_operator = false;
+  node->flags |= NODE_CONDITIONAL;
+  if (postponed)
+    return nullptr;
+
+  /* The tokens of the string have no places of their own. */
+  for (size_t i = earlier; i < waiting.size(); i++) {
+    waiting[i].at = at;
+    for (cpp_token &token : waiting[i].words)
+      token.src_loc = at;
+  }
+  if (!waiting.empty() || may_be_rival(*cpp_peek_token(reader, 0)))
+    inject(true);
+  return identifier_node(EMPTY_MACRO);
+}
+
+void define_macro(const char *definition) {
+  /* With -g3 the callback would write debug information before that has begun. */
+  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+  auto *on_define = callbacks->define;
+  callbacks->define = nullptr;
+  cpp_force_token_locations(parse_in, BUILTINS_LOCATION);
+  cpp_define_unused(parse_in, definition);
+  cpp_stop_forcing_token_locations(parse_in);
+  callbacks->define = on_define;
+}
+
+void register_pragmas(void * /*unused*/, void * /*unused*/) {
+  const cpp_options *settings = cpp_get_options(parse_in);
+  if (settings->directives_only)
+    fatal_error(UNKNOWN_LOCATION, "offramp cannot be used with %<-fdirectives-only%>");
+  if (!settings->preprocessed)
+    define_macro("_OPENACC=202211");
+
+  /* A precompiled header would replace the trees that the plugin holds, and has none of its
+     directives.  Without this callback GCC reads the header itself. */
+  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+  callbacks->valid_pch = nullptr;
+  if (flag_preprocess_only) {
+    c_register_pragma_with_expansion(nullptr, "acc", nullptr);
+    return;
+  }
+
+  cpp_register_pragma(parse_in, nullptr, "acc", read_pragma, true);
+  chained = *callbacks;
+  callbacks->line_change = on_line_change;
+  if (!settings->preprocessed) {
+    define_macro(EMPTY_MACRO "=");
+    callbacks->macro_to_expand = on_conditional_macro;
+    identifier_node("_Pragma")->flags |= NODE_CONDITIONAL;
+  }
+}
+
+void finish_unit(void * /*unused*/, void * /*unused*/) {
+  /* All this leans on libcpp's inner workings.  If they change, no directive is lost in silence. */
+  for (const pragma_line &line : waiting)
+    sorry_at(line.at, "offramp could not hand this directive to the parser");
+  check_routines();
+}
+
+} // namespace
+
+void start_capture() {
+  flag_openacc = 0; /* or GCC would own `#pragma acc` */
+  on_event(PLUGIN_PRAGMAS, register_pragmas);
+  on_event(PLUGIN_FINISH_UNIT, finish_unit);
+}
+
+} // namespace offramp

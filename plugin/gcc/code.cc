@@ -1,0 +1,147 @@
+/* Building GENERIC: statements with their temporaries, constants, and calls of the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/code.h"
+
+#include "cgraph.h"
+#include "gimple-expr.h"
+
+#include "gcc/plugin.h"
+
+namespace offramp {
+
+tree word_type() {
+  return long_long_integer_type_node;
+}
+
+tree word(int64_t value) {
+  return build_int_cst(word_type(), value);
+}
+
+tree string_pointer(const char *text) {
+  return build_string_literal(strlen(text) + 1, text);
+}
+
+tree address_of(tree object) {
+  tree base = object;
+  while (handled_component_p(base))
+    base = TREE_OPERAND(base, 0);
+  if (DECL_P(base))
+    TREE_ADDRESSABLE(base) = 1;
+  return build_fold_addr_expr(object);
+}
+
+tree static_constant(const char *name, tree value) {
+  static unsigned count;
+  /* The dot keeps it apart from every name of the user's. */
+  tree identifier = get_identifier((name + ("." + std::to_string(count++))).c_str());
+  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, TREE_TYPE(value));
+  SET_DECL_ASSEMBLER_NAME(variable, identifier);
+  TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_USED(variable) = 1;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
+  DECL_INITIAL(variable) = value;
+  varpool_node::finalize_decl(variable);
+  return variable;
+}
+
+tree site_address(location_t at) {
+  const expanded_location place = expand_location(at);
+  const char *function =
+      current_function_decl ? lang_hooks.decl_printable_name(current_function_decl, 1) : "";
+  vec<constructor_elt, va_gc> *fields = nullptr;
+  for (tree field : {string_pointer(place.file ? place.file : ""), string_pointer(function),
+                     word(place.line)}) {
+    tree index = size_int(vec_safe_length(fields));
+    CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
+  }
+  tree value = build_constructor(build_array_type_nelts(ptr_type_node, fields->length()), fields);
+  TREE_CONSTANT(value) = TREE_STATIC(value) = 1;
+  return address_of(static_constant("offramp_site", value));
+}
+
+tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters) {
+  static std::map<std::string, tree> declared;
+  tree &function = declared[name];
+  if (!function) {
+    std::vector<tree> types = parameters;
+    tree type = build_function_type_array(result, static_cast<int>(types.size()), types.data());
+    function = keep_alive(build_fn_decl(name, type));
+    SET_DECL_ASSEMBLER_NAME(function, get_identifier(name));
+    /* Whatever -fvisibility says, it is in a shared library. */
+    DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
+    DECL_VISIBILITY_SPECIFIED(function) = 1;
+  }
+  return function;
+}
+
+tree call_runtime(location_t at, const char *name, tree result,
+                  const std::vector<tree> &arguments) {
+  std::vector<tree> types, values;
+  for (tree argument : arguments) {
+    types.push_back(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node : word_type());
+    values.push_back(fold_convert(types.back(), argument));
+  }
+  return build_call_expr_loc_array(at, runtime_function(name, result, types),
+                                   static_cast<int>(values.size()), values.data());
+}
+
+void code::add(tree statement) {
+  append_to_statement_list_force(statement, &statements);
+}
+
+void code::assign(tree target, tree value) {
+  tree type = TREE_TYPE(target);
+  tree store = build2_loc(at, MODIFY_EXPR, type, target, fold_convert_loc(at, type, value));
+  suppress_warnings(store);
+  add(store);
+}
+
+void code::add_guarded(tree body, tree cleanup) {
+  add(build2_loc(at, TRY_FINALLY_EXPR, void_type_node, body, cleanup));
+}
+
+void code::add_if(tree condition, const std::function<void()> &fill) {
+  if (integer_nonzerop(condition)) {
+    fill();
+    return;
+  }
+  tree outer = statements, older = variables;
+  statements = alloc_stmt_list();
+  fill();
+  tree guarded = statements;
+  statements = outer;
+  for (tree variable = variables; variable != older; variable = DECL_CHAIN(variable))
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(variable)))
+      assign(variable, build_zero_cst(TREE_TYPE(variable)));
+  add(build3_loc(at, COND_EXPR, void_type_node, is_nonzero(condition), guarded, NULL_TREE));
+}
+
+tree code::temporary(tree type, const char *name) {
+  tree variable = create_tmp_var_raw(type, name);
+  DECL_CONTEXT(variable) = current_function_decl;
+  DECL_SOURCE_LOCATION(variable) = at;
+  DECL_CHAIN(variable) = variables;
+  suppress_warnings(variable);
+  variables = variable;
+  return variable;
+}
+
+tree code::save(tree value) {
+  if (CONSTANT_CLASS_P(value))
+    return value;
+  tree variable = temporary(TREE_TYPE(value), nullptr);
+  assign(variable, value);
+  return variable;
+}
+
+tree code::finish() {
+  tree block = build3_loc(at, BIND_EXPR, void_type_node, variables,
+                          statements ? statements : alloc_stmt_list(), NULL_TREE);
+  TREE_SIDE_EFFECTS(block) = 1;
+  return block;
+}
+
+tree is_nonzero(tree value) {
+  return fold_build2(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
+} // namespace offramp

@@ -1,0 +1,112 @@
+/* The `declare` directive.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/declare.h"
+
+#include "cgraph.h"
+
+#include "gcc/front-end.h"
+#include "gcc/plugin.h"
+#include "gcc/record.h"
+
+namespace offramp {
+namespace {
+
+/* One variable, as a directive of its own. */
+struct static_data {
+  marker mark;
+  tree variable;
+};
+std::vector<static_data> declared_data;
+
+/* Before the user's constructors, which may run regions. */
+const int constructor_priority = MAX_RESERVED_INIT_PRIORITY + 1;
+
+bool needs_block(const dir_clause *clause) {
+  return (clause->map_flags & (OFFRAMP_MAP_FROM | OFFRAMP_MAP_PRESENT)) != 0;
+}
+
+/* The constructor runs before any code could set a bound, or give a pointer a target. */
+bool keeps_subscripts(marker &mark, const dir_variable *variable) {
+  bool are_constant = TREE_CODE(TREE_TYPE(base_object(mark, variable))) == ARRAY_TYPE;
+  IR_EACH (subscript, variable->subscripts)
+    for (dir_operand number : {subscript->lower, subscript->length})
+      if (number && are_constant) {
+        mark.operands[number - 1] = integer_constant(mark.operand(number));
+        are_constant = mark.operand(number) != NULL_TREE;
+      }
+  return are_constant;
+}
+
+void add_static_data(marker mark, const dir_clause *clause, const dir_variable *item, tree variable) {
+  auto *only_item = new dir_variable(*item);
+  if (!keeps_subscripts(mark, item))
+    only_item->subscripts = {};
+  auto *only_clause = new dir_clause(*clause);
+  only_clause->variables = {};
+  IR_PUSH(only_clause->variables, only_item);
+  auto *single = new directive(*mark.directive);
+  single->clauses = {};
+  IR_PUSH(single->clauses, only_clause);
+
+  mark.directive = single;
+  mark.operands[item->base - 1] = address_of(variable);
+  std::for_each(mark.operands.begin(), mark.operands.end(), keep_alive);
+  declared_data.push_back({mark, variable});
+  /* Only device code of another unit may use it.  One that is `extern` is kept by its uses. */
+  if (!DECL_EXTERNAL(variable))
+    varpool_node::get_create(variable)->force_output = DECL_PRESERVE_P(variable) = 1;
+}
+
+bool declare_variable(const marker &mark, const dir_clause *clause, const dir_variable *item,
+                      bool is_in_block) {
+  tree variable = named_variable(base_object(mark, item));
+  bool is_static = variable && VAR_P(variable) && is_global_var(variable) &&
+                   TREE_CODE(TREE_TYPE(variable)) != REFERENCE_TYPE && !DECL_THREAD_LOCAL_P(variable);
+  bool is_local = is_in_block && clause->kind != DIR_CLAUSE_LINK &&
+                  (!is_static || needs_block(clause) || !TREE_STATIC(variable) ||
+                   !decl_function_context(variable));
+  if (is_local)
+    return true;
+  if (needs_block(clause)) {
+    error_at(item->at, "%qs in %<declare%> must be inside a function", clause->name);
+    return false;
+  }
+  if (!is_static) {
+    error_at(item->at, "%qs in %qs must be a whole variable with static storage", item->text,
+             clause->name);
+    return false;
+  }
+  if (is_declared_on_device(variable) || is_named_constant(variable))
+    return true;
+  bool is_address = clause->kind == DIR_CLAUSE_DEVICEPTR;
+  declare_attribute(variable, is_address ? data_attribute::deviceptr : data_attribute::mapped);
+  if (clause->kind == DIR_CLAUSE_MAP)
+    add_static_data(mark, clause, item, variable);
+  return true;
+}
+
+} // namespace
+
+bool declare_static_data(const marker &mark, bool is_in_block) {
+  bool is_right = true;
+  IR_EACH (clause, mark.directive->clauses)
+    IR_EACH (item, clause->variables)
+      is_right &= declare_variable(mark, clause, item, is_in_block);
+  return is_right;
+}
+
+void emit_static_data() {
+  tree statements = NULL_TREE;
+  for (const static_data &data : declared_data) {
+    if (!varpool_node::get(data.variable) || !COMPLETE_TYPE_P(TREE_TYPE(data.variable)))
+      continue;
+    code out(data.mark.at);
+    directive_record record(out, data.mark);
+    out.add(call_runtime(out.at, "offramp_declare", void_type_node, {record.finish()}));
+    append_to_statement_list(out.finish(), &statements);
+  }
+  if (statements)
+    cgraph_build_static_cdtor('I', statements, constructor_priority);
+}
+
+} // namespace offramp

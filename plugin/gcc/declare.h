@@ -1,0 +1,17 @@
+/* The `declare` directive.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_DECLARE_H
+#define OFFRAMP_GCC_DECLARE_H
+
+#include "gcc/marker.h"
+
+namespace offramp {
+
+/* Checks MARK, and takes note of its variables that live on the device for the whole program.  In a
+   block, the others last as long as the block and are left to lower_data. */
+bool declare_static_data(const marker &mark, bool is_in_block);
+/* Makes the constructor that tells the runtime of them, once the unit is parsed. */
+void emit_static_data();
+
+} // namespace offramp
+#endif

@@ -1,0 +1,85 @@
+/* What only the C or only the C++ front end can answer or do.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The functions of the other front end are weak and null, so each use is behind a test. */
+#include "gcc/front-end.h"
+
+#include "cp/cp-tree.h"
+
+namespace offramp {
+
+bool is_closure_type(tree type) {
+  return c_dialect_cxx() && LAMBDA_TYPE_P(type);
+}
+
+bool is_this_pointer(tree pointer) {
+  STRIP_NOPS(pointer);
+  return c_dialect_cxx() && is_this_parameter(pointer);
+}
+
+bool is_named_constant(tree variable) {
+  return c_dialect_cxx() && VAR_P(variable) && DECL_EXTERNAL(variable) &&
+         DECL_INITIALIZED_IN_CLASS_P(variable) && !DECL_INLINE_VAR_P(variable) &&
+         decl_constant_var_p(variable);
+}
+
+tree integer_constant(tree expression) {
+  tree value = c_fully_fold(expression, true, nullptr);
+  STRIP_NOPS(value);
+  if (VAR_P(value) && !c_dialect_cxx())
+    value = fold(decl_constant_value(value));
+  return TREE_CODE(value) == INTEGER_CST ? value : NULL_TREE;
+}
+
+/* The attribute spells the bounds from the innermost out, as in "[$100]".  Each `$` is an
+   expression, and those follow the string from the outermost in. */
+tree declared_bound(tree parameter) {
+  tree attribute = TREE_CODE(parameter) == PARM_DECL && !c_dialect_cxx()
+                       ? lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter))
+                       : NULL_TREE;
+  if (!attribute || !TREE_VALUE(attribute))
+    return NULL_TREE;
+  tree spelling = TREE_VALUE(attribute);
+  if (TREE_CODE(TREE_VALUE(spelling)) != STRING_CST)
+    return NULL_TREE;
+  const std::string bounds = TREE_STRING_POINTER(TREE_VALUE(spelling));
+  size_t end = bounds.size() - 1, digits = bounds.find_last_not_of("0123456789", end - 1) + 1;
+  if (digits < end)
+    return size_int(strtoull(&bounds[digits], nullptr, 10));
+  if (bounds[end - 1] != '$' || !TREE_CHAIN(spelling))
+    return NULL_TREE;
+  tree bound = TREE_VALUE(TREE_CHAIN(spelling));
+  return TREE_SIDE_EFFECTS(bound) ? NULL_TREE : c_fully_fold(bound, false, nullptr);
+}
+
+bool is_parsing_block() {
+  return c_dialect_cxx() ? at_function_scope_p() != 0 : current_function_decl != NULL_TREE;
+}
+
+void add_parsed_call(location_t at, tree function, tree arguments) {
+  vec<tree, va_gc> *list = make_tree_vector_from_list(arguments);
+  if (c_dialect_cxx()) {
+    finish_expr_stmt(finish_call_expr(function, &list, false, false, tf_warning_or_error));
+  } else {
+    for (tree argument : list)
+      mark_exp_read(argument);
+    add_stmt(build_call_expr_loc_vec(at, function, list));
+  }
+  release_tree_vector(list);
+}
+
+void allow_address(tree declaration) {
+  bool is_automatic = TREE_CODE(declaration) == PARM_DECL ||
+                      (VAR_P(declaration) && !DECL_HARD_REGISTER(declaration));
+  if (!c_dialect_cxx() && is_automatic && DECL_REGISTER(declaration)) {
+    DECL_REGISTER(declaration) = 0;
+    DECL_LANG_FLAG_4(declaration) = 0; /* C_DECL_REGISTER, whose header excludes cp-tree.h */
+  }
+}
+
+void forget_folded_expressions() {
+  if (c_dialect_cxx())
+    clear_fold_cache();
+}
+
+} // namespace offramp

@@ -1,0 +1,29 @@
+/* What only the C or only the C++ front end can answer or do.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_FRONT_END_H
+#define OFFRAMP_GCC_FRONT_END_H
+
+#include "gcc/compat.h"
+
+namespace offramp {
+
+bool is_closure_type(tree type);
+bool is_this_pointer(tree pointer);
+/* Whether VARIABLE is a constant of C++ that needs no storage, and so may have none. */
+bool is_named_constant(tree variable);
+/* EXPRESSION as an INTEGER_CST, or null. */
+tree integer_constant(tree expression);
+/* The outermost bound that the declaration of an array PARAMETER gave, or null.  Only C keeps it. */
+tree declared_bound(tree parameter);
+
+/* Whether the parser is in a block, and not in a class or at file scope. */
+bool is_parsing_block();
+/* Adds a call to the block that is being parsed.  ARGUMENTS is a TREE_LIST. */
+void add_parsed_call(location_t at, tree function, tree arguments);
+/* Lets a clause take the address of a `register` variable of C. */
+void allow_address(tree declaration);
+/* To be called after expressions were changed in place. */
+void forget_folded_expressions();
+
+} // namespace offramp
+#endif

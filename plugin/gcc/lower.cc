@@ -1,0 +1,157 @@
+/* Finds the directives in each parsed function and declaration, and has them lowered.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/lower.h"
+
+#include "gcc/plugin.h"
+
+#include "cgraph.h"
+#include "plugin.h"
+#include "tree-nested.h"
+
+#include "gcc/check.h"
+#include "gcc/data.h"
+#include "gcc/declare.h"
+#include "gcc/front-end.h"
+#include "gcc/outline.h"
+#include "gcc/routine.h"
+#include "gcc/section.h"
+#include "gcc/tokens.h"
+
+namespace offramp {
+namespace {
+
+tree marker_function;
+
+/* After an error of GCC's own, trees may have holes; they are still checked, but not lowered. */
+int errors_of_lowering;
+
+tree lower(const marker &mark) {
+  switch (mark.directive->construct) {
+  case DIR_PARALLEL:
+  case DIR_KERNELS:
+  case DIR_SERIAL:
+    return lower_compute(mark);
+  case DIR_LOOP:
+    return lower_loop(mark);
+  case DIR_ATOMIC:
+    return lower_atomic(mark);
+  case DIR_DECLARE:
+    declare_static_data(mark, true);
+    return lower_data(mark);
+  case DIR_DATA:
+    return lower_data(mark);
+  case DIR_HOST_DATA:
+    return lower_host_data(mark);
+  case DIR_ENTER_DATA:
+    return lower_standalone(mark, "offramp_enter_data");
+  case DIR_EXIT_DATA:
+    return lower_standalone(mark, "offramp_exit_data");
+  case DIR_UPDATE:
+    return lower_standalone(mark, "offramp_update");
+  case DIR_WAIT:
+    return lower_standalone(mark, "offramp_wait");
+  case DIR_INIT:
+    return lower_device_directive(mark, "offramp_init");
+  case DIR_SHUTDOWN:
+    return lower_device_directive(mark, "offramp_shutdown");
+  case DIR_SET:
+    return lower_device_directive(mark, "offramp_set");
+  case DIR_CACHE: /* a hint: schedules find reuse for themselves */
+  case DIR_ROUTINE:
+    break;
+  }
+  return build_empty_stmt(mark.at);
+}
+
+tree lower_node(tree *node, int *descend, void * /*unused*/) {
+  marker mark;
+  if (read_marker(*node, &mark)) {
+    *node = lower(mark);
+    *descend = 0;
+  }
+  return NULL_TREE;
+}
+
+/* GCC announces only the outermost of GNU C's nested functions. */
+void lower_function(tree function) {
+  if (check_function(&DECL_SAVED_TREE(function)) && errorcount == errors_of_lowering) {
+    lower_directives(&DECL_SAVED_TREE(function));
+    save_parameter_bounds(function);
+    forget_folded_expressions();
+  }
+  cgraph_node *node = c_dialect_cxx() ? nullptr : cgraph_node::get(function);
+  for (node = node ? first_nested_function(node) : nullptr; node; node = next_nested_function(node)) {
+    push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+    lower_function(node->decl);
+    pop_cfun();
+  }
+}
+
+void on_function(void *data, void * /*unused*/) {
+  tree function = static_cast<tree>(data);
+  note_declaration(function);
+  if (all_directives().empty())
+    return;
+  int earlier = errorcount;
+  lower_function(function);
+  errors_of_lowering += errorcount - earlier;
+}
+
+void on_declaration(void *data, void * /*unused*/) {
+  tree declaration = static_cast<tree>(data);
+  if (!DECL_P(declaration))
+    return;
+  allow_address(declaration);
+  note_declaration(declaration);
+}
+
+void apply_declare(const directive *declare, tree arguments) {
+  marker mark = {declare, static_cast<location_t>(declare->at), NULL_TREE, {}};
+  if (is_parsing_block()) {
+    add_parsed_call(mark.at, marker_function, arguments);
+    return;
+  }
+  for (tree operand = TREE_CHAIN(arguments); operand; operand = TREE_CHAIN(operand))
+    mark.operands.push_back(TREE_VALUE(operand));
+  if (check_operands(mark))
+    declare_static_data(mark, false);
+}
+
+tree on_attribute(tree *node, tree /*unused*/, tree arguments, int /*unused*/, bool *is_dropped) {
+  const directive *directive = numbered_directive(TREE_VALUE(arguments));
+  *is_dropped = !directive || directive->construct != DIR_ROUTINE;
+  if (directive && directive->construct == DIR_ROUTINE)
+    apply_routine(directive, *node);
+  else if (directive && directive->construct == DIR_DECLARE)
+    apply_declare(directive, arguments);
+  return NULL_TREE;
+}
+
+void register_attributes(void * /*unused*/, void * /*unused*/) {
+  static const attribute_spec attribute = {OFFRAMP_ATTRIBUTE, 1,     -1,           false,  false,
+                                           false,             false, on_attribute, nullptr};
+  register_attribute(&attribute);
+}
+
+void declare_marker(void * /*unused*/, void * /*unused*/) {
+  tree type = build_varargs_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
+  marker_function =
+      keep_alive(add_builtin_function(OFFRAMP_MARKER, type, 0, NOT_BUILT_IN, nullptr, NULL_TREE));
+  TREE_NOTHROW(marker_function) = 1;
+}
+
+} // namespace
+
+void lower_directives(tree *statement) {
+  walk_tree(statement, lower_node, nullptr, nullptr);
+}
+
+void start_lowering() {
+  on_event(PLUGIN_ATTRIBUTES, register_attributes);
+  on_event(PLUGIN_START_UNIT, declare_marker);
+  on_event(PLUGIN_FINISH_DECL, on_declaration);
+  on_event(PLUGIN_PRE_GENERICIZE, on_function);
+  add_unit_pass("offramp_declare", PASS_POS_INSERT_BEFORE, "visibility", emit_static_data);
+}
+
+} // namespace offramp

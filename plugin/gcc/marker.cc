@@ -1,0 +1,71 @@
+/* Recognises the code that stands for a directive in a parsed function.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/marker.h"
+
+#include "gcc/front-end.h"
+#include "gcc/tokens.h"
+
+namespace offramp {
+namespace {
+
+bool calls_marker(tree node) {
+  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
+  return callee && DECL_P(callee) && DECL_NAME(callee) &&
+         id_equal(DECL_NAME(callee), OFFRAMP_MARKER) && call_expr_nargs(node) > 0;
+}
+
+/* In C++ the call was a full expression; now each operand is one. */
+tree full_expression(tree operand) {
+  if (!c_dialect_cxx() || !TREE_SIDE_EFFECTS(operand))
+    return operand;
+  return build1(CLEANUP_POINT_EXPR, TREE_TYPE(operand), operand);
+}
+
+} // namespace
+
+int64_t marker::constant(dir_operand number) const {
+  return tree_to_shwi(integer_constant(operand(number)));
+}
+
+unsigned marker::loop_count() const {
+  const dir_clause *collapse = dir_find(directive, DIR_CLAUSE_COLLAPSE);
+  const dir_clause *tile = dir_find(directive, DIR_CLAUSE_TILE);
+  return std::max<unsigned>(collapse ? constant(collapse->values.items[0]) : 1,
+                            tile ? tile->values.count : 1);
+}
+
+tree marker_call(tree statement) {
+  while (statement && (TREE_CODE(statement) == CLEANUP_POINT_EXPR ||
+                       TREE_CODE(statement) == EXPR_STMT || CONVERT_EXPR_P(statement)))
+    statement = TREE_OPERAND(statement, 0);
+  return statement && calls_marker(statement) ? statement : NULL_TREE;
+}
+
+const directive *directive_called(tree node) {
+  return node && calls_marker(node) ? numbered_directive(CALL_EXPR_ARG(node, 0)) : nullptr;
+}
+
+const directive *directive_of(tree statement) {
+  if (TREE_CODE(statement) != SWITCH_STMT)
+    return nullptr;
+  return directive_called(marker_call(SWITCH_STMT_COND(statement)));
+}
+
+tree *marked_body(tree statement) {
+  return &SWITCH_STMT_BODY(statement);
+}
+
+bool read_marker(tree statement, marker *mark) {
+  bool has_body = TREE_CODE(statement) == SWITCH_STMT;
+  tree call = marker_call(has_body ? SWITCH_STMT_COND(statement) : statement);
+  const directive *directive = directive_called(call);
+  if (!directive)
+    return false;
+  *mark = {directive, static_cast<location_t>(directive->at),
+           has_body ? *marked_body(statement) : NULL_TREE, {}};
+  for (int i = 1; i < call_expr_nargs(call); i++)
+    mark->operands.push_back(full_expression(CALL_EXPR_ARG(call, i)));
+  return true;
+}
+
+} // namespace offramp

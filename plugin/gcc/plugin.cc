@@ -1,0 +1,137 @@
+/* The plugin's entry: its arguments, the version check, and the stages that it starts.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/plugin.h"
+
+#include "context.h"
+#include "incpath.h"
+#include "plugin-version.h"
+
+#include "gcc/capture.h"
+#include "gcc/lower.h"
+#include "gcc/outline.h"
+
+#include <dlfcn.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace offramp {
+
+plugin_options options;
+
+namespace {
+
+const char *plugin_name;
+
+tree living_nodes;
+const ggc_root_tab roots[] = {
+    {&living_nodes, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB};
+
+class unit_pass : public simple_ipa_opt_pass {
+public:
+  unit_pass(const char *name, void (*run)())
+      : simple_ipa_opt_pass({SIMPLE_IPA_PASS, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g),
+        run(run) {
+  }
+  unsigned execute(function * /*unused*/) override {
+    if (!seen_error())
+      run();
+    return 0;
+  }
+
+private:
+  void (*run)();
+};
+
+bool read_argument(const plugin_argument &argument) {
+  const std::string key = argument.key;
+  bool *flag = key == "info" ? &options.info : key == "keep" ? &options.keep : nullptr;
+  const char **list = key == "gpu" ? &options.gpu : key == "disable" ? &options.disable : nullptr;
+  if (flag && !argument.value)
+    *flag = true;
+  else if (list && argument.value && *argument.value)
+    *list = argument.value;
+  else if (flag)
+    error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, argument.key);
+  else if (list)
+    error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, argument.key);
+  else
+    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %<info%>, %<keep%>, %<gpu=%> and "
+          "%<disable=%>",
+          plugin_name, argument.key);
+  return !seen_error();
+}
+
+/* GCC's own check also compares the configure line, which changes with each revision of a
+   distribution's package though the compiler's data structures do not. */
+bool fits_compiler(const plugin_gcc_version *loader) {
+  if (strcmp(loader->basever, gcc_version.basever) == 0)
+    return true;
+  error("offramp was built for GCC %s, but this is GCC %s; configure and build offramp with "
+        "this compiler, or compile with GCC %s",
+        gcc_version.basever, loader->basever, gcc_version.basever);
+  return false;
+}
+
+/* Not lto1, which loads the plugin too, nor the compiler of another language in a mixed build. */
+bool compiles_c_or_cxx() {
+  return lang_GNU_C() || lang_GNU_CXX();
+}
+
+} // namespace
+
+const char *plugin_folder() {
+  static const char *folder;
+  if (!folder) {
+    Dl_info library;
+    dladdr(&plugin_is_GPL_compatible, &library);
+    char *path = lrealpath(library.dli_fname);
+    *strrchr(path, '/') = '\0';
+    folder = path;
+  }
+  return folder;
+}
+
+tree keep_alive(tree node) {
+  living_nodes = tree_cons(NULL_TREE, node, living_nodes);
+  return node;
+}
+
+void on_event(plugin_event event, plugin_callback_func callback) {
+  register_callback(plugin_name, event, callback, nullptr);
+}
+
+void add_unit_pass(const char *name, pass_positioning_ops position, const char *reference,
+                   void (*run)()) {
+  register_pass_info place = {new unit_pass(name, run), reference, 1, position};
+  register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+}
+
+} // namespace offramp
+
+EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version) {
+  using namespace offramp;
+  plugin_name = plugin_info->base_name;
+  if (!fits_compiler(version))
+    return 1;
+  for (int i = 0; i < plugin_info->argc; i++)
+    if (!read_argument(plugin_info->argv[i]))
+      return 1;
+
+  static struct plugin_info about = {OFFRAMP_VERSION,
+                                     "Compiles accelerator directives; see offramp-gcc(1)."};
+  register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
+  if (!compiles_c_or_cxx())
+    return 0;
+
+  register_callback(plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                    const_cast<ggc_root_tab *>(roots));
+  /* Ahead of GCC's own openacc.h. */
+  add_path(concat(plugin_folder(), "/include", nullptr), INC_SYSTEM, true, false);
+  start_capture();
+  start_lowering();
+  start_outline();
+  return 0;
+}

@@ -1,0 +1,168 @@
+/* Preprocessor tokens: reading them, making them, and those that stand for a directive.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/tokens.h"
+
+#include "directive/parse.h"
+
+/* libcpp exports this, but the header that declares it is not installed. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void _cpp_push_token_context(cpp_reader *, cpp_hashnode *, const cpp_token *, unsigned);
+
+namespace offramp {
+namespace {
+
+std::vector<const directive *> directives;
+
+cpp_token make_token(const std::string &text, location_t at) {
+  cpp_token token = {};
+  token.src_loc = at;
+  token.flags = NO_EXPAND;
+  if (ISIDST(text[0])) {
+    token.type = CPP_NAME;
+    token.val.node.node = token.val.node.spelling = identifier_node(text.c_str());
+  } else if (ISDIGIT(text[0])) {
+    token.type = CPP_NUMBER;
+    token.val.str.len = text.size();
+    token.val.str.text = reinterpret_cast<unsigned char *>(xstrdup(text.c_str()));
+  } else {
+    int type = 0;
+    while (text != cpp_type2name(static_cast<cpp_ttype>(type), 0))
+      type++;
+    token.type = static_cast<cpp_ttype>(type);
+  }
+  return token;
+}
+
+/* TEXT has one blank after each token but the last. */
+void append(tokens &code, const std::string &text, location_t at) {
+  for (size_t first = 0; first < text.size();) {
+    size_t end = std::min(text.find(' ', first), text.size());
+    code.push_back(make_token(text.substr(first, end - first), at));
+    first = end + 1;
+  }
+}
+
+dir_token describe(const cpp_token &token) {
+  if (token.type == CPP_NAME)
+    return {DIR_TOKEN_WORD, reinterpret_cast<const char *>(NODE_NAME(token.val.node.node)),
+            token.src_loc};
+  if (token.type <= CPP_LAST_PUNCTUATOR)
+    return {DIR_TOKEN_OTHER, cpp_type2name(token.type, 0), token.src_loc};
+  return {token.type == CPP_STRING ? DIR_TOKEN_STRING : DIR_TOKEN_OTHER,
+          reinterpret_cast<const char *>(cpp_token_as_text(parse_in, &token)), token.src_loc};
+}
+
+/* The lexer reads the colons of `a[0:::n]` as `::` and `:`, which can mean nothing. */
+void regroup_colons(tokens &line) {
+  for (size_t i = 1; i < line.size(); i++)
+    if (line[i - 1].type == CPP_SCOPE && line[i].type == CPP_COLON) {
+      line[i - 1].type = CPP_COLON;
+      line[i].type = CPP_SCOPE;
+    }
+}
+
+struct wrapping {
+  const char *before, *after;
+};
+
+wrapping wrapping_for(dir_operand_form form) {
+  bool is_cxx = c_dialect_cxx();
+  switch (form) {
+  case DIR_FORM_CONDITION:
+    return {", (", ") ? 1 : 0"};
+  case DIR_FORM_ADDRESS: /* A class may overload `&`. */
+    return {is_cxx ? ", __builtin_addressof (" : ", & (", ")"};
+  case DIR_FORM_FIRST_ELEMENT:
+    return {", __builtin_addressof ( (", ") [ 0 ] )"};
+  default: /* `+` converts a class to the number or pointer that it stands for. */
+    return {is_cxx ? ", + (" : ", (", ")"};
+  }
+}
+
+void append_arguments(tokens &code, const tokens &line, const dir_result &parsed) {
+  append(code, "( " + std::to_string(directives.size()), parsed.directive->at);
+  for (size_t i = 0; i < parsed.operands.count; i++) {
+    const dir_span span = parsed.operands.items[i].tokens;
+    const wrapping around = wrapping_for(parsed.operands.items[i].form);
+    append(code, around.before, line[span.first].src_loc);
+    code.insert(code.end(), &line[span.first], &line[span.end - 1] + 1);
+    append(code, around.after, line[span.end - 1].src_loc);
+  }
+  append(code, ")", parsed.directive->at);
+}
+
+void append_directive(tokens &code, const tokens &line, const dir_result &parsed) {
+  const directive *directive = parsed.directive;
+  std::string before = OFFRAMP_MARKER, after = "; " OFFRAMP_MARKER " ( 0 ) ;";
+  if (dir_has_statement(directive)) {
+    before = "switch ( " OFFRAMP_MARKER;
+    after = ") default :";
+  } else if (directive->construct == DIR_DECLARE) {
+    before = "typedef int __offramp_declare_" + std::to_string(directives.size()) +
+             " __attribute__ ( ( __unused__ , " OFFRAMP_ATTRIBUTE;
+    after = ") ) ;";
+  } else if (directive->construct == DIR_ROUTINE) {
+    before = "__attribute__ ( ( " OFFRAMP_ATTRIBUTE;
+    after = ") )";
+  }
+  append(code, before, directive->at);
+  append_arguments(code, line, parsed);
+  append(code, after, directive->at);
+}
+
+} // namespace
+
+cpp_hashnode *identifier_node(const char *name) {
+  return cpp_lookup(parse_in, reinterpret_cast<const unsigned char *>(name), strlen(name));
+}
+
+bool is_word(const cpp_token &token, const char *word) {
+  return token.type == CPP_NAME && token.val.node.node == identifier_node(word);
+}
+
+cpp_token next_token() {
+  for (;;) {
+    location_t at = UNKNOWN_LOCATION;
+    cpp_token token = *cpp_get_token_with_location(parse_in, &at);
+    if (token.type == CPP_PADDING)
+      continue;
+    token.src_loc = at;
+    token.flags |= NO_EXPAND;
+    return token;
+  }
+}
+
+void push_tokens(const tokens &list) {
+  /* libcpp and its callers keep pointers to tokens, so the copy is never freed. */
+  if (!list.empty())
+    _cpp_push_token_context(parse_in, nullptr, (new tokens(list))->data(), list.size());
+}
+
+const directive *translate_directive(tokens line, location_t at, tokens &code) {
+  regroup_colons(line);
+  std::vector<dir_token> described;
+  for (const cpp_token &token : line)
+    described.push_back(describe(token));
+  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx()};
+  const dir_result parsed = dir_parse_openacc(&source);
+  if (parsed.error) {
+    error_at(parsed.error_at, "%s", parsed.error);
+    return nullptr;
+  }
+  directives.push_back(parsed.directive);
+  if (!parsed.directive->routine)
+    append_directive(code, line, parsed);
+  return parsed.directive;
+}
+
+const std::vector<const directive *> &all_directives() {
+  return directives;
+}
+
+const directive *numbered_directive(tree number) {
+  STRIP_NOPS(number);
+  bool exists = tree_fits_uhwi_p(number) && tree_to_uhwi(number) - 1 < directives.size();
+  return exists ? directives[tree_to_uhwi(number) - 1] : nullptr;
+}
+
+} // namespace offramp
