@@ -24,11 +24,24 @@ plugin_libir_a_SOURCES += plugin/ir/walk.c
 
 noinst_LIBRARIES += plugin/libdirective.a
 plugin_libdirective_a_SOURCES =
+plugin_libdirective_a_SOURCES += plugin/directive/check.c
+plugin_libdirective_a_SOURCES += plugin/directive/directive.c
+plugin_libdirective_a_SOURCES += plugin/directive/openacc.c
+plugin_libdirective_a_SOURCES += plugin/directive/parser.c
+plugin_libdirective_a_SOURCES += plugin/directive/spelling.c
+plugin_libdirective_a_SOURCES += plugin/directive/variable.c
 
 noinst_LIBRARIES += plugin/libbridge.a
 plugin_libbridge_a_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(GCC_PLUGIN_INCLUDE)
 plugin_libbridge_a_CXXFLAGS = -std=gnu++14 -fPIC -fvisibility=hidden -fno-rtti $(WARNINGS)
 plugin_libbridge_a_SOURCES =
+plugin_libbridge_a_SOURCES += plugin/gcc/capture.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/check-function.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/check-operands.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/code.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/data.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/declare.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/front-end.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-atomic.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-builtin.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-call.cc
@@ -39,6 +52,15 @@ plugin_libbridge_a_SOURCES += plugin/gcc/lift-math.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-memory.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-unit.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-value.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/lower.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/marker.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/neighbours.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/plugin.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/record.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/routine.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/scope.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/section.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/tokens.cc
 
 noinst_LIBRARIES += plugin/libanalyse.a
 plugin_libanalyse_a_SOURCES =

@@ -87,6 +87,16 @@ void offramp_use_device(struct offramp_directive *directive);
    from a constructor, so it opens nothing, and it copies what it keeps. */
 void offramp_declare(struct offramp_directive *directive);
 
+/* The values of acc_device_t that directives can name. */
+enum {
+  OFFRAMP_DEVICE_DEFAULT = 1,
+  OFFRAMP_DEVICE_HOST = 2,
+  OFFRAMP_DEVICE_NVIDIA = 4,
+  OFFRAMP_DEVICE_OPENCL = 9,
+  OFFRAMP_DEVICE_MULTICORE = 11,
+  OFFRAMP_DEVICE_EMULATOR = 12,
+};
+
 /* TYPE is an acc_device_t.  Each of these numbers may be OFFRAMP_NO_VALUE. */
 void offramp_init(const struct offramp_site *site, int64_t type, int64_t number);
 void offramp_shutdown(const struct offramp_site *site, int64_t type, int64_t number);

@@ -137,7 +137,8 @@ private:
 
   const frame *innermost_statement(bool loop, bool choice) const {
     const frame *found = place;
-    while (found && (found->directive || !(TREE_CODE(found->statement) == SWITCH_STMT ? choice : loop)))
+    while (found &&
+           (found->directive || !(TREE_CODE(found->statement) == SWITCH_STMT ? choice : loop)))
       found = found->outer;
     return found;
   }
@@ -155,7 +156,8 @@ private:
   /* Under `kernels`, levels are requests that the compiler may move. */
   void check_levels(const directive *loop) {
     const directive *compute = innermost(place, dir_is_compute);
-    const directive *outer = innermost(place, [](const directive *d) { return dir_levels(d) != 0; });
+    const directive *outer =
+        innermost(place, [](const directive *d) { return dir_levels(d) != 0; });
     unsigned levels = dir_levels(loop);
     if (!outer || !levels || (compute && compute->construct == DIR_KERNELS) ||
         least_bit_hwi(levels) >= least_bit_hwi(dir_levels(outer)))
@@ -168,11 +170,13 @@ private:
   void check_directive(const marker &mark) {
     const dir_construct construct = mark.directive->construct;
     bool is_for_device = construct == DIR_LOOP || construct == DIR_ATOMIC || construct == DIR_CACHE;
-    const directive *outer = innermost(place, [](const directive *d) { return d->construct == DIR_ATOMIC; });
+    const directive *outer =
+        innermost(place, [](const directive *d) { return d->construct == DIR_ATOMIC; });
     if (!outer && !is_for_device)
       outer = innermost(place, [](const directive *d) { return dir_is_compute(d) || d->has_loop; });
     if (outer)
-      error_at(mark.at, "%qs cannot be inside the %qs construct", mark.directive->name, outer->name);
+      error_at(mark.at, "%qs cannot be inside the %qs construct", mark.directive->name,
+               outer->name);
     else if (construct == DIR_LOOP)
       check_levels(mark.directive);
     has_directives = true;
@@ -233,7 +237,7 @@ private:
     case BREAK_STMT:
       check_break(statement);
       break;
-    case CONTINUE_STMT: 
+    case CONTINUE_STMT:
       check_exit(statement, "continue", place, innermost_statement(true, false));
       break;
     case RETURN_EXPR:

@@ -25,7 +25,8 @@ bool check_constant(const marker &mark, dir_operand number, const char *name, lo
 }
 
 bool check_values(const marker &mark, const dir_clause *clause) {
-  std::vector<dir_operand> values(clause->values.items, clause->values.items + clause->values.count);
+  std::vector<dir_operand> values(clause->values.items,
+                                  clause->values.items + clause->values.count);
   if (clause->kind == DIR_CLAUSE_COLLAPSE || clause->kind == DIR_CLAUSE_TILE)
     return std::all_of(values.begin(), values.end(), [&](dir_operand number) {
       return check_constant(mark, number, clause->name, clause->at,
@@ -67,8 +68,9 @@ const char *clause_problem(const marker &mark, const dir_clause *clause,
   if (clause->kind == DIR_CLAUSE_DEVICEPTR)
     return is_pointer ? nullptr : "is not a pointer";
   if (clause->kind == DIR_CLAUSE_USE_DEVICE) {
-    bool picks_part = subscripts.count && (RECORD_OR_UNION_TYPE_P(type) ||
-                                           (subscripts.items[0]->is_index && names_pointer(type, variable)));
+    bool picks_part =
+        subscripts.count && (RECORD_OR_UNION_TYPE_P(type) ||
+                             (subscripts.items[0]->is_index && names_pointer(type, variable)));
     bool is_value = variable->base_is_value && !is_this_pointer(object);
     return is_value || picks_part || TREE_SIDE_EFFECTS(object) ? "is not a variable or a member"
                                                                : nullptr;

@@ -40,6 +40,9 @@ tree static_constant(const char *name, tree value) {
   DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
   DECL_INITIAL(variable) = value;
   varpool_node::finalize_decl(variable);
+  /* GCC does this itself before the whole-unit passes, and once they reach SSA. */
+  if (symtab->state == IPA)
+    varpool_node::get(variable)->analyze();
   return variable;
 }
 
@@ -48,8 +51,8 @@ tree site_address(location_t at) {
   const char *function =
       current_function_decl ? lang_hooks.decl_printable_name(current_function_decl, 1) : "";
   vec<constructor_elt, va_gc> *fields = nullptr;
-  for (tree field : {string_pointer(place.file ? place.file : ""), string_pointer(function),
-                     word(place.line)}) {
+  for (tree field :
+       {string_pointer(place.file ? place.file : ""), string_pointer(function), word(place.line)}) {
     tree index = size_int(vec_safe_length(fields));
     CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
   }

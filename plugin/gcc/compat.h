@@ -1,7 +1,7 @@
 /* GCC's headers in the order that they need, and every difference between GCC 11 and 16.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Include this first.  A stage includes the GIMPLE and C++ headers that it alone needs after it. */
+   Include this first.  A stage includes the GIMPLE headers that it alone needs after it. */
 #ifndef OFFRAMP_GCC_COMPAT_H
 #define OFFRAMP_GCC_COMPAT_H
 
@@ -22,6 +22,9 @@
 #undef ir_type
 #include "bversion.h"
 #include "tree.h"
+#ifdef OFFRAMP_INCLUDE_CP_TREE
+#include "cp/cp-tree.h"
+#endif
 #include "c-family/c-common.h"
 #include "stringpool.h"
 #include "attribs.h"

@@ -37,7 +37,8 @@ bool keeps_subscripts(marker &mark, const dir_variable *variable) {
   return are_constant;
 }
 
-void add_static_data(marker mark, const dir_clause *clause, const dir_variable *item, tree variable) {
+void add_static_data(marker mark, const dir_clause *clause, const dir_variable *item,
+                     tree variable) {
   auto *only_item = new dir_variable(*item);
   if (!keeps_subscripts(mark, item))
     only_item->subscripts = {};
@@ -61,7 +62,8 @@ bool declare_variable(const marker &mark, const dir_clause *clause, const dir_va
                       bool is_in_block) {
   tree variable = named_variable(base_object(mark, item));
   bool is_static = variable && VAR_P(variable) && is_global_var(variable) &&
-                   TREE_CODE(TREE_TYPE(variable)) != REFERENCE_TYPE && !DECL_THREAD_LOCAL_P(variable);
+                   TREE_CODE(TREE_TYPE(variable)) != REFERENCE_TYPE &&
+                   !DECL_THREAD_LOCAL_P(variable);
   bool is_local = is_in_block && clause->kind != DIR_CLAUSE_LINK &&
                   (!is_static || needs_block(clause) || !TREE_STATIC(variable) ||
                    !decl_function_context(variable));

@@ -2,9 +2,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    The functions of the other front end are weak and null, so each use is behind a test. */
+#define OFFRAMP_INCLUDE_CP_TREE
 #include "gcc/front-end.h"
-
-#include "cp/cp-tree.h"
 
 namespace offramp {
 

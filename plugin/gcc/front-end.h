@@ -13,7 +13,8 @@ bool is_this_pointer(tree pointer);
 bool is_named_constant(tree variable);
 /* EXPRESSION as an INTEGER_CST, or null. */
 tree integer_constant(tree expression);
-/* The outermost bound that the declaration of an array PARAMETER gave, or null.  Only C keeps it. */
+/* The outermost bound that the declaration of an array PARAMETER gave, or null.  Only C keeps it.
+ */
 tree declared_bound(tree parameter);
 
 /* Whether the parser is in a block, and not in a class or at file scope. */

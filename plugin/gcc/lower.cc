@@ -80,7 +80,8 @@ void lower_function(tree function) {
     forget_folded_expressions();
   }
   cgraph_node *node = c_dialect_cxx() ? nullptr : cgraph_node::get(function);
-  for (node = node ? first_nested_function(node) : nullptr; node; node = next_nested_function(node)) {
+  for (node = node ? first_nested_function(node) : nullptr; node;
+       node = next_nested_function(node)) {
     push_cfun(DECL_STRUCT_FUNCTION(node->decl));
     lower_function(node->decl);
     pop_cfun();
@@ -128,8 +129,8 @@ tree on_attribute(tree *node, tree /*unused*/, tree arguments, int /*unused*/, b
 }
 
 void register_attributes(void * /*unused*/, void * /*unused*/) {
-  static const attribute_spec attribute = {OFFRAMP_ATTRIBUTE, 1,     -1,           false,  false,
-                                           false,             false, on_attribute, nullptr};
+  static const attribute_spec attribute = {
+      OFFRAMP_ATTRIBUTE, 1, -1, false, false, false, false, on_attribute, nullptr};
   register_attribute(&attribute);
 }
 

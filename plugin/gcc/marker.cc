@@ -61,8 +61,10 @@ bool read_marker(tree statement, marker *mark) {
   const directive *directive = directive_called(call);
   if (!directive)
     return false;
-  *mark = {directive, static_cast<location_t>(directive->at),
-           has_body ? *marked_body(statement) : NULL_TREE, {}};
+  *mark = {directive,
+           static_cast<location_t>(directive->at),
+           has_body ? *marked_body(statement) : NULL_TREE,
+           {}};
   for (int i = 1; i < call_expr_nargs(call); i++)
     mark->operands.push_back(full_expression(CALL_EXPR_ARG(call, i)));
   return true;

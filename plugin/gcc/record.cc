@@ -3,7 +3,6 @@
 #include "gcc/record.h"
 
 #include "gcc/front-end.h"
-#include "openacc.h"
 
 namespace offramp {
 namespace {
@@ -51,13 +50,15 @@ std::vector<tree> dimension_words(const section &data) {
 } // namespace
 
 std::vector<int> device_types(unsigned devices) {
-  static const std::pair<unsigned, acc_device_t> types[] = {
-      {DIR_DEVICE_HOST, acc_device_host},         {DIR_DEVICE_MULTICORE, acc_device_multicore},
-      {DIR_DEVICE_EMULATOR, acc_device_emulator}, {DIR_DEVICE_NVIDIA, acc_device_nvidia},
-      {DIR_DEVICE_OPENCL, acc_device_opencl},
+  static const std::pair<unsigned, int> types[] = {
+      {DIR_DEVICE_HOST, OFFRAMP_DEVICE_HOST},
+      {DIR_DEVICE_MULTICORE, OFFRAMP_DEVICE_MULTICORE},
+      {DIR_DEVICE_EMULATOR, OFFRAMP_DEVICE_EMULATOR},
+      {DIR_DEVICE_NVIDIA, OFFRAMP_DEVICE_NVIDIA},
+      {DIR_DEVICE_OPENCL, OFFRAMP_DEVICE_OPENCL},
   };
   if (devices == DIR_DEVICE_ALL)
-    return {acc_device_default};
+    return {OFFRAMP_DEVICE_DEFAULT};
   std::vector<int> found;
   for (const auto &type : types)
     if (devices & type.first)
@@ -151,8 +152,9 @@ int directive_record::map_object(tree object, const char *name) {
 
   bool is_evaluated = false;
   const section *outer = enclosing_section(variable, false, &is_evaluated);
-  unsigned flags = outer ? (outer->flags & OFFRAMP_MAP_IF_PRESENT) | OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM
-                         : default_flags(TREE_TYPE(object));
+  unsigned flags = outer
+                       ? (outer->flags & OFFRAMP_MAP_IF_PRESENT) | OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM
+                       : default_flags(TREE_TYPE(object));
   if (outer && is_evaluated) {
     section part = *outer;
     part.flags &= OFFRAMP_MAP_UNBOUNDED;

@@ -169,7 +169,8 @@ void apply_routine(const directive *routine, tree declaration) {
 void apply_routine_to_lambda(const directive *routine) {
   applied.insert(routine); /* It is a routine anyway. */
   if (const dir_clause *bind = dir_find(routine, DIR_CLAUSE_BIND))
-    error_at(bind->at, "with %<bind%>, the directive must precede a variable that holds the lambda");
+    error_at(bind->at,
+             "with %<bind%>, the directive must precede a variable that holds the lambda");
 }
 
 void note_declaration(tree declaration) {

@@ -7,7 +7,7 @@
 namespace offramp {
 namespace {
 
-const data_scope *innermost;
+const data_scope *open_scope;
 std::map<tree, data_attribute> declared;
 
 data_attribute attribute_in(const marker &mark, const dir_clause *clause, tree variable) {
@@ -39,17 +39,17 @@ const dir_clause *default_in(const marker &mark) {
 } // namespace
 
 data_scope::data_scope(const marker &mark, std::vector<section> sections)
-    : mark(mark), sections(std::move(sections)), outer(innermost) {
-  innermost = this;
+    : mark(mark), sections(std::move(sections)), outer(open_scope) {
+  open_scope = this;
 }
 
 data_scope::~data_scope() {
-  innermost = outer;
+  open_scope = outer;
 }
 
 data_attribute visible_attribute(const marker &mark, tree variable) {
   data_attribute found = attribute_in(mark, variable);
-  for (const data_scope *scope = innermost; scope && found == data_attribute::none;
+  for (const data_scope *scope = open_scope; scope && found == data_attribute::none;
        scope = scope->outer) {
     const std::vector<tree> &pointers = scope->device_pointers;
     bool is_listed = std::find(pointers.begin(), pointers.end(), variable) != pointers.end();
@@ -62,13 +62,13 @@ data_attribute visible_attribute(const marker &mark, tree variable) {
 
 const dir_clause *visible_default(const marker &mark) {
   const dir_clause *found = default_in(mark);
-  for (const data_scope *scope = innermost; scope && !found; scope = scope->outer)
+  for (const data_scope *scope = open_scope; scope && !found; scope = scope->outer)
     found = default_in(scope->mark);
   return found;
 }
 
 const section *enclosing_section(tree variable, bool is_target, bool *is_evaluated) {
-  for (const data_scope *scope = innermost; scope; scope = scope->outer)
+  for (const data_scope *scope = open_scope; scope; scope = scope->outer)
     for (const section &data : scope->sections)
       if (covers(data, variable, is_target)) {
         *is_evaluated = !dir_find(scope->mark.directive, DIR_CLAUSE_IF);

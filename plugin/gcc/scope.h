@@ -33,7 +33,7 @@ struct data_scope {
 };
 
 /* The innermost section of VARIABLE or of its target that an enclosing construct has, or null.
-   *IS_EVALUATED says whether its values are sure to be set: without that they may all be zero. */
+ *IS_EVALUATED says whether its values are sure to be set: without that they may all be zero. */
 const section *enclosing_section(tree variable, bool is_target, bool *is_evaluated);
 
 /* Records what a `declare` says of VARIABLE, which has static storage. */

@@ -151,8 +151,9 @@ void span_dimensions(code &out, section &data) {
     offset = arithmetic(PLUS_EXPR, offset, arithmetic(MULT_EXPR, next.lower, next.stride));
     tree extent = arithmetic(MULT_EXPR, next.length, next.stride);
     /* This dimension's extent takes the place of the last element of the one before. */
-    bytes = bytes ? arithmetic(PLUS_EXPR, arithmetic(MINUS_EXPR, bytes, (&next - 1)->stride), extent)
-                  : extent;
+    bytes = bytes
+                ? arithmetic(PLUS_EXPR, arithmetic(MINUS_EXPR, bytes, (&next - 1)->stride), extent)
+                : extent;
     shortest = shortest ? arithmetic(MIN_EXPR, shortest, next.length) : next.length;
     if (next.indirect)
       break;
@@ -162,7 +163,8 @@ void span_dimensions(code &out, section &data) {
     tree has_elements = fold_build2(GT_EXPR, boolean_type_node, shortest, word(0));
     bytes = fold_build3(COND_EXPR, word_type(), has_elements, bytes, shortest);
   }
-  data.start = integer_zerop(offset) ? data.base : out.save(fold_build_pointer_plus(data.base, offset));
+  data.start =
+      integer_zerop(offset) ? data.base : out.save(fold_build_pointer_plus(data.base, offset));
   data.bytes = out.save(bytes);
 }
 
@@ -175,9 +177,9 @@ section evaluate_subscripts(code &out, const marker &mark, const dir_variable *v
       object = element_at(object, mark.operand(subscripts.items[i]->lower));
 
   bool is_value = form.through_class || (variable->base_is_value && form.skipped == 0);
-  section data = is_pointer(type)
-                     ? locate_target(out, object, variable->text, !is_value && may_be_attached(object))
-                     : whole_object(out, object, variable->text);
+  section data = is_pointer(type) ? locate_target(out, object, variable->text,
+                                                  !is_value && may_be_attached(object))
+                                  : whole_object(out, object, variable->text);
   for (size_t i = form.skipped; i < subscripts.count; i++, object = NULL_TREE) {
     data.dimensions.push_back(evaluate_dimension(out, mark, subscripts.items[i], type, object));
     data.element = type = TREE_TYPE(type);
@@ -217,7 +219,7 @@ const char *subscript_problem(const marker &mark, const dir_subscript *subscript
   if (!lower || !is_array(type) || !declared || TREE_CODE(declared) != INTEGER_CST ||
       (object && !DECL_P(object)))
     return nullptr;
-  widest_int end = wi::to_widest(lower) + (length ? wi::to_widest(length) : 0);
+  widest_int end = wi::to_widest(lower) + wi::to_widest(length ? length : integer_zero_node);
   bool fits = tree_int_cst_sgn(lower) >= 0 && end <= wi::to_widest(declared);
   return fits ? nullptr : "reaches outside its array";
 }

@@ -23,7 +23,7 @@ struct dimension {
 /* The fields of an offramp_map.  Each tree is a constant or a temporary. */
 struct section {
   const char *name;
-  tree variable; /* as named_variable gives it for OBJECT */
+  tree variable;  /* as named_variable gives it for OBJECT */
   tree object;    /* as base_object gives it; not to be evaluated again */
   bool is_target; /* the data is what OBJECT points to, not OBJECT or a part of it */
   tree element;   /* the type left when every subscript is applied */
