@@ -146,6 +146,14 @@ enum offramp_need {
   OFFRAMP_NEEDS_ATOMIC64 = 1 << 1,
   OFFRAMP_NEEDS_STORED_POINTERS = 1 << 2,
   OFFRAMP_NEEDS_PRINTF = 1 << 3,
+  /* OpenCL has no way to abort.  After its scratchpad, such a kernel takes a buffer of zeros. */
+  OFFRAMP_NEEDS_FAILURE = 1 << 4,
+};
+
+/* That buffer.  The first lane to abort fills it in, and returns. */
+struct offramp_failure {
+  uint32_t happened;
+  char message[508];
 };
 
 struct offramp_kernel {
@@ -160,7 +168,7 @@ struct offramp_kernel {
 /* Whether an OpenCL kernel takes its scalars and offsets in a buffer, because they would pass the
    least limit on arguments of a full device or, for a pipeline, of an FPGA. */
 static inline int offramp_spills_arguments(int64_t target, const char *signature) {
-  int64_t bytes = 8; /* the scratchpad */
+  int64_t bytes = 16; /* the scratchpad and the failure */
   for (; *signature; signature++)
     bytes += *signature == 'p' ? 16 : 8;
   return bytes > (target == OFFRAMP_TARGET_PIPELINE ? 256 : 1024);

@@ -79,7 +79,6 @@ static void check_refusals(void) {
     expect("cuda", cases[i][0], cases[i][1]);
     expect("opencl", cases[i][0], cases[i][2]);
   }
-  expect("pipeline", "trap", "abort");
 }
 
 static void check_needs(void) {
@@ -90,6 +89,7 @@ static void check_needs(void) {
   CHECK_EQUAL(expect("opencl", "%10 = load %0 align=8\n%4 = set convert.ptr(%10)", NULL),
               OFFRAMP_NEEDS_STORED_POINTERS);
   CHECK_EQUAL(expect("opencl", "call @printf [\"a\\x00\"]", NULL), OFFRAMP_NEEDS_PRINTF);
+  CHECK_EQUAL(expect("pipeline", "trap", NULL), OFFRAMP_NEEDS_FAILURE);
 }
 
 static const char *ptx_of(const char *body) {

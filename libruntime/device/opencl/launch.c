@@ -76,7 +76,7 @@ static void pass_spilled(struct arguments *arguments, struct opencl_queue *queue
 }
 
 static cl_int pass_arguments(struct opencl_queue *queue, struct opencl_kernel *kernel,
-                             const struct ofr_launch *launch) {
+                             const struct ofr_launch *launch, cl_mem failure) {
   const struct offramp_kernel *entry = &launch->unit->kernels[launch->kernel];
   struct arguments arguments = {queue->device, kernel->handle, 0, CL_SUCCESS};
   if (offramp_spills_arguments(entry->target, entry->signature))
@@ -85,6 +85,8 @@ static cl_int pass_arguments(struct opencl_queue *queue, struct opencl_kernel *k
     pass_directly(&arguments, entry->signature, launch->arguments);
   size_t scratchpad = (size_t)launch->scratchpad_bytes;
   pass_value(&arguments, scratchpad > LEAST_SCRATCHPAD ? scratchpad : LEAST_SCRATCHPAD, NULL);
+  if (failure)
+    pass_value(&arguments, sizeof(cl_mem), &failure);
   if (arguments.status)
     return arguments.status;
   return ofr_opencl_expose_memory(queue->device, kernel->handle, &kernel->memory_edition);
@@ -103,16 +105,36 @@ static ofr_error create_kernel(const struct opencl_device *device, cl_program pr
 }
 
 static ofr_error enqueue(struct opencl_queue *queue, struct opencl_kernel *kernel,
-                         struct ofr_launch *launch) {
+                         struct ofr_launch *launch, cl_mem failure) {
   while (launch->lanes > 1 && (size_t)launch->lanes > kernel->max_lanes)
     launch->lanes /= 2;
   size_t lanes = (size_t)launch->lanes, items = lanes * (size_t)launch->groups;
-  cl_int status = pass_arguments(queue, kernel, launch);
+  cl_int status = pass_arguments(queue, kernel, launch, failure);
   if (!status)
     status = ofr_cl.clEnqueueNDRangeKernel(queue->handle, kernel->handle, 1, NULL, &items, &lanes,
                                            0, NULL, NULL);
   ofr_suspect(&queue->device->suspects, queue, launch);
   return ofr_opencl_submit(queue, status);
+}
+
+/* Waits for a kernel that can abort, since nothing may use its results if it did. */
+static ofr_error run_fallible(struct opencl_queue *queue, struct opencl_kernel *kernel,
+                              struct ofr_launch *launch) {
+  struct offramp_failure failure = {0};
+  cl_int status;
+  cl_mem buffer = ofr_cl.clCreateBuffer(queue->device->context, CL_MEM_COPY_HOST_PTR,
+                                        sizeof failure, &failure, &status);
+  if (status)
+    return ofr_opencl_explain(status);
+  ofr_error error = enqueue(queue, kernel, launch, buffer);
+  if (!error)
+    error = ofr_opencl_check(queue->device,
+                             ofr_cl.clEnqueueReadBuffer(queue->handle, buffer, CL_TRUE, 0,
+                                                        sizeof failure, &failure, 0, NULL, NULL));
+  ofr_cl.clReleaseMemObject(buffer);
+  if (!error && failure.happened)
+    return ofr_text("%.*s", (int)sizeof failure.message, failure.message);
+  return error;
 }
 
 ofr_error ofr_opencl_launch(void *created, struct ofr_launch *launch) {
@@ -129,7 +151,8 @@ ofr_error ofr_opencl_launch(void *created, struct ofr_launch *launch) {
   ofr_error error =
       kernel->handle ? NULL : create_kernel(queue->device, module->program, entry->name, kernel);
   if (!error)
-    error = enqueue(queue, kernel, launch);
+    error = entry->needs & OFFRAMP_NEEDS_FAILURE ? run_fallible(queue, kernel, launch)
+                                                 : enqueue(queue, kernel, launch, NULL);
   pthread_mutex_unlock(&kernel->lock);
   return error;
 }

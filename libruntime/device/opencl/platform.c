@@ -36,7 +36,7 @@ static bool offers_svm(cl_device_id id) {
 
 static int64_t features_of(cl_device_id id, bool has_svm) {
   char *extensions = ofr_opencl_device_text(id, CL_DEVICE_EXTENSIONS);
-  int64_t features = OFFRAMP_NEEDS_PRINTF;
+  int64_t features = OFFRAMP_NEEDS_PRINTF | OFFRAMP_NEEDS_FAILURE;
   if (strstr(extensions, "cl_khr_fp64"))
     features |= OFFRAMP_NEEDS_DOUBLE;
   if (strstr(extensions, "cl_khr_int64_base_atomics") &&

@@ -11,10 +11,15 @@ const char *linked_name(const struct ir_symbol *routine) {
   return ir_format("linked_%s_", text_identifier(routine->name));
 }
 
-static const char *context_argument(struct printer *p) {
-  if (p->function->kind != IR_FUNCTION_KERNEL)
-    return "context";
-  return p->function->context ? variable_name(p->function->context) : "0";
+const char *hidden_parameters(const struct program *program) {
+  return is_cuda(program) ? "char *context" : "global char *context, global u32 *failure";
+}
+
+const char *hidden_arguments(const struct printer *p, bool can_abort) {
+  const char *context = "context";
+  if (p->function->kind == IR_FUNCTION_KERNEL)
+    context = p->function->context ? variable_name(p->function->context) : "0";
+  return is_cuda(p->program) ? context : ir_format("%s, %s", context, can_abort ? "failure" : "0");
 }
 
 /* A routine that returns only null gives a global pointer, wherever its caller wants one. */
@@ -43,7 +48,8 @@ static void print_routine_call(struct printer *p, struct ir_stmt *stmt, struct i
     return;
   }
   emit_text list = {0};
-  text_add_item(&list, context_argument(p));
+  bool can_abort = callee->needs & OFFRAMP_NEEDS_FAILURE;
+  text_add_item(&list, hidden_arguments(p, can_abort));
   for (size_t i = 0; i < stmt->call.args.count; i++) {
     const struct ir_var *parameter = callee->function->params.items[i];
     text_add_item(&list, expression_in(p, stmt->call.args.items[i],
@@ -51,6 +57,8 @@ static void print_routine_call(struct printer *p, struct ir_stmt *stmt, struct i
   }
   print_call_result(p, stmt, ir_format("%s(%s)", callee->name, text_string(&list)),
                     space_from(callee->result));
+  if (can_abort)
+    print_abort_check(p);
 }
 
 const char *linked_result(struct printer *p, enum ir_type type) {
@@ -63,8 +71,8 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
   const char *name = linked_name(stmt->call.callee);
   emit_text types = {0}, values = {0};
   unsigned needs = 0;
-  text_add_item(&types, ir_format("%s, char *", pointer_to(p, "char", IR_SPACE_GLOBAL)));
-  text_add_item(&values, ir_format("%s, result", context_argument(p)));
+  text_add_item(&types, ir_format("%s, char *", hidden_parameters(p->program)));
+  text_add_item(&values, ir_format("%s, result", hidden_arguments(p, true)));
   IR_EACH (argument, stmt->call.args) {
     if (!is_cuda(p->program) && space_of(p, argument) != IR_SPACE_GLOBAL)
       refuse(p, "it passes the address of a local variable or constant to '%s', in another file",
@@ -78,6 +86,7 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
   p->calls_imports = true;
   p->instance->needs |= OFFRAMP_NEEDS_PRINTF; /* it may print, for all that is known here */
   print_line(p, "%s(%s);", name, text_string(&values));
+  print_abort_check(p);
   if (stmt->dest)
     print_call_result(p, stmt, linked_result(p, stmt->dest->type), IR_SPACE_GLOBAL);
 }
@@ -95,17 +104,11 @@ static void print_on_device(struct printer *p, struct ir_stmt *stmt) {
 /* The assertion's text, file, line and function. */
 static void print_failed_assertion(struct printer *p, struct ir_stmt *stmt) {
   struct ir_expr **args = stmt->call.args.items;
-  if (is_cuda(p->program)) {
+  const char *text = literal_string(args[0]);
+  if (is_cuda(p->program))
     print_line(p, "__assertfail(%s, %s, %s, %s, 1);", expression(p, args[0]),
                expression(p, args[1]), expression(p, args[2]), expression(p, args[3]));
-  } else {
-    ir_exprs values = {0};
-    IR_PUSH(values, args[1]);
-    IR_PUSH(values, args[2]);
-    IR_PUSH(values, args[0]);
-    print_formatted(p, "%s:%u: Assertion `%s' failed.\n", values);
-  }
-  print_trap(p);
+  print_abort(p, text ? ir_format("the assertion `%s' failed", text) : "an assertion failed");
 }
 
 static void print_printf(struct printer *p, struct ir_stmt *stmt, size_t format_index) {
@@ -136,7 +139,7 @@ static bool print_special_call(struct printer *p, struct ir_stmt *stmt) {
   } else if (!strcmp(name, "__assert_fail") && args.count == 4) {
     print_failed_assertion(p, stmt);
   } else if (!strcmp(name, "abort")) {
-    print_trap(p);
+    print_abort(p, "the kernel called abort");
   } else if (!strcmp(name, "acc_on_device") && args.count == 1) {
     print_on_device(p, stmt);
   } else {

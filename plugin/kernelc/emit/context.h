@@ -5,9 +5,7 @@
 
 #include "ir/ir.h"
 
-/* Adds to UNIT's table the variables that its routines name. */
-void fill_table(struct ir_unit *unit);
-/* SYMBOL's place in that table, or the table's length. */
+/* SYMBOL's place in UNIT's table, or the table's length. */
 size_t table_index(const struct ir_unit *unit, const struct ir_symbol *symbol);
 
 /* Never zero.  It follows from the user's code alone, whatever the targets. */

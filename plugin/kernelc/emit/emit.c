@@ -147,7 +147,6 @@ static void add_images(struct ir_unit *unit, enum offramp_target target,
 }
 
 void emit_images(struct ir_unit *unit, const struct emit_options *options) {
-  fill_table(unit);
   unit->key = unit_key(unit);
   IR_EACH (function, unit->functions)
     if (function->kind == IR_FUNCTION_KERNEL)

@@ -18,7 +18,8 @@ bool emit_has_target(enum offramp_target target, const struct emit_options *opti
    and then kernel->needs is filled. */
 const char *emit_refusal(struct ir_unit *unit, struct ir_function *kernel, struct ir_location *at);
 
-/* Adds the images of every target to UNIT, and fills its table and key.  A failure becomes an
+/* Adds the images of every target to UNIT, and fills its key and the limits of its exports, and
+   makes its kernels' names unique.  A failure becomes an
    error among its remarks. */
 void emit_images(struct ir_unit *unit, const struct emit_options *options);
 

@@ -3,6 +3,7 @@
 #include "kernelc/emit/printer.h"
 
 #include "ir/build.h"
+#include "kernelc/emit/context.h"
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -135,6 +136,8 @@ static const char *symbol_address(struct printer *p, struct ir_symbol *symbol) {
     refuse(p, "it takes the address of the function '%s'", symbol_title(symbol));
   else if (p->function->kind == IR_FUNCTION_KERNEL)
     refuse(p, "the variable '%s' is not one of its arguments", symbol_title(symbol));
+  else if (table_index(p->program->unit, symbol) == p->program->unit->table.count)
+    ir_internal_error("'%s' is not in its unit's table", symbol->name);
   size_t index = 0;
   while (index < p->globals.count && p->globals.items[index] != symbol)
     index++;

@@ -145,6 +145,8 @@ static const char *opencl_kernel_heading(struct printer *p) {
   if (spilled)
     text_add_item(&list, "const global u64 *restrict words");
   text_add_item(&list, "local uint4 *scratchpad");
+  if (p->instance->needs & OFFRAMP_NEEDS_FAILURE)
+    text_add_item(&list, "global u32 *failure");
   return ir_format("%skernel void %s(%s)",
                    p->program->target == OFFRAMP_TARGET_PIPELINE ? "SINGLE_WORK_ITEM " : "",
                    p->instance->name, text_string(&list));
@@ -152,10 +154,10 @@ static const char *opencl_kernel_heading(struct printer *p) {
 
 /* ---- Routines ---- */
 
-/* EXTRA, if not null, is a second hidden parameter. */
+/* EXTRA, if not null, is one more hidden parameter. */
 static const char *routine_parameters(struct printer *p, const char *extra) {
   emit_text list = {0};
-  text_add_item(&list, declaration(p, IR_PTR, IR_SPACE_GLOBAL, "context"));
+  text_add_item(&list, hidden_parameters(p->program));
   if (extra)
     text_add_item(&list, extra);
   IR_EACH (parameter, p->function->params)
@@ -247,7 +249,7 @@ const char *export_refusal(const struct instance *routine) {
 
 static const char *forwarding_call(struct printer *p) {
   emit_text arguments = {0};
-  text_add_item(&arguments, "context");
+  text_add_item(&arguments, hidden_arguments(p, true));
   IR_EACH (parameter, p->function->params)
     text_add_item(&arguments, variable_name(parameter));
   const char *call = ir_format("%s(%s)", p->instance->name, text_string(&arguments));
@@ -269,7 +271,7 @@ const char *export_definition(struct instance *routine) {
   unsigned heading_needs = wrapper.needs;
   if (wrapper.refusal.reason)
     return ""; /* nor can any caller pass these types */
-  const char *body = p.program->target == OFFRAMP_TARGET_PIPELINE ? "" : "  offramp_trap();\n";
+  const char *body = is_cuda(p.program) ? "  __trap();\n" : "  *failure = 1;\n";
   if (!export_refusal(routine))
     body = guarded(p.program, routine->needs, forwarding_call(&p), body);
   /* Several units may define one inline function. */

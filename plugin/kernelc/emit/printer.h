@@ -83,8 +83,8 @@ enum ir_space allocation_space(const struct ir_stmt *alloc);
 /* printer.c */
 void print_line(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void refuse(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void require_type(struct printer *p, enum ir_type type);     /* notes what it asks of the device */
-const char *symbol_title(const struct ir_symbol *symbol);    /* for messages */
+void require_type(struct printer *p, enum ir_type type);  /* notes what it asks of the device */
+const char *symbol_title(const struct ir_symbol *symbol); /* for messages */
 const char *type_name(struct printer *p, enum ir_type type);
 const char *space_name(const struct printer *p, enum ir_space space);
 const char *pointer_to(const struct printer *p, const char *type, enum ir_space space);
@@ -125,6 +125,9 @@ void print_storage(struct printer *p, const struct ir_stmt *loop);
 
 /* call.c, format.c */
 void print_call(struct printer *p, struct ir_stmt *stmt);
+/* What every routine takes first. */
+const char *hidden_parameters(const struct program *program);
+const char *hidden_arguments(const struct printer *p, bool can_abort);
 /* Between units: a routine's name, and the place through which its result comes back. */
 const char *linked_name(const struct ir_symbol *routine);
 const char *linked_result(struct printer *p, enum ir_type type);
@@ -133,7 +136,8 @@ void print_formatted(struct printer *p, const char *format, ir_exprs values);
 
 /* statement.c */
 void print_list(struct printer *p, ir_list list);
-void print_trap(struct printer *p);
+void print_abort(struct printer *p, const char *cause);
+void print_abort_check(struct printer *p);                        /* after a call that can abort */
 const struct ir_stmt *enclosing_loop(const struct ir_stmt *stmt); /* or null */
 
 /* function.c */

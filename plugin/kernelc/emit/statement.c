@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include <string.h>
 
 /* Clang, which most OpenCL compilers are, stops at 256 open brackets of all kinds. */
 enum { DEEPEST_OPENCL_NESTING = 200 };
@@ -194,17 +195,34 @@ static void print_assign(struct printer *p, struct ir_stmt *stmt) {
                  expression_in(p, stmt->value, space_from(p->instance->origins[stmt->dest->id])));
 }
 
+static const char *bare_return(const struct printer *p) {
+  return p->function->result == IR_VOID ? "return;" : "return 0;";
+}
+
 static void print_return(struct printer *p, const struct ir_stmt *stmt) {
   if (stmt->value)
     print_line(p, "return %s;", expression_in(p, stmt->value, space_from(p->instance->result)));
   else
-    print_line(p, p->function->result == IR_VOID ? "return;" : "return 0;");
+    print_line(p, "%s", bare_return(p));
 }
 
-void print_trap(struct printer *p) {
-  if (p->program->target == OFFRAMP_TARGET_PIPELINE)
-    refuse(p, "it can abort the program");
-  print_line(p, "offramp_trap();");
+void print_abort(struct printer *p, const char *cause) {
+  if (is_cuda(p->program)) {
+    print_line(p, "__trap();");
+    return;
+  }
+  const char *message = ir_format("%s at %s:%d", cause, p->at.file ? p->at.file : "", p->at.line);
+  size_t length = strnlen(message, sizeof((struct offramp_failure *)0)->message);
+  p->instance->needs |= OFFRAMP_NEEDS_FAILURE;
+  print_line(p, "offramp_fail(failure, %s);", text_literal(message, length));
+  print_line(p, "%s", bare_return(p));
+}
+
+void print_abort_check(struct printer *p) {
+  if (is_cuda(p->program))
+    return;
+  p->instance->needs |= OFFRAMP_NEEDS_FAILURE;
+  print_line(p, "if (*failure) %s", bare_return(p));
 }
 
 /* A single work-item has nobody to wait for. */
@@ -269,7 +287,7 @@ static void print_statement(struct printer *p, struct ir_stmt *stmt) {
     print_synchronisation(p, "offramp_fence");
     break;
   case IR_TRAP:
-    print_trap(p);
+    print_abort(p, "the kernel aborted");
     break;
   }
 }

@@ -39,11 +39,6 @@ HELPER void offramp_fence() {
   __threadfence();
 }
 
-/// offramp_trap
-HELPER void offramp_trap() {
-  __trap();
-}
-
 /// offramp_read_only
 template <typename T> HELPER T offramp_read_only(T *from) {
   if constexpr (sizeof(T) == sizeof(b128)) {

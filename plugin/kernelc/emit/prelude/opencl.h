@@ -54,13 +54,12 @@ HELPER void offramp_fence(void) {
 #endif
 }
 
-/// offramp_trap
-HELPER void offramp_trap(void) {
-#if OFFRAMP_NVIDIA
-  __asm__ volatile("trap;");
-#else
-  __builtin_trap();
-#endif
+/// offramp_fail
+/* FAILURE is an offramp_failure.  The message fits. */
+HELPER void offramp_fail(global u32 *failure, constant char *message) {
+  if (!atomic_xchg(failure, 1))
+    for (global char *to = (global char *)(failure + 1); *message;)
+      *to++ = *message++;
 }
 
 /// offramp_splat
