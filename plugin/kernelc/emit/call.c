@@ -41,8 +41,9 @@ static void print_routine_call(struct printer *p, struct ir_stmt *stmt, struct i
   }
   print_instance(callee);
   p->instance->needs |= callee->needs;
-  if (!p->instance->refusal.reason)
-    p->instance->refusal = callee->refusal;
+  IR_PUSH(callee->callers, p->instance);
+  if (callee->refusal.reason)
+    set_refusal(p->instance, callee->refusal);
   if (stmt->call.args.count != callee->function->params.count) {
     refuse(p, "it calls '%s' with the wrong number of arguments", symbol_title(stmt->call.callee));
     return;
@@ -82,7 +83,8 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
     needs |= argument->type == IR_F64 ? OFFRAMP_NEEDS_DOUBLE : 0;
   }
   const char *prototype = ir_format("IMPORTED void %s(%s);\n", name, text_string(&types));
-  name_index(&p->program->imports, guarded(p->program, needs, prototype, ""));
+  if (!p->instance->refusal.reason) /* else its types may not exist */
+    name_index(&p->program->imports, guarded(p->program, needs, prototype, ""));
   p->calls_imports = true;
   p->instance->needs |= OFFRAMP_NEEDS_PRINTF; /* it may print, for all that is known here */
   print_line(p, "%s(%s);", name, text_string(&values));

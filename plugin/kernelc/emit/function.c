@@ -261,9 +261,8 @@ static const char *forwarding_call(struct printer *p) {
 /* The runtime launches no kernel that could reach a routine which the device cannot run.  The
    routine's name must still be defined, for the sake of the importer's other kernels. */
 const char *export_definition(struct instance *routine) {
-  struct instance wrapper = *routine;
-  wrapper.needs = 0;
-  wrapper.refusal.reason = NULL;
+  struct instance wrapper = {
+      .program = routine->program, .function = routine->function, .name = routine->name};
   wrapper.origins = ir_alloc(routine->function->vars.count * sizeof(emit_origins));
   struct printer p = printer_for(&wrapper, NULL);
   const char *name = linked_name(p.function->symbol);

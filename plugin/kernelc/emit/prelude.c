@@ -25,6 +25,7 @@ static const char part_mark[] = "\n/// ", name_prefix[] = "offramp_";
 
 #define TYPES "bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 ptr b128 "
 #define WRITABLE_SPACES "generic any global local private "
+#define SPACES "generic any global local private constant "
 
 /* What each placeholder may stand for.  $U is the unsigned type of the same size as $T or $F. */
 enum { PLACEHOLDERS = 'Z' + 1 };
@@ -36,8 +37,8 @@ static const char *const choices[PLACEHOLDERS] = {
     ['W'] = "u32 u64 ",
     ['S'] = WRITABLE_SPACES,
     ['P'] = WRITABLE_SPACES,
-    ['R'] = WRITABLE_SPACES "constant ",
-    ['Q'] = WRITABLE_SPACES "constant ",
+    ['R'] = SPACES,
+    ['Q'] = SPACES,
     ['M'] = "global local ",
     ['O'] = "add and or xor exchange ",
 };

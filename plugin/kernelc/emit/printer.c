@@ -18,12 +18,19 @@ void print_line(struct printer *p, const char *format, ...) {
   text_add(p->out, ir_format("%*s%s\n", line[0] == '#' ? 0 : 2 * p->depth, "", line));
 }
 
-void refuse(struct printer *p, const char *format, ...) {
-  if (p->instance->refusal.reason)
+/* In a recursion, some callers are printed before their callee is. */
+void set_refusal(struct instance *instance, struct refusal refusal) {
+  if (instance->refusal.reason)
     return;
+  instance->refusal = refusal;
+  IR_EACH (caller, instance->callers)
+    set_refusal(caller, refusal);
+}
+
+void refuse(struct printer *p, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  p->instance->refusal = (struct refusal){ir_vformat(format, arguments), p->at};
+  set_refusal(p->instance, (struct refusal){ir_vformat(format, arguments), p->at});
   va_end(arguments);
 }
 

@@ -34,6 +34,7 @@ struct instance {
   /* Both include those of its callees. */
   unsigned needs;
   struct refusal refusal;
+  IR_VEC(struct instance *) callers;
 };
 
 /* Everything printed for one target. */
@@ -83,6 +84,7 @@ enum ir_space allocation_space(const struct ir_stmt *alloc);
 /* printer.c */
 void print_line(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void refuse(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void set_refusal(struct instance *instance, struct refusal refusal); /* unless it has one */
 void require_type(struct printer *p, enum ir_type type);  /* notes what it asks of the device */
 const char *symbol_title(const struct ir_symbol *symbol); /* for messages */
 const char *type_name(struct printer *p, enum ir_type type);
