@@ -53,6 +53,7 @@ struct loop_marker {
   tree count; /* of elements in memory, an int64_t; or null */
 };
 
+bool is_loop_marker(tree function);
 /* Whether STATEMENT is a marker.  If so, fills *MARKER. */
 bool read_loop_marker(const gimple *statement, loop_marker *marker);
 
@@ -63,8 +64,6 @@ void remove_loop_markers();
 int add_loop_annotation(const loop_annotation &loop);
 /* A marker in GENERIC, of VALUE's type.  REDUCTION is -1 for the token. */
 tree build_loop_marker(int loop, int reduction, tree value, tree count = NULL_TREE);
-/* Declares the markers' functions, at the start of the unit. */
-void declare_loop_markers();
 
 } // namespace offramp
 #endif

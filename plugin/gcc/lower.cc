@@ -75,6 +75,7 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
 /* GCC announces only the outermost of GNU C's nested functions. */
 void lower_function(tree function) {
   if (check_function(&DECL_SAVED_TREE(function)) && errorcount == errors_of_lowering) {
+    survey_function(function);
     lower_directives(&DECL_SAVED_TREE(function));
     save_parameter_bounds(function);
     forget_folded_expressions();

@@ -10,6 +10,9 @@ namespace offramp {
 /* Joins outlining and the prepare pass to GCC. */
 void start_outline();
 
+/* Looks over FUNCTION, the current one, before any of its directives is lowered. */
+void survey_function(tree function);
+
 /* Each returns the statement that replaces MARK's, with the directives inside it lowered too. */
 tree lower_compute(const marker &mark); /* combined constructs too */
 tree lower_loop(const marker &mark);

@@ -8,6 +8,7 @@
 
 #include "gcc/capture.h"
 #include "gcc/lower.h"
+#include "gcc/outline.h"
 
 #include <dlfcn.h>
 
@@ -131,5 +132,6 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   add_path(concat(plugin_folder(), "/include", nullptr), INC_SYSTEM, true, false);
   start_capture();
   start_lowering();
+  start_outline();
   return 0;
 }

@@ -5,6 +5,7 @@
 #include "gimplify.h"
 
 #include "gcc/front-end.h"
+#include "gcc/syntax.h"
 
 namespace offramp {
 namespace {
@@ -59,6 +60,7 @@ tree evaluate_length(tree type, tree object) {
   if (is_array(type) || TREE_CONSTANT(length))
     return as_word(length);
   parameter_bounds.push_back(save_expr(as_word(unshare_expr(length))));
+  add_outer_size(parameter_bounds.back());
   return parameter_bounds.back();
 }
 

@@ -1,0 +1,80 @@
+/* The table of loop annotations, and the marker calls that refer to it.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/annotation.h"
+
+// clang-format off
+#include "gimple.h"
+#include "gimple-iterator.h"
+// clang-format on
+
+#include "gcc/code.h"
+
+namespace offramp {
+
+static std::vector<loop_annotation> annotations;
+static std::set<tree> marker_functions;
+
+int add_loop_annotation(const loop_annotation &loop) {
+  annotations.push_back(loop);
+  return (int)annotations.size() - 1;
+}
+
+/* The standard type that GIMPLE does not tell from TYPE. */
+static tree marker_type(tree type) {
+  if (POINTER_TYPE_P(type))
+    return ptr_type_node;
+  if (TREE_CODE(type) == BOOLEAN_TYPE)
+    return boolean_type_node;
+  return lang_hooks.types.type_for_mode(TYPE_MODE(type), TYPE_UNSIGNED(type));
+}
+
+static tree marker_function(tree type) {
+  std::string name = std::string("__offramp_mark_") + get_tree_code_name(TREE_CODE(type)) +
+                     (TYPE_UNSIGNED(type) ? "_u" : "_") + GET_MODE_NAME(TYPE_MODE(type));
+  std::vector<tree> parameters = {word_type(), word_type(), type};
+  if (POINTER_TYPE_P(type))
+    parameters.push_back(word_type());
+  tree function = runtime_function(name.c_str(), type, parameters);
+  DECL_IS_NOVOPS(function) = 1;
+  marker_functions.insert(function);
+  return function;
+}
+
+tree build_loop_marker(int loop, int reduction, tree value, tree count) {
+  tree type = marker_type(TREE_TYPE(value));
+  tree arguments[] = {word(loop), word(reduction), fold_convert(type, value), count};
+  tree call = build_call_expr_loc_array(annotations[loop].at, marker_function(type), count ? 4 : 3,
+                                        arguments);
+  return fold_convert(TREE_TYPE(value), call);
+}
+
+bool is_loop_marker(tree function) {
+  return marker_functions.count(function);
+}
+
+bool read_loop_marker(const gimple *statement, loop_marker *marker) {
+  if (!is_gimple_call(statement) || !is_loop_marker(gimple_call_fndecl(statement)))
+    return false;
+  int64_t reduction = tree_to_shwi(gimple_call_arg(statement, 1));
+  marker->loop = &annotations[tree_to_shwi(gimple_call_arg(statement, 0))];
+  marker->reduction = reduction < 0 ? nullptr : &marker->loop->reductions[reduction];
+  marker->value = gimple_call_arg(statement, 2);
+  marker->count = gimple_call_num_args(statement) > 3 ? gimple_call_arg(statement, 3) : NULL_TREE;
+  return true;
+}
+
+void remove_loop_markers() {
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      loop_marker marker;
+      if (!read_loop_marker(gsi_stmt(at), &marker))
+        continue;
+      tree result = gimple_call_lhs(gsi_stmt(at));
+      gimple *copy = result ? gimple_build_assign(result, marker.value) : gimple_build_nop();
+      gsi_replace(&at, copy, false);
+    }
+  }
+}
+
+} // namespace offramp

@@ -1,0 +1,204 @@
+/* Makes the copies of functions that are optimised for lifting.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/device-copy.h"
+
+// clang-format off
+#include "cgraph.h"
+#include "context.h"
+#include "gimple.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "ssa.h"
+#include "tree-inline.h"
+// clang-format on
+
+#include "gcc/annotation.h"
+#include "gcc/plugin.h"
+#include "gcc/routine.h"
+
+namespace offramp {
+
+/* A function that would have more statements than this with its callees inlined stays a call, or
+   flattening could take exponential time. */
+static const int64_t max_inlined_statements = 20000;
+
+struct copy_facts {
+  tree original;
+  tree options;       /* the original's */
+  int64_t statements; /* once flattened */
+};
+
+static std::map<tree, tree> copies; /* by original */
+static std::map<tree, copy_facts> facts_by_copy;
+static std::vector<tree> copies_in_order;
+
+tree device_copy_of(tree function) {
+  if (facts_by_copy.count(function))
+    return function;
+  cgraph_node *node = cgraph_node::get(function);
+  auto found = copies.find(node ? node->ultimate_alias_target()->decl : function);
+  return found == copies.end() ? NULL_TREE : found->second;
+}
+
+tree original_of(tree copy) {
+  auto found = facts_by_copy.find(copy);
+  return found == facts_by_copy.end() ? copy : found->second.original;
+}
+
+/* The options of FUNCTION, with what they say of the language's meaning kept.  What is switched
+   off would reshape loops or hide their bounds. */
+static tree options_for_lifting(tree function) {
+  cl_optimization chosen = *opts_for_fn(function);
+  chosen.x_optimize = 1;
+  chosen.x_optimize_size = chosen.x_optimize_debug = 0;
+  chosen.x_flag_no_inline = 0;
+  chosen.x_flag_early_inlining = 1;
+  chosen.x_flag_tree_ccp = chosen.x_flag_tree_forwprop = chosen.x_flag_tree_fre = 1;
+  chosen.x_flag_tree_sra = chosen.x_flag_tree_pta = chosen.x_flag_tree_phiprop = 1;
+  chosen.x_flag_tree_dce = chosen.x_flag_tree_dse = chosen.x_flag_ssa_phiopt = 1;
+  chosen.x_flag_tree_vrp = chosen.x_flag_thread_jumps = chosen.x_flag_tree_bit_ccp = 0;
+  chosen.x_flag_partial_inlining = chosen.x_flag_tree_switch_conversion = 0;
+  chosen.x_flag_optimize_sibling_calls = chosen.x_flag_errno_math = 0;
+  tree node = make_node(OPTIMIZATION_NODE);
+  *TREE_OPTIMIZATION(node) = chosen;
+  return node;
+}
+
+/* ATTRIBUTES without those that forbid copying or inlining, which speak of host code. */
+static tree without_barriers(tree attributes) {
+  attributes = copy_list(attributes);
+  for (const char *name : {"noclone", "noinline", "noipa", "optimize", "target_clones"})
+    attributes = remove_attribute(name, attributes);
+  return attributes;
+}
+
+static cgraph_node *clone_body(cgraph_node *node) {
+  tree attributes = DECL_ATTRIBUTES(node->decl);
+  DECL_ATTRIBUTES(node->decl) = without_barriers(attributes);
+  cgraph_node *clone =
+      node->create_version_clone_with_body(vNULL, nullptr, nullptr, nullptr, nullptr, "device");
+  DECL_ATTRIBUTES(node->decl) = attributes;
+  if (!clone)
+    return nullptr;
+  tree copy = clone->decl;
+  DECL_ATTRIBUTES(copy) = tree_cons(get_identifier("flatten"), NULL_TREE, DECL_ATTRIBUTES(copy));
+  DECL_UNINLINABLE(copy) = 0;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(copy) = options_for_lifting(node->decl);
+  /* Nothing refers to it until it is lifted, and then its address may be taken. */
+  clone->force_output = true;
+  clone->local = false;
+  return clone;
+}
+
+static bool copy_addressed_function(gimple *, tree operand, tree, void *) {
+  if (TREE_CODE(operand) == FUNCTION_DECL)
+    make_device_copy(operand);
+  return false;
+}
+
+static std::vector<gimple *> statements_in(tree decl) {
+  std::vector<gimple *> statements;
+  basic_block block;
+  FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(decl)) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (!is_gimple_debug(gsi_stmt(at)))
+        statements.push_back(gsi_stmt(at));
+  }
+  return statements;
+}
+
+/* Makes COPY call copies, and returns how many statements it would have with those inlined. */
+static int64_t redirect_calls(tree copy) {
+  std::vector<gimple *> statements = statements_in(copy);
+  auto size = (int64_t)statements.size();
+  for (gimple *statement : statements) {
+    walk_stmt_load_store_addr_ops(statement, nullptr, nullptr, nullptr, copy_addressed_function);
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (!callee)
+      continue;
+    if (tree bound = bound_function(callee))
+      callee = bound;
+    if (tree inner = make_device_copy(callee)) {
+      callee = inner;
+      size += DECL_UNINLINABLE(inner) ? 0 : facts_by_copy[inner].statements;
+    }
+    gimple_call_set_fndecl(statement, callee);
+  }
+  push_cfun(DECL_STRUCT_FUNCTION(copy));
+  for (gimple *statement : statements)
+    update_stmt(statement);
+  cgraph_edge::rebuild_edges();
+  pop_cfun();
+  return size;
+}
+
+tree make_device_copy(tree function) {
+  if (tree known = device_copy_of(function))
+    return known;
+  cgraph_node *node = cgraph_node::get(function);
+  node = node ? node->ultimate_alias_target() : nullptr;
+  if (!node || !node->has_gimple_body_p() || fndecl_built_in_p(function, BUILT_IN_NORMAL))
+    return NULL_TREE;
+  cgraph_node *clone = clone_body(node);
+  if (!clone)
+    return NULL_TREE;
+  tree copy = keep_alive(clone->decl);
+  copies[keep_alive(node->decl)] = copy;
+  copies_in_order.push_back(copy);
+  tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
+  facts_by_copy[copy] = {node->decl, keep_alive(options ? options : optimization_default_node), 0};
+  int64_t statements = redirect_calls(copy);
+  facts_by_copy[copy].statements = statements;
+  if (statements > max_inlined_statements && !DECL_DISREGARD_INLINE_LIMITS(copy))
+    DECL_UNINLINABLE(copy) = 1;
+  return copy;
+}
+
+void release_device_copies() {
+  for (tree copy : copies_in_order) {
+    cgraph_node *node = cgraph_node::get(copy);
+    push_cfun(DECL_STRUCT_FUNCTION(copy));
+    remove_loop_markers();
+    cgraph_edge::rebuild_edges();
+    pop_cfun();
+    node->force_output = false;
+    DECL_ATTRIBUTES(copy) = remove_attribute("flatten", DECL_ATTRIBUTES(copy));
+    /* Code that was optimised once cannot go back to -O0. */
+    tree options = facts_by_copy[copy].options;
+    if (TREE_OPTIMIZATION(options)->x_optimize > 1)
+      DECL_FUNCTION_SPECIFIC_OPTIMIZATION(copy) = options;
+  }
+}
+
+namespace {
+
+const pass_data tidy_data = {
+    GIMPLE_PASS, "offramp_tidy", OPTGROUP_NONE, TV_NONE, PROP_ssa, 0, 0, 0, 0};
+
+/* Before GCC 13, the arguments of an inlined std::max stay in memory until much later. */
+class tidy_pass : public gimple_opt_pass {
+public:
+  tidy_pass() : gimple_opt_pass(tidy_data, g) {
+    gimple_opt_pass *early_phiopt = make_pass_phiopt(g);
+    early_phiopt->set_pass_param(0, true);
+    opt_pass **tail = &sub;
+    for (opt_pass *pass : {make_pass_phiprop(g), make_pass_dce(g), make_pass_ccp(g),
+                           make_pass_forwprop(g), early_phiopt, make_pass_dce(g)}) {
+      *tail = pass;
+      tail = &pass->next;
+    }
+  }
+
+  bool gate(function *current) override {
+    return facts_by_copy.count(current->decl);
+  }
+};
+
+} // namespace
+
+void add_device_passes() {
+  register_pass_info place = {new tidy_pass, "cddce", 1, PASS_POS_INSERT_AFTER};
+  register_pass(&place);
+}
+
+} // namespace offramp

@@ -1,0 +1,18 @@
+/* Makes the copies of functions that are optimised for lifting; region.h says what they are.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_DEVICE_COPY_H
+#define OFFRAMP_GCC_DEVICE_COPY_H
+
+#include "gcc/region.h"
+
+namespace offramp {
+
+/* Copies FUNCTION, which is in SSA form, and all that it reaches.  Null if it has no body that can
+   be copied. */
+tree make_device_copy(tree function);
+
+/* Has GCC give the copies a few optimisations that are not among its early ones. */
+void add_device_passes();
+
+} // namespace offramp
+#endif

@@ -1,0 +1,308 @@
+/* How a compute region travels from GENERIC, through GCC's OpenMP outlining, to the prepare pass.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/launch.h"
+
+// clang-format off
+#include "cgraph.h"
+#include "gimple.h"
+#include "gimple-iterator.h"
+#include "ssa.h"
+// clang-format on
+
+#include "gcc/plugin.h"
+#include "gcc/survey.h"
+
+namespace offramp {
+
+/* A region's number is added to this and given as its num_threads: more than any program has. */
+static const unsigned thread_tag = 0x7f000000;
+static const char carrier_prefix[] = "carried.";
+
+/* One for each construct.  A constructor's clones each launch it. */
+static std::vector<compute_region> lowered_regions;
+
+/* A call before the OMP_PARALLEL gives the region's number and its offramp_directive.  One inside
+   keeps GCC from dropping an empty region, and with it `num_gangs`. */
+static tree launch_marker, region_marker;
+
+static void enable_outlining() {
+  launch_marker =
+      runtime_function("__offramp_launch", void_type_node, {word_type(), ptr_type_node});
+  region_marker = runtime_function("__offramp_region", void_type_node, {word_type()});
+  /* This opens the gates of OpenMP lowering, which wants these functions declared. */
+  flag_openmp_simd = 1;
+  if (!builtin_decl_explicit_p(BUILT_IN_GOMP_PARALLEL))
+    set_builtin_decl(
+        BUILT_IN_GOMP_PARALLEL,
+        runtime_function("GOMP_parallel", void_type_node,
+                         {ptr_type_node, ptr_type_node, unsigned_type_node, unsigned_type_node}),
+        true);
+  if (!builtin_decl_explicit_p(BUILT_IN_OMP_GET_THREAD_NUM))
+    set_builtin_decl(BUILT_IN_OMP_GET_THREAD_NUM,
+                     runtime_function("omp_get_thread_num", integer_type_node, {}), true);
+  if (!builtin_decl_explicit_p(BUILT_IN_OMP_GET_NUM_THREADS))
+    set_builtin_decl(BUILT_IN_OMP_GET_NUM_THREADS,
+                     runtime_function("omp_get_num_threads", integer_type_node, {}), true);
+}
+
+static ir_construct construct_of(const directive *directive) {
+  if (directive->construct == DIR_KERNELS)
+    return IR_KERNELS;
+  return directive->construct == DIR_SERIAL ? IR_SERIAL : IR_PARALLEL;
+}
+
+static region_argument value_argument(const char *name) {
+  region_argument argument = {};
+  argument.name = name;
+  argument.kind = IR_ARGUMENT_VALUE;
+  argument.map = -1;
+  argument.bytes = -1;
+  return argument;
+}
+
+launch::launch(code &out, const marker &mark) : out(out), mark(mark), record(out, mark) {
+  region.construct = construct_of(mark.directive);
+  region.at = mark.at;
+  region.user_function = xstrdup(lang_hooks.decl_printable_name(current_function_decl, 1));
+  region.site = keep_alive(site_address(mark.at));
+  region.num_gangs = -1;
+  /* The variable would be dropped as unused before the region's descriptor names it. */
+  varpool_node::get(TREE_OPERAND(tree_strip_nop_conversions(region.site), 0))->force_output = true;
+}
+
+tree launch::pass(tree value, const region_argument &argument) {
+  tree type = POINTER_TYPE_P(TREE_TYPE(value)) ? ptr_type_node : TREE_TYPE(value);
+  std::string name = carrier_prefix + std::to_string(carriers.size());
+  tree carrier = stand_in(out, type, name.c_str());
+  out.assign(carrier, value);
+  carriers.push_back(carrier);
+  region.arguments.push_back(argument);
+  return carrier;
+}
+
+tree launch::pass_value(tree value, const char *name) {
+  if (CONSTANT_CLASS_P(value))
+    return value;
+  if (TREE_CODE(TREE_TYPE(value)) != COMPLEX_TYPE)
+    return pass(value, value_argument(name));
+  tree whole = out.save(value), type = TREE_TYPE(TREE_TYPE(value));
+  tree real = pass(build1(REALPART_EXPR, type, whole), value_argument(name));
+  tree imaginary = pass(build1(IMAGPART_EXPR, type, whole), value_argument(name));
+  return build2(COMPLEX_EXPR, TYPE_MAIN_VARIANT(TREE_TYPE(value)), real, imaginary);
+}
+
+tree launch::pass_pointer(tree pointer, const char *name, bool is_restrict) {
+  region_argument argument = value_argument(name);
+  argument.kind = IR_ARGUMENT_POINTER;
+  argument.map = record.map_target(pointer, name);
+  argument.implicit = record.is_implicit(argument.map);
+  argument.is_restrict = is_restrict;
+  return pass(pointer, argument);
+}
+
+region_argument launch::object_argument(int map, tree type, const char *name) const {
+  region_argument argument = value_argument(name);
+  argument.kind = IR_ARGUMENT_OBJECT;
+  argument.map = map;
+  argument.implicit = record.is_implicit(map);
+  if (!(record.sections()[map].flags & OFFRAMP_MAP_IF_PRESENT))
+    argument.bytes = int_size_in_bytes(type);
+  return argument;
+}
+
+tree launch::pass_this(tree pointer) {
+  int map = record.map_target(pointer, "this");
+  return pass(pointer, object_argument(map, TREE_TYPE(TREE_TYPE(pointer)), "this"));
+}
+
+tree launch::pass_object(tree object, const char *name) {
+  region_argument argument =
+      object_argument(record.map_object(object, name), TREE_TYPE(object), name);
+  if (is_variable(object) && !DECL_HAS_VALUE_EXPR_P(object)) {
+    argument.distinct = true;
+    argument.unshared = is_plain_local(object);
+    if (is_global_var(object))
+      argument.variable = keep_alive(object);
+  }
+  return pass(address_of(object), argument);
+}
+
+tree launch::pass_section(const section &data, int map) {
+  region_argument argument = value_argument(data.name);
+  argument.kind = IR_ARGUMENT_POINTER;
+  argument.map = map;
+  return pass(data.base, argument);
+}
+
+unsigned launch::number_of(tree carrier) const {
+  return std::find(carriers.begin(), carriers.end(), carrier) - carriers.begin();
+}
+
+bool launch::is_carrier(tree variable) const {
+  return number_of(variable) < carriers.size();
+}
+
+void launch::set_num_gangs(tree value) {
+  num_gangs = pass(value, value_argument("num_gangs"));
+  region.num_gangs = (int)number_of(num_gangs);
+}
+
+void launch::add_reduction(tree address, ir_reduction_op op, tree type) {
+  region.reductions.push_back({number_of(address), op, keep_alive(type)});
+}
+
+/* A constant that bounds a type declared in BODY stands in that type unsaved, where nothing
+   replaces it.  GCC passes it along with the carriers. */
+static variable_set outer_constants_in_types(tree body) {
+  variable_set declared = declared_in(body), found;
+  visit(body, [&](tree node) {
+    if (TREE_CODE(node) == DECL_EXPR && TREE_TYPE(DECL_EXPR_DECL(node)))
+      for_each_size(TREE_TYPE(DECL_EXPR_DECL(node)), [&](tree *size) {
+        for (tree variable : variables_in(*size))
+          if (!declared.count(variable) && INTEGRAL_TYPE_P(TREE_TYPE(variable)))
+            found.insert(variable);
+      });
+    return true;
+  });
+  return found;
+}
+
+tree launch::build_clauses(tree body, unsigned number) const {
+  tree clauses = build_omp_clause(mark.at, OMP_CLAUSE_NUM_THREADS);
+  OMP_CLAUSE_NUM_THREADS_EXPR(clauses) = build_int_cst(integer_type_node, thread_tag + number);
+  variable_set passed = outer_constants_in_types(body);
+  passed.insert(carriers.begin(), carriers.end());
+  for (tree variable : passed) {
+    tree clause = build_omp_clause(mark.at, OMP_CLAUSE_FIRSTPRIVATE);
+    OMP_CLAUSE_DECL(clause) = variable;
+    clauses = chainon(clause, clauses);
+  }
+  return clauses;
+}
+
+void launch::finish(tree body) {
+  enable_outlining();
+  unsigned number = lowered_regions.size();
+  region.map_count = record.sections().size();
+  lowered_regions.push_back(region);
+  tree directive = fold_convert(ptr_type_node, record.finish());
+  out.add(build_call_expr_loc(mark.at, launch_marker, 2, word(number), directive));
+
+  code inside(mark.at);
+  inside.add(build_call_expr_loc(mark.at, region_marker, 1, num_gangs ? num_gangs : word(0)));
+  inside.add(body);
+  tree block = inside.finish();
+  /* The outlined function needs a scope of its own. */
+  BIND_EXPR_BLOCK(block) = make_node(BLOCK);
+  tree parallel =
+      build2_loc(mark.at, OMP_PARALLEL, void_type_node, block, build_clauses(body, number));
+  TREE_SIDE_EFFECTS(parallel) = 1;
+  out.add(parallel);
+}
+
+/* The place of FIELD among a lowered region's arguments, or -1 if GCC added it. */
+static int carrier_number(tree field) {
+  const char *name = DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "";
+  if (strncmp(name, carrier_prefix, strlen(carrier_prefix)) != 0)
+    return -1;
+  return (int)strtol(name + strlen(carrier_prefix), nullptr, 10);
+}
+
+/* Restates REGION's arguments as the fields of RECORD, which lacks those that were not used and
+   has the sizes of variable-length types as well. */
+static void pair_fields(compute_region &region, tree record) {
+  const compute_region lowered = region;
+  region.arguments.clear();
+  region.reductions.clear();
+  region.record_bytes = record ? int_size_in_bytes(record) : 0;
+  for (tree field = record ? TYPE_FIELDS(record) : NULL_TREE; field; field = DECL_CHAIN(field)) {
+    int number = carrier_number(field);
+    if (number < 0 && !INTEGRAL_TYPE_P(TREE_TYPE(field)))
+      sorry_at(region.at, "a compute region that uses %qD in this way", field);
+    if (number >= 0 && number == lowered.num_gangs)
+      region.num_gangs = (int)region.arguments.size();
+    for (const region_reduction &each : lowered.reductions)
+      if ((int)each.argument == number)
+        region.reductions.push_back({(unsigned)region.arguments.size(), each.op, each.type});
+    region_argument argument = number < 0 ? value_argument(nullptr) : lowered.arguments[number];
+    argument.field = keep_alive(field);
+    argument.offset = int_byte_position(field);
+    region.arguments.push_back(argument);
+  }
+}
+
+static tree new_descriptor(unsigned id) {
+  tree type = build_array_type_nelts(ptr_type_node, sizeof(offramp_region) / sizeof(int64_t));
+  tree name = get_identifier(("offramp_region." + std::to_string(id)).c_str());
+  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, name, type);
+  SET_DECL_ASSEMBLER_NAME(variable, name);
+  TREE_STATIC(variable) = TREE_ADDRESSABLE(variable) = TREE_USED(variable) = 1;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
+  varpool_node::finalize_decl(variable);
+  varpool_node::get(variable)->force_output = true;
+  return keep_alive(variable);
+}
+
+/* The number of the region that CALL starts, or -1. */
+static int launched_region(const gcall *call) {
+  if (gimple_call_fndecl(call) != builtin_decl_explicit(BUILT_IN_GOMP_PARALLEL) ||
+      !tree_fits_uhwi_p(gimple_call_arg(call, 2)))
+    return -1;
+  uint64_t number = tree_to_uhwi(gimple_call_arg(call, 2)) - thread_tag;
+  return number < lowered_regions.size() ? (int)number : -1;
+}
+
+static std::vector<gcall *> calls_of_current_function() {
+  std::vector<gcall *> calls;
+  for (cgraph_edge *edge = cgraph_node::get(current_function_decl)->callees; edge;
+       edge = edge->next_callee)
+    calls.push_back(edge->call_stmt);
+  std::reverse(calls.begin(), calls.end());
+  return calls;
+}
+
+static void remove_call(gcall *call) {
+  gimple_stmt_iterator at = gsi_for_stmt(call);
+  unlink_stmt_vdef(call);
+  gsi_remove(&at, true);
+  release_defs(call);
+}
+
+static void retarget(gcall *call, tree directive, compute_region &region) {
+  tree record = gimple_call_arg(call, 1);
+  region.as_written = TREE_OPERAND(gimple_call_arg(call, 0), 0);
+  region.variable = new_descriptor(region.id);
+  pair_fields(region, integer_zerop(record) ? NULL_TREE : TREE_TYPE(TREE_OPERAND(record, 0)));
+  tree compute = runtime_function("offramp_compute", void_type_node,
+                                  {ptr_type_node, ptr_type_node, ptr_type_node});
+  gcall *replacement =
+      gimple_build_call(compute, 3, build_fold_addr_expr(region.variable), record, directive);
+  gimple_move_vops(replacement, call);
+  gimple_stmt_iterator at = gsi_for_stmt(call);
+  gsi_replace(&at, replacement, true);
+}
+
+bool is_launch_marker(tree function) {
+  return function == launch_marker || function == region_marker;
+}
+
+void retarget_launches(std::vector<compute_region> &regions) {
+  std::map<int, tree> directives;
+  std::vector<gcall *> launches;
+  for (gcall *call : calls_of_current_function()) {
+    if (launched_region(call) >= 0)
+      launches.push_back(call);
+    if (gimple_call_fndecl(call) == launch_marker)
+      directives[(int)tree_to_shwi(gimple_call_arg(call, 0))] = gimple_call_arg(call, 1);
+    if (is_launch_marker(gimple_call_fndecl(call)))
+      remove_call(call);
+  }
+  for (gcall *call : launches) {
+    compute_region region = lowered_regions[launched_region(call)];
+    region.id = regions.size();
+    retarget(call, directives[launched_region(call)], region);
+    regions.push_back(region);
+  }
+}
+
+} // namespace offramp

@@ -1,0 +1,58 @@
+/* How a compute region travels from GENERIC, through GCC's OpenMP outlining, to the prepare pass.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Each value that the region needs is put in a *carrier*, a firstprivate variable of an
+   OMP_PARALLEL, and so becomes a field of GCC's record under the carrier's name. */
+#ifndef OFFRAMP_GCC_LAUNCH_H
+#define OFFRAMP_GCC_LAUNCH_H
+
+#include "gcc/record.h"
+#include "gcc/region.h"
+#include "gcc/syntax.h"
+
+namespace offramp {
+
+/* A region in GENERIC. */
+class launch {
+public:
+  launch(code &out, const marker &mark);
+
+  /* Each returns a variable or constant that holds its value inside the region. */
+  tree pass_value(tree value, const char *name);
+  tree pass_pointer(tree pointer, const char *name, bool is_restrict);
+  tree pass_object(tree object, const char *name);
+  tree pass_this(tree pointer);
+  /* The base of map number MAP, which is DATA. */
+  tree pass_section(const section &data, int map);
+
+  void set_num_gangs(tree value);
+  /* ADDRESS came from pass_object. */
+  void add_reduction(tree address, ir_reduction_op op, tree type);
+  bool is_carrier(tree variable) const;
+
+  /* Adds to `out` the launch of BODY, which names no outer variable but carriers. */
+  void finish(tree body);
+
+  code &out;
+  const marker &mark;
+  directive_record record;
+
+private:
+  compute_region region = {};
+  std::vector<tree> carriers; /* one for each of region.arguments */
+  tree num_gangs = NULL_TREE;
+
+  tree pass(tree value, const region_argument &argument);
+  region_argument object_argument(int map, tree type, const char *name) const;
+  unsigned number_of(tree carrier) const;
+  tree build_clauses(tree body, unsigned number) const;
+};
+
+/* In GIMPLE.  Replaces each launch in the current function by a call of offramp_compute, and
+   appends its region, which has no device copy yet, to REGIONS. */
+void retarget_launches(std::vector<compute_region> &regions);
+/* Whether calls of FUNCTION are for retarget_launches to remove. */
+bool is_launch_marker(tree function);
+
+} // namespace offramp
+#endif

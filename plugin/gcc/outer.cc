@@ -1,0 +1,272 @@
+/* Decides how each outer variable reaches a compute region.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/outer.h"
+
+#include "gcc/access.h"
+#include "gcc/front-end.h"
+#include "gcc/liveness.h"
+#include "gcc/region-context.h"
+#include "gcc/scope.h"
+#include "gcc/survey.h"
+
+namespace offramp {
+
+/* A closure of more bytes than this is mapped whole, since kernels take few parameters. */
+static const int64_t max_closure_bytes = 1024;
+
+static const char *name_of(tree decl) {
+  return xstrdup(DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "");
+}
+
+static bool is_data_pointer(tree type) {
+  return TREE_CODE(type) == POINTER_TYPE && !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
+}
+
+static bool has_constant_value(tree variable) {
+  return VAR_P(variable) && TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable) &&
+         DECL_INITIAL(variable) && TREE_CONSTANT(DECL_INITIAL(variable));
+}
+
+/* What the compiler or a library owns is no data of the user's.  Nor need a table of constants be
+   passed, and GCC can fold what it reads there.  Lifting finds these as it does a callee's. */
+static bool stays_global(tree variable) {
+  if (!is_global_var(variable))
+    return false;
+  return DECL_ARTIFICIAL(variable) ||
+         (DECL_EXTERNAL(variable) && DECL_IN_SYSTEM_HEADER(variable) &&
+          !has_constant_value(variable)) ||
+         (has_constant_value(variable) && !is_scalar(TREE_TYPE(variable)) &&
+          !is_reference(variable));
+}
+
+static tree pass_bits(launch &region, tree object, const char *name) {
+  tree variable = named_variable(object);
+  bool on_device =
+      variable && visible_attribute(region.mark, variable) == data_attribute::deviceptr;
+  if (!is_data_pointer(TREE_TYPE(object)) || on_device)
+    return region.pass_value(object, name);
+  bool is_restrict =
+      TYPE_RESTRICT(TREE_TYPE(object)) && variable && !has_derived_pointers(variable);
+  return region.pass_pointer(object, name, is_restrict);
+}
+
+tree pass_scalar(launch &region, code &scope, tree object, const char *name) {
+  tree local = stand_in(scope, TREE_TYPE(object), name);
+  scope.assign(local, pass_bits(region, object, name));
+  return local;
+}
+
+/* Whether a TYPE, captured by a lambda, is made of scalars that can be passed one by one. */
+static bool can_scatter(tree type) {
+  if (TREE_CODE(type) != RECORD_TYPE)
+    return is_scalar(type) || TREE_CODE(type) == REFERENCE_TYPE;
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+    if (TREE_CODE(field) == FIELD_DECL &&
+        (DECL_BIT_FIELD_TYPE(field) || !can_scatter(TREE_TYPE(field))))
+      return false;
+  return int_size_in_bytes(type) <= max_closure_bytes;
+}
+
+static tree member(tree object, tree field) {
+  return build3(COMPONENT_REF, TREE_TYPE(field), object, field, NULL_TREE);
+}
+
+static variable_set counters_in(tree body) {
+  variable_set counters = context.counters;
+  visit(body, [&](tree node) {
+    if (TREE_CODE(node) == FOR_STMT)
+      for (tree counter : counters_of(node))
+        if (tree variable = named_variable(counter))
+          counters.insert(variable);
+    return true;
+  });
+  return counters;
+}
+
+namespace {
+
+class closing {
+public:
+  closing(launch &region, tree body)
+      : region(region), mark(region.mark), body(body), entry(mark.at), exit(mark.at),
+        changed(changed_in(body)), needed(live_before(body)), counters(counters_in(body)),
+        calls(calls_user_code(body)) {
+  }
+
+  tree close() {
+    variable_set declared = declared_in(body);
+    for (tree variable : variables_in(body))
+      if (!declared.count(variable) && !region.is_carrier(variable))
+        replace(variable);
+    entry.add(body);
+    entry.add(exit.finish());
+    return entry.finish();
+  }
+
+private:
+  launch &region;
+  const marker &mark;
+  tree body;
+  code entry, exit;
+  const variable_set changed, needed, counters;
+  const bool calls;
+
+  void replace(tree variable) {
+    data_attribute attribute = visible_attribute(mark, variable);
+    if (attribute == data_attribute::none && stays_global(variable))
+      return;
+    tree object = object_of(variable);
+    substitute(&body, object, replacement(variable, object, attribute));
+  }
+
+  tree replacement(tree variable, tree object, data_attribute attribute) {
+    const char *name = name_of(variable);
+    tree type = TREE_TYPE(object);
+    if (is_scalar(type) && !POINTER_TYPE_P(TREE_TYPE(variable)) && has_constant_value(variable))
+      return local(type, name, DECL_INITIAL(variable));
+    if (is_this_pointer(variable))
+      return local(type, name, region.pass_this(variable));
+    if (attribute == data_attribute::none)
+      check_default(variable);
+    if (is_scalar(type) && !TYPE_ATOMIC(type))
+      return scalar(variable, object, name, attribute);
+    if (attribute == data_attribute::none)
+      return aggregate(object, name);
+    return in_memory(object, name);
+  }
+
+  void check_default(tree variable) const {
+    const dir_clause *clause = visible_default(mark);
+    if (!clause || clause->kind != DIR_CLAUSE_DEFAULT_NONE || context.reduced.count(variable) ||
+        context.counters.count(variable) || !DECL_NAME(variable))
+      return;
+    tree first = NULL_TREE;
+    visit(body, [&](tree node) {
+      if (!count_mentions(node, variable))
+        return false;
+      if (EXPR_HAS_LOCATION(node) && (!first || count_mentions(first, node)))
+        first = node;
+      return true;
+    });
+    error_at(first ? EXPR_LOCATION(first) : mark.at, "%qE is in no data clause",
+             DECL_NAME(variable));
+    inform(clause->at, "%<default(none)%> asks for one");
+  }
+
+  tree local(tree type, const char *name, tree value) {
+    tree variable = stand_in(entry, type, name);
+    entry.assign(variable, value);
+    return variable;
+  }
+
+  tree in_memory(tree object, const char *name) {
+    tree type = TREE_TYPE(object);
+    tree address = COMPLETE_TYPE_P(type) ? region.pass_object(object, name)
+                                         : region.pass_pointer(address_of(object), name, false);
+    note_reduction(object, address);
+    return refer_to(entry, type, address, name);
+  }
+
+  void note_reduction(tree object, tree address) {
+    for (const reduction &each : context.open_reductions)
+      if (each.is_scalar && same_object(each.data.object, object))
+        region.add_reduction(address, each.facts.op, TYPE_MAIN_VARIANT(TREE_TYPE(object)));
+  }
+
+  tree aggregate(tree object, const char *name) {
+    tree type = TREE_TYPE(object);
+    if (!is_closure_type(type) || !can_scatter(type))
+      return in_memory(object, name);
+    tree copy = stand_in(entry, type, name);
+    scatter(copy, object, name);
+    return copy;
+  }
+
+  /* Fills COPY from the captures in ORIGINAL, as if the region named each of them itself. */
+  void scatter(tree copy, tree original, const char *name) {
+    tree type = TREE_TYPE(original);
+    if (TREE_CODE(type) == RECORD_TYPE) {
+      for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+        if (TREE_CODE(field) != FIELD_DECL)
+          continue;
+        const char *field_name = name_of(field);
+        /* GCC puts two underscores before the name of a capture. */
+        field_name += is_closure_type(type) && !strncmp(field_name, "__", 2) ? 2 : 0;
+        scatter(member(copy, field), member(original, field), field_name);
+      }
+    } else if (TREE_CODE(type) == REFERENCE_TYPE) {
+      tree object = object_of(original);
+      entry.assign(copy, address_of(is_data_pointer(TREE_TYPE(object))
+                                        ? pass_scalar(region, entry, object, name)
+                                        : aggregate(object, name)));
+    } else if (!strcmp(name, "this")) {
+      entry.assign(copy, region.pass_object(build_fold_indirect_ref(original), name));
+    } else {
+      entry.assign(copy, pass_bits(region, original, name));
+    }
+  }
+
+  /* Whether the device's copy of a scalar that no data clause names is the variable itself. */
+  bool is_copied(tree variable, tree object) const {
+    if (POINTER_TYPE_P(TREE_TYPE(object)))
+      return false;
+    if (context.reduced.count(variable))
+      return true;
+    bool is_capture = DECL_HAS_VALUE_EXPR_P(variable);
+    return context.construct == DIR_KERNELS || (is_reference(variable) && !is_capture) ||
+           (context.construct == DIR_PARALLEL && only_accumulates(body, object));
+  }
+
+  /* Whether anything outside the region could tell that it worked on a copy. */
+  bool is_observable(tree variable) const {
+    return !is_plain_local(variable) || is_named_as_data(variable) ||
+           (changed.count(variable) && is_live_after(mark.directive, variable));
+  }
+
+  bool can_promote(tree variable, tree object) const {
+    if (is_atomic(object) || TREE_THIS_VOLATILE(object))
+      return false;
+    if (context.reduced.count(variable))
+      return TREE_CODE(TREE_TYPE(object)) != COMPLEX_TYPE;
+    return is_plain_local(variable) || context.set_in_parallel.count(variable) ||
+           (counters.count(variable) && !calls);
+  }
+
+  tree scalar(tree variable, tree object, const char *name, data_attribute attribute) {
+    if (attribute == data_attribute::mapped || is_atomic(object) ||
+        (is_copied(variable, object) && is_observable(variable))) {
+      tree mapped = in_memory(object, name);
+      if (!can_promote(variable, object))
+        return mapped;
+      tree promoted = local(TREE_TYPE(object), name, mapped);
+      if (changed.count(variable))
+        exit.assign(mapped, promoted);
+      return promoted;
+    }
+    if (context.construct == DIR_KERNELS && is_data_pointer(TREE_TYPE(object)))
+      check_pointer(variable);
+    if (!needed.count(variable))
+      return local(TREE_TYPE(object), name, build_zero_cst(TYPE_MAIN_VARIANT(TREE_TYPE(object))));
+    /* The region may well set it before every use. */
+    if (changed.count(variable))
+      suppress_warnings(variable);
+    return pass_scalar(region, entry, object, name);
+  }
+
+  /* The host could do nothing with the device address that it would get back. */
+  void check_pointer(tree variable) const {
+    if (changed.count(variable) && is_observable(variable)) {
+      error_at(mark.at, "the host may read pointer %qE after %<kernels%> has changed it",
+               DECL_NAME(variable));
+      inform(mark.at, "use a pointer that is declared inside the region");
+    }
+  }
+};
+
+} // namespace
+
+tree close_over(launch &region, tree body) {
+  return closing(region, body).close();
+}
+
+} // namespace offramp

@@ -1,0 +1,79 @@
+/* The pass that readies a unit for lifting, between SSA construction and early optimisation.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/device-copy.h"
+
+#include "cgraph.h"
+
+#include "gcc/annotation.h"
+#include "gcc/launch.h"
+#include "gcc/outline.h"
+#include "gcc/plugin.h"
+#include "gcc/routine.h"
+
+namespace offramp {
+
+static std::vector<compute_region> regions;
+static std::vector<tree> routines;
+
+const std::vector<compute_region> &compute_regions() {
+  return regions;
+}
+
+const std::vector<tree> &exported_routines() {
+  return routines;
+}
+
+/* In the order of the source. */
+static std::vector<cgraph_node *> defined_functions() {
+  std::vector<cgraph_node *> nodes;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+    nodes.push_back(node);
+  }
+  std::reverse(nodes.begin(), nodes.end());
+  return nodes;
+}
+
+/* Runs EDIT in each of NODES that calls a function for which IS_MARKER holds. */
+static void edit_callers(const std::vector<cgraph_node *> &nodes, bool (*is_marker)(tree),
+                         const std::function<void()> &edit) {
+  for (cgraph_node *node : nodes) {
+    cgraph_edge *edge = node->callees;
+    while (edge && !is_marker(edge->callee->decl))
+      edge = edge->next_callee;
+    if (!edge)
+      continue;
+    push_cfun(node->get_fun());
+    edit();
+    cgraph_edge::rebuild_edges();
+    pop_cfun();
+  }
+}
+
+/* A unit that uses an inline function or a template has its own body for it. */
+static bool is_exported_routine(tree decl) {
+  return TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl) && !DECL_COMDAT(decl) && routine_directive(decl);
+}
+
+static void prepare() {
+  const std::vector<cgraph_node *> host = defined_functions();
+  edit_callers(host, is_launch_marker, [] { retarget_launches(regions); });
+  for (compute_region &region : regions) {
+    cgraph_node::get(keep_alive(region.as_written))->force_output = true;
+    region.device_copy = make_device_copy(region.as_written);
+    if (!region.device_copy)
+      sorry_at(region.at, "a compute region that keeps the address of a label");
+  }
+  for (cgraph_node *node : host)
+    if (is_exported_routine(node->decl))
+      if (tree copy = make_device_copy(node->decl))
+        routines.push_back(copy);
+  edit_callers(host, is_loop_marker, remove_loop_markers);
+}
+
+void start_outline() {
+  add_unit_pass("offramp_prepare", PASS_POS_INSERT_AFTER, "build_ssa_passes", prepare);
+  add_device_passes();
+}
+
+} // namespace offramp

@@ -1,0 +1,123 @@
+/* Fresh storage for what `private` and `firstprivate` clauses name.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/private.h"
+
+namespace offramp {
+
+void for_each_listed(const marker &mark, dir_clause_kind kind,
+                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor) {
+  IR_EACH (clause, mark.directive->clauses) {
+    if (clause->kind == kind)
+      IR_EACH (variable, clause->variables) {
+        visitor(clause, variable);
+      }
+  }
+}
+
+extent extent_of(code &out, const section &data) {
+  tree offset = word(0);
+  if (!operand_equal_p(data.start, data.base, 0))
+    offset =
+        out.save(fold_convert(word_type(), fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node,
+                                                       fold_convert(ptr_type_node, data.start),
+                                                       fold_convert(ptr_type_node, data.base))));
+  return {offset, data.bytes};
+}
+
+bool is_direct(const section &data, const marker &mark, const dir_variable *variable) {
+  return same_object(data.object, base_object(mark, variable)) &&
+         std::none_of(data.dimensions.begin(), data.dimensions.end(),
+                      [](const dimension &each) { return each.indirect; });
+}
+
+bool check_copyable(const section &data, const marker &mark, const dir_variable *variable) {
+  const char *obstacle = nullptr;
+  if (TREE_ADDRESSABLE(strip_array_types(data.element)))
+    obstacle = "its type is not trivially copyable";
+  else if (!is_direct(data, mark, variable))
+    obstacle = "its elements are reached through a container or stored pointers";
+  if (obstacle)
+    error_at(variable->at, "%qs cannot have a private copy, since %s", variable->text, obstacle);
+  return !obstacle;
+}
+
+tree move_pointer(tree pointer, tree_code code, tree offset) {
+  if (code == MINUS_EXPR)
+    offset = fold_build1(NEGATE_EXPR, TREE_TYPE(offset), offset);
+  return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
+}
+
+tree allocate(code &scope, const section &data, const extent &part) {
+  tree bytes = fold_convert(sizetype, part.bytes);
+  tree last = fold_build2(MINUS_EXPR, sizetype,
+                          fold_build2(MAX_EXPR, sizetype, bytes, size_one_node), size_one_node);
+  if (!TREE_CONSTANT(last))
+    last = scope.save(last);
+  tree storage = stand_in(scope, build_array_type(char_type_node, build_index_type(last)), nullptr);
+  SET_DECL_ALIGN(storage, TYPE_ALIGN(data.element));
+  DECL_USER_ALIGN(storage) = 1;
+  scope.add(build1_loc(scope.at, DECL_EXPR, void_type_node, storage));
+  return address_of(storage);
+}
+
+tree rebase(code &scope, const section &data, tree base) {
+  if (!data.is_target)
+    return refer_to(scope, TREE_TYPE(data.object), base, data.name);
+  tree pointer = stand_in(scope, TREE_TYPE(data.object), data.name);
+  scope.assign(pointer, base);
+  return pointer;
+}
+
+/* The size of a private section depends on its bounds alone, so the original is left out of the
+   evaluation: it need not have a value, and the region should not ask for it. */
+static extent evaluate_apart(code &before, const marker &mark, const dir_variable *variable) {
+  code probe(before.at);
+  section data = evaluate_section(probe, mark, variable);
+  extent inside = extent_of(probe, data), part = inside;
+  for (tree *field : {&part.offset, &part.bytes})
+    if (!TREE_CONSTANT(*field)) {
+      tree value = *field;
+      *field = before.temporary(word_type(), "extent");
+      probe.assign(*field, value);
+    }
+  tree evaluation = probe.finish();
+  substitute(&evaluation, data.object, rebase(before, data, null_pointer_node));
+  before.add(evaluation);
+  return part;
+}
+
+void make_private(code &before, code &scope, tree *body, const marker &mark,
+                  const dir_variable *variable) {
+  code unused(mark.at);
+  section data = evaluate_section(unused, mark, variable);
+  if (!check_copyable(data, mark, variable))
+    return;
+  tree type = TREE_TYPE(data.object), copy;
+  if (!data.is_target && !variable->subscripts.count && int_size_in_bytes(type) >= 0) {
+    copy = stand_in(scope, type, variable->text);
+    if (is_scalar(type))
+      scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
+  } else {
+    extent part = evaluate_apart(before, mark, variable);
+    copy = rebase(scope, data, move_pointer(allocate(scope, data, part), MINUS_EXPR, part.offset));
+  }
+  substitute(body, data.object, copy);
+}
+
+static bool needs_clearing(tree decl) {
+  return VAR_P(decl) && !is_global_var(decl) && !DECL_INITIAL(decl) && !DECL_ARTIFICIAL(decl) &&
+         !DECL_HAS_VALUE_EXPR_P(decl) && !TREE_READONLY(decl) && !TREE_THIS_VOLATILE(decl) &&
+         is_scalar(TREE_TYPE(decl));
+}
+
+void clear_declared_scalars(tree *body) {
+  rewrite(body, [](tree node) {
+    if (TREE_CODE(node) != DECL_EXPR || !needs_clearing(DECL_EXPR_DECL(node)))
+      return NULL_TREE;
+    tree decl = DECL_EXPR_DECL(node);
+    tree clear = build2(MODIFY_EXPR, void_type_node, decl, build_zero_cst(TREE_TYPE(decl)));
+    return build2(COMPOUND_EXPR, void_type_node, node, clear);
+  });
+}
+
+} // namespace offramp

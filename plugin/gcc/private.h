@@ -1,0 +1,44 @@
+/* Fresh storage for what `private` and `firstprivate` clauses name.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_PRIVATE_H
+#define OFFRAMP_GCC_PRIVATE_H
+
+#include "gcc/section.h"
+#include "gcc/syntax.h"
+
+namespace offramp {
+
+/* Calls VISITOR for each variable in MARK's clauses of that KIND. */
+void for_each_listed(const marker &mark, dir_clause_kind kind,
+                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor);
+
+/* Part of an array or of what a pointer points to; an array that is all named is a part too. */
+struct extent {
+  tree offset, bytes; /* constants or variables */
+};
+/* Adds to OUT the evaluation of DATA's offset from its base. */
+extent extent_of(code &out, const section &data);
+
+/* Whether DATA is one run of bytes in what VARIABLE's base is, or points to. */
+bool is_direct(const section &data, const marker &mark, const dir_variable *variable);
+/* Whether DATA can be copied as bytes.  If not, VARIABLE gets an error. */
+bool check_copyable(const section &data, const marker &mark, const dir_variable *variable);
+
+/* Uninitialised memory in SCOPE for the PART of DATA.  The result is the address of its start. */
+tree allocate(code &scope, const section &data, const extent &part);
+/* What to use in place of DATA's object, now that its base is BASE. */
+tree rebase(code &scope, const section &data, tree base);
+/* POINTER moved by OFFSET bytes, backwards if CODE is MINUS_EXPR. */
+tree move_pointer(tree pointer, tree_code code, tree offset);
+
+/* Makes *BODY use a new copy of VARIABLE that SCOPE owns; a scalar starts at zero.  The bounds of
+   a section are evaluated in BEFORE, which is SCOPE or comes before it. */
+void make_private(code &before, code &scope, tree *body, const marker &mark,
+                  const dir_variable *variable);
+
+/* Starts at zero the scalars that *BODY declares with no value, so that none seems to be carried
+   from one iteration of a loop to the next. */
+void clear_declared_scalars(tree *body);
+
+} // namespace offramp
+#endif

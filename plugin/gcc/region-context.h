@@ -1,0 +1,36 @@
+/* What the directives of one compute region tell one another while they are lowered.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_CONTEXT_H
+#define OFFRAMP_GCC_CONTEXT_H
+
+#include "gcc/reduction.h"
+
+namespace offramp {
+
+struct region_context {
+  /* From the outside in.  A routine's loops are those of a `parallel` region. */
+  dir_construct construct = DIR_PARALLEL;
+  std::vector<reduction> open_reductions; /* of the construct, then of the enclosing loops */
+  bool in_parallel_loop = false;
+
+  /* From the inside out. */
+  variable_set reduced;         /* in a `reduction` clause */
+  variable_set counters;        /* of `loop` directives */
+  variable_set set_in_parallel; /* assigned in an independent loop */
+  std::vector<tree> atomics;    /* the objects of `atomic` constructs */
+};
+
+/* That of the region, or of the routine, that is being lowered. */
+extern region_context context;
+
+/* Whether an atomic construct, from number FIRST on, works on OBJECT. */
+inline bool is_atomic(tree object, size_t first = 0) {
+  return std::any_of(context.atomics.begin() + (ptrdiff_t)first, context.atomics.end(),
+                     [&](tree atomic) { return same_object(atomic, object); });
+}
+
+/* Lowers the `loop` of MARK, whose REDUCTIONS are evaluated. */
+tree lower_loop_with(const marker &mark, const std::vector<reduction> &reductions);
+
+} // namespace offramp
+#endif

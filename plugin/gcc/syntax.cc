@@ -1,0 +1,333 @@
+/* Reading and rewriting the GENERIC of a parsed function, in C and C++ alike.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/syntax.h"
+
+namespace offramp {
+
+static std::set<tree> outer_sizes;
+
+tree bare(tree node) {
+  while (
+      TREE_CODE(node) == NON_LVALUE_EXPR || TREE_CODE(node) == PAREN_EXPR ||
+      (TREE_CODE(node) == VIEW_CONVERT_EXPR &&
+       TYPE_MAIN_VARIANT(TREE_TYPE(node)) == TYPE_MAIN_VARIANT(TREE_TYPE(TREE_OPERAND(node, 0)))))
+    node = TREE_OPERAND(node, 0);
+  return node;
+}
+
+tree unconverted(tree node) {
+  node = bare(node);
+  while (CONVERT_EXPR_P(node) || TREE_CODE(node) == FLOAT_EXPR || TREE_CODE(node) == FIX_TRUNC_EXPR)
+    node = bare(TREE_OPERAND(node, 0));
+  return node;
+}
+
+bool is_variable(tree node) {
+  return VAR_P(node) || TREE_CODE(node) == PARM_DECL;
+}
+
+bool is_reference(tree node) {
+  return TREE_CODE(TREE_TYPE(node)) == REFERENCE_TYPE;
+}
+
+bool is_loop(tree node) {
+  return TREE_CODE(node) == FOR_STMT || TREE_CODE(node) == WHILE_STMT || TREE_CODE(node) == DO_STMT;
+}
+
+bool is_scalar(tree type) {
+  return INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) || TREE_CODE(type) == COMPLEX_TYPE ||
+         TREE_CODE(type) == POINTER_TYPE;
+}
+
+tree object_of(tree variable) {
+  if (!is_reference(variable))
+    return variable;
+  tree type = TREE_TYPE(TREE_TYPE(variable));
+  tree object = build1(INDIRECT_REF, type, variable);
+  TREE_THIS_VOLATILE(object) = TREE_SIDE_EFFECTS(object) = TYPE_VOLATILE(type);
+  return object;
+}
+
+tree modified_by(tree node) {
+  switch (TREE_CODE(node)) {
+  case MODIFY_EXPR:
+  case INIT_EXPR:
+  case PREINCREMENT_EXPR:
+  case PREDECREMENT_EXPR:
+  case POSTINCREMENT_EXPR:
+  case POSTDECREMENT_EXPR:
+    return bare(TREE_OPERAND(node, 0));
+  default:
+    return NULL_TREE;
+  }
+}
+
+bool same_object(tree a, tree b) {
+  a = bare(a);
+  b = bare(b);
+  if (a == b)
+    return true;
+  if (TREE_CODE(a) != TREE_CODE(b) || !REFERENCE_CLASS_P(a))
+    return false;
+  if (TREE_CODE(a) == COMPONENT_REF)
+    return TREE_OPERAND(a, 1) == TREE_OPERAND(b, 1) &&
+           same_object(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
+  if (TYPE_MAIN_VARIANT(TREE_TYPE(a)) != TYPE_MAIN_VARIANT(TREE_TYPE(b)))
+    return false;
+  if (INDIRECT_REF_P(a) && unconverted(TREE_OPERAND(a, 0)) == unconverted(TREE_OPERAND(b, 0)))
+    return true;
+  return operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC);
+}
+
+void set_outer_sizes(const std::set<tree> &sizes) {
+  outer_sizes = sizes;
+}
+
+void add_outer_size(tree size) {
+  outer_sizes.insert(size);
+}
+
+void for_each_size(tree type, const std::function<void(tree *)> &visitor) {
+  if (type == error_mark_node || !variably_modified_type_p(type, NULL_TREE))
+    return;
+  auto offer = [&](tree *size) {
+    if (*size && !CONSTANT_CLASS_P(*size))
+      visitor(size);
+  };
+  offer(&TYPE_SIZE(type));
+  offer(&TYPE_SIZE_UNIT(type));
+  if (TREE_CODE(type) == ARRAY_TYPE && TYPE_DOMAIN(type))
+    offer(&TYPE_MAX_VALUE(TYPE_DOMAIN(type)));
+  if (TREE_CODE(type) == ARRAY_TYPE || POINTER_TYPE_P(type))
+    for_each_size(TREE_TYPE(type), visitor);
+}
+
+/* A type is shared with whatever else has it, so only the saved values in its sizes, which are
+   rewritten in place, count as children of a declaration. */
+static void for_each_declared_child(tree decl, const std::function<void(tree *)> &visitor) {
+  if (!VAR_P(decl) && TREE_CODE(decl) != TYPE_DECL)
+    return;
+  for_each_size(TREE_TYPE(decl), [&](tree *size) {
+    visit(*size, [&](tree part) {
+      if (TREE_CODE(part) != SAVE_EXPR)
+        return true;
+      visitor(&part);
+      return false;
+    });
+  });
+  if (VAR_P(decl) && !is_global_var(decl) && DECL_INITIAL(decl))
+    visitor(&DECL_INITIAL(decl));
+}
+
+void for_each_child(tree node, const std::function<void(tree *)> &visitor) {
+  auto offer = [&](tree *child) {
+    if (*child)
+      visitor(child);
+  };
+  switch (TREE_CODE(node)) {
+  case STATEMENT_LIST:
+    for (tree_stmt_iterator at = tsi_start(node); !tsi_end_p(at); tsi_next(&at))
+      offer(tsi_stmt_ptr(at));
+    return;
+  case BIND_EXPR:
+    return offer(&BIND_EXPR_BODY(node));
+  case DECL_EXPR:
+    return for_each_declared_child(DECL_EXPR_DECL(node), visitor);
+  case CONSTRUCTOR:
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS(node); i++)
+      offer(&CONSTRUCTOR_ELT(node, i)->value);
+    return;
+  case TREE_LIST:
+    offer(&TREE_VALUE(node));
+    return offer(&TREE_CHAIN(node));
+  case TREE_VEC:
+    for (int i = 0; i < TREE_VEC_LENGTH(node); i++)
+      offer(&TREE_VEC_ELT(node, i));
+    return;
+  case OMP_CLAUSE:
+    for (int i = 0; i < omp_clause_num_ops[OMP_CLAUSE_CODE(node)]; i++)
+      offer(&OMP_CLAUSE_OPERAND(node, i));
+    return offer(&OMP_CLAUSE_CHAIN(node));
+  case SIZEOF_EXPR:
+    return;
+  default:
+    if (EXPR_P(node) && !(TREE_CODE(node) == SAVE_EXPR && outer_sizes.count(node)))
+      for (int i = 0; i < TREE_OPERAND_LENGTH(node); i++)
+        offer(&TREE_OPERAND(node, i));
+  }
+}
+
+/* Whether NODE is evaluated once, however often it appears. */
+static bool is_saved(tree node) {
+  return TREE_CODE(node) == SAVE_EXPR || TREE_CODE(node) == TARGET_EXPR;
+}
+
+static void visit_once(tree node, const std::function<bool(tree)> &visitor, std::set<tree> &seen) {
+  if ((!is_saved(node) || seen.insert(node).second) && visitor(node))
+    for_each_child(node, [&](tree *child) { visit_once(*child, visitor, seen); });
+}
+
+void visit(tree node, const std::function<bool(tree)> &visitor) {
+  std::set<tree> seen;
+  if (node)
+    visit_once(node, visitor, seen);
+}
+
+bool contains(tree node, const std::function<bool(tree)> &predicate) {
+  bool found = false;
+  visit(node, [&](tree part) {
+    found = found || predicate(part);
+    return !found;
+  });
+  return found;
+}
+
+/* The reference variable that OBJECT is reached through, or null. */
+static tree reference_behind(tree object) {
+  if (!INDIRECT_REF_P(object))
+    return NULL_TREE;
+  tree pointer = unconverted(TREE_OPERAND(object, 0));
+  return is_variable(pointer) && is_reference(pointer) ? pointer : NULL_TREE;
+}
+
+unsigned count_mentions(tree node, tree object) {
+  tree reference = reference_behind(object);
+  unsigned count = 0;
+  visit(node, [&](tree part) {
+    bool match = part == reference || same_object(part, object);
+    count += match;
+    return !match;
+  });
+  return count;
+}
+
+static bool keeps_identity(tree node) {
+  return is_saved(node) || STATEMENT_CLASS_P(node) || TREE_CODE(node) == BIND_EXPR ||
+         TREE_CODE(node) == STATEMENT_LIST;
+}
+
+static tree with_children(tree node, const std::vector<tree> &children) {
+  tree copy = copy_node(node);
+  if (TREE_CODE(node) == TREE_LIST)
+    TREE_CHAIN(copy) = TREE_CHAIN(node);
+  if (TREE_CODE(node) == CONSTRUCTOR) {
+    CONSTRUCTOR_ELTS(copy) = vec_safe_copy(CONSTRUCTOR_ELTS(node));
+    TREE_STATIC(copy) = 0;
+  }
+  size_t next = 0;
+  for_each_child(copy, [&](tree *child) { *child = children[next++]; });
+  TREE_CONSTANT(copy) = 0;
+  if (TREE_CODE(copy) == ADDR_EXPR)
+    return fold_convert(TREE_TYPE(copy), address_of(bare(TREE_OPERAND(copy, 0))));
+  /* A wrapper may only hold a declaration or a constant. */
+  if (location_wrapper_p(copy))
+    return TREE_OPERAND(copy, 0);
+  return copy;
+}
+
+static tree rewritten(tree node, const std::function<tree(tree)> &replace, std::set<tree> &seen) {
+  if (tree replacement = replace(node))
+    return replacement;
+  if (keeps_identity(node)) {
+    if (seen.insert(node).second)
+      for_each_child(node, [&](tree *child) { *child = rewritten(*child, replace, seen); });
+    return node;
+  }
+  std::vector<tree> children;
+  bool changed = false;
+  for_each_child(node, [&](tree *child) {
+    children.push_back(rewritten(*child, replace, seen));
+    changed |= children.back() != *child;
+  });
+  return changed ? with_children(node, children) : node;
+}
+
+void rewrite(tree *node, const std::function<tree(tree)> &replace) {
+  std::set<tree> seen;
+  if (*node)
+    *node = rewritten(*node, replace, seen);
+}
+
+void substitute(tree *node, tree object, tree replacement) {
+  tree reference = reference_behind(object);
+  rewrite(node, [&](tree part) {
+    if (part == reference)
+      return fold_convert(TREE_TYPE(reference), address_of(replacement));
+    return same_object(part, object) ? replacement : NULL_TREE;
+  });
+}
+
+static void add_statements(tree node, std::vector<tree> &statements) {
+  switch (TREE_CODE(node)) {
+  case DEBUG_BEGIN_STMT:
+    return;
+  case CLEANUP_STMT:
+    return add_statements(TREE_OPERAND(node, 0), statements);
+  case NOP_EXPR:
+  case CONVERT_EXPR:
+    if (IS_EMPTY_STMT(node))
+      return;
+    /* Fall through. */
+  case STATEMENT_LIST:
+  case BIND_EXPR:
+  case EXPR_STMT:
+  case CLEANUP_POINT_EXPR:
+    return for_each_child(node, [&](tree *child) { add_statements(*child, statements); });
+  default:
+    statements.push_back(bare(node));
+  }
+}
+
+std::vector<tree> statements_of(tree body) {
+  std::vector<tree> statements;
+  if (body)
+    add_statements(body, statements);
+  return statements;
+}
+
+variable_set declared_in(tree node) {
+  variable_set declared;
+  auto add = [&](tree decl) {
+    if (decl && VAR_P(decl) && !DECL_EXTERNAL(decl))
+      declared.insert(decl);
+  };
+  visit(node, [&](tree part) {
+    if (TREE_CODE(part) == BIND_EXPR)
+      for (tree decl = BIND_EXPR_VARS(part); decl; decl = DECL_CHAIN(decl))
+        add(decl);
+    else if (TREE_CODE(part) == DECL_EXPR || TREE_CODE(part) == TARGET_EXPR)
+      add(TREE_OPERAND(part, 0));
+    return true;
+  });
+  return declared;
+}
+
+variable_set variables_in(tree node) {
+  variable_set variables;
+  visit(node, [&](tree part) {
+    if (is_variable(part))
+      variables.insert(part);
+    return true;
+  });
+  return variables;
+}
+
+tree stand_in(code &scope, tree type, const char *name) {
+  tree variable = scope.temporary(TYPE_MAIN_VARIANT(type), "local");
+  if (name)
+    DECL_NAME(variable) = get_identifier(name);
+  suppress_warnings(variable);
+  return variable;
+}
+
+tree refer_to(code &scope, tree type, tree address, const char *name) {
+  tree reference = stand_in(scope, build_reference_type(type), name);
+  scope.assign(reference, address);
+  return object_of(reference);
+}
+
+tree full_expression(tree value) {
+  return c_dialect_cxx() ? fold_build_cleanup_point_expr(TREE_TYPE(value), value) : value;
+}
+
+} // namespace offramp

@@ -1,0 +1,68 @@
+/* Reading and rewriting the GENERIC of a parsed function, in C and C++ alike.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   An *object* here is an lvalue that a clause can name: a variable, what a reference refers to,
+   a member or an element. */
+#ifndef OFFRAMP_GCC_SYNTAX_H
+#define OFFRAMP_GCC_SYNTAX_H
+
+#include "gcc/code.h"
+
+namespace offramp {
+
+/* In the order of creation, so that compilation is repeatable. */
+struct by_uid {
+  bool operator()(tree a, tree b) const {
+    return DECL_UID(a) < DECL_UID(b);
+  }
+};
+using variable_set = std::set<tree, by_uid>;
+
+/* NODE without parentheses and the wrappers that only hold a location. */
+tree bare(tree node);
+/* Likewise, and without conversions between arithmetic or pointer types. */
+tree unconverted(tree node);
+
+bool is_variable(tree node);
+bool is_reference(tree node);
+bool is_loop(tree node);
+/* Whether TYPE is an integer, real, complex or pointer type. */
+bool is_scalar(tree type);
+/* The object that VARIABLE stands for: itself, unless it is a reference. */
+tree object_of(tree variable);
+/* The target of NODE, if that is an assignment, an increment or a decrement; or null. */
+tree modified_by(tree node);
+bool same_object(tree a, tree b);
+
+/* Sizes of variable-length types that were evaluated outside every region and loop directive.
+   Expressions inside share them, but nothing here enters them.  Forgets the last function's. */
+void set_outer_sizes(const std::set<tree> &sizes);
+void add_outer_size(tree size);
+/* Calls VISITOR on the place of each size and bound in TYPE that is not a constant. */
+void for_each_size(tree type, const std::function<void(tree *)> &visitor);
+void for_each_child(tree node, const std::function<void(tree *)> &visitor);
+/* Visits NODE, and its children if VISITOR returns true. */
+void visit(tree node, const std::function<bool(tree)> &visitor);
+bool contains(tree node, const std::function<bool(tree)> &predicate);
+unsigned count_mentions(tree node, tree object);
+
+/* Replaces each part of *NODE for which REPLACE returns a tree.  Expressions may be shared with
+   other code, so they are copied; statements keep their identity. */
+void rewrite(tree *node, const std::function<tree(tree)> &replace);
+/* Makes *NODE use the lvalue REPLACEMENT in place of OBJECT. */
+void substitute(tree *node, tree object, tree replacement);
+
+/* The statements of BODY in order, looking into blocks.  An expression loses its wrappers. */
+std::vector<tree> statements_of(tree body);
+variable_set declared_in(tree node);
+variable_set variables_in(tree node);
+
+/* A local of SCOPE that stands in for the user's NAME, which may be null. */
+tree stand_in(code &scope, tree type, const char *name);
+/* A new reference in SCOPE to the TYPE at ADDRESS; the result is what it refers to. */
+tree refer_to(code &scope, tree type, tree address, const char *name);
+/* VALUE, after which the temporaries that C++ made for it are destroyed. */
+tree full_expression(tree value);
+
+} // namespace offramp
+#endif
