@@ -51,8 +51,7 @@ tree allocate(code &scope, const section &data, const extent &part) {
   tree bytes = fold_convert(sizetype, part.bytes);
   tree last = fold_build2(MINUS_EXPR, sizetype,
                           fold_build2(MAX_EXPR, sizetype, bytes, size_one_node), size_one_node);
-  if (!TREE_CONSTANT(last))
-    last = scope.save(last);
+  last = save_expr(last);
   tree storage = stand_in(scope, build_array_type(char_type_node, build_index_type(last)), nullptr);
   SET_DECL_ALIGN(storage, TYPE_ALIGN(data.element));
   DECL_USER_ALIGN(storage) = 1;

@@ -314,8 +314,9 @@ variable_set variables_in(tree node) {
 
 tree stand_in(code &scope, tree type, const char *name) {
   tree variable = scope.temporary(TYPE_MAIN_VARIANT(type), "local");
-  if (name)
-    DECL_NAME(variable) = get_identifier(name);
+  /* The C++ front end knows `this` by its name. */
+  if (name && strcmp(name, "this") != 0)
+ DECL_NAME(variable) = get_identifier(name);
   suppress_warnings(variable);
   return variable;
 }
