@@ -60,9 +60,17 @@ static bool is_idle(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk) {
   return !chunk->busy;
 }
 
+/* Where DMA wants alignment a copy cannot do without a chunk, and the memory is not truly pinned,
+   so there the limit gives way when others hold every chunk. */
+static bool should_grow(struct ofr_pinned_pool *pool) {
+  if (!pool->first)
+    return pool->count < OFR_CHUNK_LIMIT || pool->wants_alignment;
+  return pool->count < OFR_CHUNK_LIMIT && !is_idle(pool, pool->first);
+}
+
 struct ofr_chunk *ofr_pinned_take(struct ofr_pinned_pool *pool) {
   pthread_mutex_lock(&pool->lock);
-  bool grows = pool->count < OFR_CHUNK_LIMIT && !(pool->first && is_idle(pool, pool->first));
+  bool grows = should_grow(pool);
   pool->count += grows;
   struct ofr_chunk *chunk = grows ? NULL : remove_first(pool);
   pthread_mutex_unlock(&pool->lock);

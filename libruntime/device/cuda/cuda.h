@@ -39,17 +39,18 @@ ofr_error ofr_cuda_check(struct cuda_device *device, CUresult result);
 /* queue.c */
 
 extern const struct ofr_transport ofr_cuda_transport;
-ofr_error ofr_cuda_create_queue(void *device, void **queue);
-void ofr_cuda_destroy_queue(void *queue);
-ofr_error ofr_cuda_wait(void *queue);
-ofr_error ofr_cuda_test(void *queue, bool *idle);
-ofr_error ofr_cuda_join(void *queue, void *other);
-ofr_error ofr_cuda_upload(void *queue, void *to, const void *host, size_t bytes, unsigned flags);
-ofr_error ofr_cuda_download(void *queue, void *host, const void *from, size_t bytes,
+ofr_error ofr_cuda_create_queue(void *any_device, void **any_queue);
+void ofr_cuda_destroy_queue(void *any_queue);
+ofr_error ofr_cuda_wait(void *any_queue);
+ofr_error ofr_cuda_test(void *any_queue, bool *idle);
+ofr_error ofr_cuda_join(void *any_queue, void *any_other);
+ofr_error ofr_cuda_upload(void *any_queue, void *to, const void *host, size_t bytes,
+                          unsigned flags);
+ofr_error ofr_cuda_download(void *any_queue, void *host, const void *from, size_t bytes,
                             unsigned flags);
-ofr_error ofr_cuda_copy(void *queue, void *to, const void *from, size_t bytes);
-ofr_error ofr_cuda_fill(void *queue, void *to, unsigned char value, size_t bytes);
-ofr_error ofr_cuda_adopt_stream(void *queue, void *stream);
+ofr_error ofr_cuda_copy(void *any_queue, void *to, const void *from, size_t bytes);
+ofr_error ofr_cuda_fill(void *any_queue, void *to, unsigned char value, size_t bytes);
+ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream);
 
 /* module.c */
 
@@ -67,7 +68,7 @@ ofr_error ofr_cuda_raise_limits(struct cuda_device *device, const struct offramp
 /* launch.c */
 
 const char *ofr_cuda_refusal(void *device, const struct offramp_region *region, void **loaded);
-ofr_error ofr_cuda_launch(void *queue, struct ofr_launch *launch);
+ofr_error ofr_cuda_launch(void *any_queue, struct ofr_launch *launch);
 void ofr_cuda_unload(void *device, void *loaded);
 
 #endif

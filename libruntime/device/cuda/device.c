@@ -105,7 +105,7 @@ static ofr_error select_device(void *device) {
 }
 
 /* The primary context is the one that cudart, cuBLAS and MPI libraries use. */
-static ofr_error open_device(int number, void **opened, struct ofr_facts *facts) {
+static ofr_error open_device(int number, void **any_device, struct ofr_facts *facts) {
   struct cuda_device *device = ofr_allocate(sizeof *device);
   CUresult result = ofr_cuda.cuDeviceGet(&device->handle, number);
   if (!result)
@@ -121,12 +121,12 @@ static ofr_error open_device(int number, void **opened, struct ofr_facts *facts)
   pthread_mutex_init(&device->loading, NULL);
   ofr_pinned_init(&device->pool, &ofr_cuda_transport, device);
   ofr_suspects_init(&device->suspects);
-  *opened = device;
+  *any_device = device;
   return select_device(device);
 }
 
-static void close_device(void *opened) {
-  struct cuda_device *device = opened;
+static void close_device(void *any_device) {
+  struct cuda_device *device = any_device;
   ofr_cuda_bind(device);
   ofr_pinned_destroy(&device->pool);
   ofr_suspects_destroy(&device->suspects);
@@ -154,9 +154,9 @@ static void release(void *device, void *address) {
     ofr_cuda.cuMemFree((CUdeviceptr)address);
 }
 
-static void *handle(void *opened, void *created, enum ofr_handle which) {
-  struct cuda_device *device = opened;
-  struct cuda_queue *queue = created;
+static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
+  struct cuda_device *device = any_device;
+  struct cuda_queue *queue = any_queue;
   ofr_cuda_bind(device); /* The program is about to call CUDA itself. */
   if (which == OFR_HANDLE_DEVICE)
     return &device->handle;

@@ -108,8 +108,8 @@ static CUresult enqueue(struct cuda_queue *queue, const struct kernel *kernel,
                                  queue->stream, parameters, NULL);
 }
 
-ofr_error ofr_cuda_launch(void *created, struct ofr_launch *launch) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_launch(void *any_queue, struct ofr_launch *launch) {
+  struct cuda_queue *queue = any_queue;
   struct cuda_device *device = queue->device;
   if (launch->groups > INT32_MAX)
     return ofr_text("%ld gangs are more than a GPU can launch", (long)launch->groups);

@@ -22,20 +22,20 @@ static void unpin(void *device, struct ofr_chunk *chunk) {
   ofr_cuda.cuMemFreeHost(chunk->owner);
 }
 
-static int send_bytes(void *created, void *to, const void *host, size_t bytes) {
-  struct cuda_queue *queue = created;
+static int send_bytes(void *any_queue, void *to, const void *host, size_t bytes) {
+  struct cuda_queue *queue = any_queue;
   return BOUND(queue->device,
                ofr_cuda.cuMemcpyHtoDAsync((CUdeviceptr)to, host, bytes, queue->stream));
 }
 
-static int receive_bytes(void *created, void *host, const void *from, size_t bytes) {
-  struct cuda_queue *queue = created;
+static int receive_bytes(void *any_queue, void *host, const void *from, size_t bytes) {
+  struct cuda_queue *queue = any_queue;
   return BOUND(queue->device,
                ofr_cuda.cuMemcpyDtoHAsync(host, (CUdeviceptr)from, bytes, queue->stream));
 }
 
-static int finish(void *created) {
-  struct cuda_queue *queue = created;
+static int finish(void *any_queue) {
+  struct cuda_queue *queue = any_queue;
   return BOUND(queue->device, ofr_cuda.cuStreamSynchronize(queue->stream));
 }
 
@@ -61,8 +61,8 @@ static int await(void *device, void *fence) {
   return BOUND(device, ofr_cuda.cuEventSynchronize(fence));
 }
 
-static int call(void *created, void (*function)(void *), void *data) {
-  struct cuda_queue *queue = created;
+static int call(void *any_queue, void (*function)(void *), void *data) {
+  struct cuda_queue *queue = any_queue;
   return BOUND(queue->device, ofr_cuda.cuLaunchHostFunc(queue->stream, function, data));
 }
 
@@ -81,8 +81,8 @@ const struct ofr_transport ofr_cuda_transport = {
 /* ---- Hooks ---- */
 
 /* The stream is a blocking one, which keeps its order with the libraries that use stream 0. */
-ofr_error ofr_cuda_create_queue(void *opened, void **created) {
-  struct cuda_device *device = opened;
+ofr_error ofr_cuda_create_queue(void *any_device, void **any_queue) {
+  struct cuda_device *device = any_device;
   CUstream stream = NULL;
   CUresult result = BOUND(device, ofr_cuda.cuStreamCreate(&stream, CU_STREAM_DEFAULT));
   if (result)
@@ -90,7 +90,7 @@ ofr_error ofr_cuda_create_queue(void *opened, void **created) {
   struct cuda_queue *queue = ofr_allocate(sizeof *queue);
   *queue = (struct cuda_queue){
       .device = device, .stream = stream, .stage = {.pool = &device->pool, .queue = queue}};
-  *created = queue;
+  *any_queue = queue;
   return NULL;
 }
 
@@ -99,8 +99,8 @@ static void drop_stream(struct cuda_queue *queue) {
     ofr_cuda.cuStreamDestroy(queue->stream);
 }
 
-void ofr_cuda_destroy_queue(void *created) {
-  struct cuda_queue *queue = created;
+void ofr_cuda_destroy_queue(void *any_queue) {
+  struct cuda_queue *queue = any_queue;
   ofr_stage_destroy(&queue->stage);
   ofr_acquit(&queue->device->suspects, queue);
   drop_stream(queue);
@@ -109,8 +109,8 @@ void ofr_cuda_destroy_queue(void *created) {
   free(queue);
 }
 
-ofr_error ofr_cuda_adopt_stream(void *created, void *stream) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream) {
+  struct cuda_queue *queue = any_queue;
   if (stream == queue->stream)
     return NULL;
   /* The program may still use a stream that it got from acc_get_cuda_stream. */
@@ -121,8 +121,8 @@ ofr_error ofr_cuda_adopt_stream(void *created, void *stream) {
   return NULL;
 }
 
-ofr_error ofr_cuda_wait(void *created) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_wait(void *any_queue) {
+  struct cuda_queue *queue = any_queue;
   CUresult result = ofr_stage_wait(&queue->stage);
   if (!result)
     ofr_acquit(&queue->device->suspects, queue);
@@ -130,8 +130,8 @@ ofr_error ofr_cuda_wait(void *created) {
 }
 
 /* Waiting for an idle stream is what delivers its printf output. */
-ofr_error ofr_cuda_test(void *created, bool *idle) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_test(void *any_queue, bool *idle) {
+  struct cuda_queue *queue = any_queue;
   CUresult result = BOUND(queue->device, ofr_cuda.cuStreamQuery(queue->stream));
   *idle = !result;
   if (result == CUDA_ERROR_NOT_READY)
@@ -139,8 +139,8 @@ ofr_error ofr_cuda_test(void *created, bool *idle) {
   return result ? ofr_cuda_check(queue->device, result) : ofr_cuda_wait(queue);
 }
 
-ofr_error ofr_cuda_join(void *created, void *awaited) {
-  struct cuda_queue *queue = created, *other = awaited;
+ofr_error ofr_cuda_join(void *any_queue, void *any_other) {
+  struct cuda_queue *queue = any_queue, *other = any_other;
   CUresult result = record(other, &queue->joint);
   if (!result)
     result = ofr_cuda.cuStreamWaitEvent(queue->stream, queue->joint, 0);
@@ -148,27 +148,28 @@ ofr_error ofr_cuda_join(void *created, void *awaited) {
   return ofr_cuda_check(queue->device, result);
 }
 
-ofr_error ofr_cuda_upload(void *created, void *to, const void *host, size_t bytes, unsigned flags) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_upload(void *any_queue, void *to, const void *host, size_t bytes,
+                          unsigned flags) {
+  struct cuda_queue *queue = any_queue;
   return ofr_cuda_check(queue->device, ofr_stage_upload(&queue->stage, to, host, bytes, flags));
 }
 
-ofr_error ofr_cuda_download(void *created, void *host, const void *from, size_t bytes,
+ofr_error ofr_cuda_download(void *any_queue, void *host, const void *from, size_t bytes,
                             unsigned flags) {
-  struct cuda_queue *queue = created;
+  struct cuda_queue *queue = any_queue;
   return ofr_cuda_check(queue->device, ofr_stage_download(&queue->stage, host, from, bytes, flags));
 }
 
-ofr_error ofr_cuda_copy(void *created, void *to, const void *from, size_t bytes) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_copy(void *any_queue, void *to, const void *from, size_t bytes) {
+  struct cuda_queue *queue = any_queue;
   CUresult result =
       BOUND(queue->device,
             ofr_cuda.cuMemcpyDtoDAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, queue->stream));
   return ofr_cuda_check(queue->device, result);
 }
 
-ofr_error ofr_cuda_fill(void *created, void *to, unsigned char value, size_t bytes) {
-  struct cuda_queue *queue = created;
+ofr_error ofr_cuda_fill(void *any_queue, void *to, unsigned char value, size_t bytes) {
+  struct cuda_queue *queue = any_queue;
   CUresult result =
       BOUND(queue->device, ofr_cuda.cuMemsetD8Async((CUdeviceptr)to, value, bytes, queue->stream));
   return ofr_cuda_check(queue->device, result);

@@ -54,8 +54,8 @@ static struct ofr_facts facts_of(const struct opencl_device *device) {
   };
 }
 
-static void close_device(void *opened) {
-  struct opencl_device *device = opened;
+static void close_device(void *any_device) {
+  struct opencl_device *device = any_device;
   ofr_pinned_destroy(&device->pool);
   ofr_suspects_destroy(&device->suspects);
   ofr_opencl_destroy_memory(&device->memory);
@@ -87,7 +87,7 @@ static ofr_error connect_device(struct opencl_device *device) {
   return ofr_opencl_load_prebuilt(hardware, device->context, device->binary_path, &device->binary);
 }
 
-static ofr_error open_device(int number, void **opened, struct ofr_facts *facts) {
+static ofr_error open_device(int number, void **any_device, struct ofr_facts *facts) {
   struct opencl_device *device = ofr_allocate(sizeof *device);
   device->hardware = &ofr_opencl_survey.chosen->devices[number];
   device->binary_path = ofr_setting("OFFRAMP_OPENCL_BINARY");
@@ -105,13 +105,13 @@ static ofr_error open_device(int number, void **opened, struct ofr_facts *facts)
     return error;
   }
   *facts = facts_of(device);
-  *opened = device;
+  *any_device = device;
   return NULL;
 }
 
-static void *handle(void *opened, void *created, enum ofr_handle which) {
-  struct opencl_device *device = opened;
-  struct opencl_queue *queue = created;
+static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
+  struct opencl_device *device = any_device;
+  struct opencl_queue *queue = any_queue;
   if (which == OFR_HANDLE_DEVICE)
     return device->hardware->id;
   if (which == OFR_HANDLE_CONTEXT)

@@ -137,8 +137,8 @@ static ofr_error run_fallible(struct opencl_queue *queue, struct opencl_kernel *
   return error;
 }
 
-ofr_error ofr_opencl_launch(void *created, struct ofr_launch *launch) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_launch(void *any_queue, struct ofr_launch *launch) {
+  struct opencl_queue *queue = any_queue;
   struct opencl_module *module = ofr_opencl_module(queue->device, launch->unit, launch->loaded);
   if (module->failure)
     return module->failure;

@@ -104,8 +104,8 @@ static void *allocate_svm(struct opencl_device *device, size_t bytes) {
   return start + -(uintptr_t)start % BLOCK_ALIGNMENT;
 }
 
-ofr_error ofr_opencl_allocate(void *opened, size_t bytes, void **address) {
-  struct opencl_device *device = opened;
+ofr_error ofr_opencl_allocate(void *any_device, size_t bytes, void **address) {
+  struct opencl_device *device = any_device;
   struct opencl_block block = {.bytes = bytes};
   *address = NULL;
   if (device->hardware->has_svm) {
@@ -118,8 +118,8 @@ ofr_error ofr_opencl_allocate(void *opened, size_t bytes, void **address) {
   return is_shortage(status) ? NULL : ofr_opencl_check(device, status);
 }
 
-void ofr_opencl_release(void *opened, void *address) {
-  struct opencl_device *device = opened;
+void ofr_opencl_release(void *any_device, void *address) {
+  struct opencl_device *device = any_device;
   struct opencl_block block = remove_block(&device->memory, &address);
   if (block.buffer)
     ofr_cl.clReleaseMemObject(block.buffer);

@@ -79,8 +79,9 @@ struct opencl_module *ofr_opencl_module(struct opencl_device *device,
   return module;
 }
 
-const char *ofr_opencl_refusal(void *opened, const struct offramp_region *region, void **loaded) {
-  struct opencl_device *device = opened;
+const char *ofr_opencl_refusal(void *any_device, const struct offramp_region *region,
+                               void **loaded) {
+  struct opencl_device *device = any_device;
   int64_t unmet = region->needs & ~device->hardware->features;
   if (unmet)
     return ofr_text("it needs %s, which %s lacks", ofr_opencl_need_name(unmet),
@@ -89,8 +90,8 @@ const char *ofr_opencl_refusal(void *opened, const struct offramp_region *region
   return module->unfit ? module->failure : NULL;
 }
 
-void ofr_opencl_unload(void *opened, void *loaded) {
-  struct opencl_device *device = opened;
+void ofr_opencl_unload(void *any_device, void *loaded) {
+  struct opencl_device *device = any_device;
   struct opencl_module *module = loaded;
   for (int64_t i = 0; i < module->kernel_count; i++) {
     if (module->kernels[i].handle)

@@ -51,8 +51,8 @@ ofr_error ofr_opencl_check(struct opencl_device *device, cl_int status);
 
 void ofr_opencl_init_memory(struct opencl_memory *memory);
 void ofr_opencl_destroy_memory(struct opencl_memory *memory);
-ofr_error ofr_opencl_allocate(void *device, size_t bytes, void **address);
-void ofr_opencl_release(void *device, void *address);
+ofr_error ofr_opencl_allocate(void *any_device, size_t bytes, void **address);
+void ofr_opencl_release(void *any_device, void *address);
 
 /* A device address as OpenCL wants it.  The base is a cl_mem or, with SVM, an address inside an
    allocation; it is null for an address that belongs to none. */
@@ -68,22 +68,23 @@ cl_int ofr_opencl_expose_memory(struct opencl_device *device, cl_kernel kernel, 
 /* transfer.c */
 
 extern const struct ofr_transport ofr_opencl_transport;
-ofr_error ofr_opencl_upload(void *queue, void *to, const void *host, size_t bytes, unsigned flags);
-ofr_error ofr_opencl_download(void *queue, void *host, const void *from, size_t bytes,
+ofr_error ofr_opencl_upload(void *any_queue, void *to, const void *host, size_t bytes,
+                            unsigned flags);
+ofr_error ofr_opencl_download(void *any_queue, void *host, const void *from, size_t bytes,
                               unsigned flags);
-ofr_error ofr_opencl_copy(void *queue, void *to, const void *from, size_t bytes);
-ofr_error ofr_opencl_fill(void *queue, void *to, unsigned char value, size_t bytes);
+ofr_error ofr_opencl_copy(void *any_queue, void *to, const void *from, size_t bytes);
+ofr_error ofr_opencl_fill(void *any_queue, void *to, unsigned char value, size_t bytes);
 
 /* queue.c */
 
 /* Notes that work has been put on QUEUE, with STATUS, and lets the device start on it. */
 ofr_error ofr_opencl_submit(struct opencl_queue *queue, cl_int status);
-ofr_error ofr_opencl_create_queue(void *device, void **queue);
-void ofr_opencl_destroy_queue(void *queue);
-ofr_error ofr_opencl_wait(void *queue);
-ofr_error ofr_opencl_test(void *queue, bool *idle);
-ofr_error ofr_opencl_join(void *queue, void *other);
-ofr_error ofr_opencl_adopt_queue(void *queue, void *handle);
+ofr_error ofr_opencl_create_queue(void *any_device, void **any_queue);
+void ofr_opencl_destroy_queue(void *any_queue);
+ofr_error ofr_opencl_wait(void *any_queue);
+ofr_error ofr_opencl_test(void *any_queue, bool *idle);
+ofr_error ofr_opencl_join(void *any_queue, void *any_other);
+ofr_error ofr_opencl_adopt_queue(void *any_queue, void *handle);
 
 /* module.c */
 
@@ -104,11 +105,12 @@ struct opencl_module {
 
 struct opencl_module *ofr_opencl_module(struct opencl_device *device,
                                         const struct offramp_unit *unit, void **loaded);
-const char *ofr_opencl_refusal(void *device, const struct offramp_region *region, void **loaded);
-void ofr_opencl_unload(void *device, void *loaded);
+const char *ofr_opencl_refusal(void *any_device, const struct offramp_region *region,
+                               void **loaded);
+void ofr_opencl_unload(void *any_device, void *loaded);
 
 /* launch.c */
 
-ofr_error ofr_opencl_launch(void *queue, struct ofr_launch *launch);
+ofr_error ofr_opencl_launch(void *any_queue, struct ofr_launch *launch);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-ofr_error ofr_opencl_create_queue(void *opened, void **created) {
-  struct opencl_device *device = opened;
+ofr_error ofr_opencl_create_queue(void *any_device, void **any_queue) {
+  struct opencl_device *device = any_device;
   cl_int status;
   cl_command_queue handle =
       ofr_cl.clCreateCommandQueue(device->context, device->hardware->id, 0, &status);
@@ -14,7 +14,7 @@ ofr_error ofr_opencl_create_queue(void *opened, void **created) {
   struct opencl_queue *queue = ofr_allocate(sizeof *queue);
   *queue = (struct opencl_queue){
       .device = device, .handle = handle, .stage = {.pool = &device->pool, .queue = queue}};
-  *created = queue;
+  *any_queue = queue;
   return NULL;
 }
 
@@ -26,8 +26,8 @@ static void note_idle(struct opencl_queue *queue) {
   ofr_acquit(&queue->device->suspects, queue);
 }
 
-void ofr_opencl_destroy_queue(void *created) {
-  struct opencl_queue *queue = created;
+void ofr_opencl_destroy_queue(void *any_queue) {
+  struct opencl_queue *queue = any_queue;
   ofr_stage_destroy(&queue->stage);
   note_idle(queue);
   if (queue->spill)
@@ -37,8 +37,8 @@ void ofr_opencl_destroy_queue(void *created) {
   free(queue);
 }
 
-ofr_error ofr_opencl_adopt_queue(void *created, void *handle) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_adopt_queue(void *any_queue, void *handle) {
+  struct opencl_queue *queue = any_queue;
   if (handle == queue->handle)
     return NULL;
   /* The program may still use a handle that it was lent. */
@@ -54,8 +54,8 @@ ofr_error ofr_opencl_submit(struct opencl_queue *queue, cl_int status) {
   return ofr_opencl_check(queue->device, status ? status : ofr_cl.clFlush(queue->handle));
 }
 
-ofr_error ofr_opencl_wait(void *created) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_wait(void *any_queue) {
+  struct opencl_queue *queue = any_queue;
   cl_int status = ofr_stage_wait(&queue->stage);
   if (!status)
     note_idle(queue);
@@ -70,15 +70,15 @@ static cl_int mark_end(struct opencl_queue *queue) {
   return needed ? ofr_opencl_transport.place(queue, &queue->end) : CL_SUCCESS;
 }
 
-ofr_error ofr_opencl_test(void *created, bool *idle) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_test(void *any_queue, bool *idle) {
+  struct opencl_queue *queue = any_queue;
   cl_int status = mark_end(queue);
   *idle = !status && (!queue->end || ofr_opencl_transport.passed(queue->device, queue->end));
   return *idle ? ofr_opencl_wait(queue) : ofr_opencl_check(queue->device, status);
 }
 
-ofr_error ofr_opencl_join(void *created, void *awaited) {
-  struct opencl_queue *queue = created, *other = awaited;
+ofr_error ofr_opencl_join(void *any_queue, void *any_other) {
+  struct opencl_queue *queue = any_queue, *other = any_other;
   other->unmarked |= other->stage.lent;
   cl_int status = mark_end(other);
   cl_event end = other->end;

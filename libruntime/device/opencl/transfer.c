@@ -9,8 +9,8 @@ enum { LEAST_DMA_BYTES = 1024 };
 /* ---- For staging ---- */
 
 /* A mapped buffer is how a GPU's driver hands out pinned memory.  Others only want alignment. */
-static bool pin(void *opened, struct ofr_chunk *chunk) {
-  struct opencl_device *device = opened;
+static bool pin(void *any_device, struct ofr_chunk *chunk) {
+  struct opencl_device *device = any_device;
   if (device->hardware->class != OPENCL_GPU) {
     chunk->bytes = aligned_alloc(OFR_DMA_ALIGNMENT, OFR_CHUNK_BYTES);
     return chunk->bytes;
@@ -28,8 +28,8 @@ static bool pin(void *opened, struct ofr_chunk *chunk) {
   return !status;
 }
 
-static void unpin(void *opened, struct ofr_chunk *chunk) {
-  struct opencl_device *device = opened;
+static void unpin(void *any_device, struct ofr_chunk *chunk) {
+  struct opencl_device *device = any_device;
   if (chunk->fence)
     ofr_cl.clReleaseEvent(chunk->fence);
   if (!chunk->owner) {
@@ -71,13 +71,13 @@ static int receive_bytes(void *queue, void *host, const void *from, size_t bytes
   return move_aligned(queue, false, host, (char *)from, bytes);
 }
 
-static int finish(void *created) {
-  struct opencl_queue *queue = created;
+static int finish(void *any_queue) {
+  struct opencl_queue *queue = any_queue;
   return ofr_cl.clFinish(queue->handle);
 }
 
-static int place(void *created, void **fence) {
-  struct opencl_queue *queue = created;
+static int place(void *any_queue, void **fence) {
+  struct opencl_queue *queue = any_queue;
   cl_event marker;
   cl_int status = ofr_cl.clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, &marker);
   if (status)
@@ -115,20 +115,20 @@ const struct ofr_transport ofr_opencl_transport = {
 
 /* ---- Hooks ---- */
 
-ofr_error ofr_opencl_upload(void *created, void *to, const void *host, size_t bytes,
+ofr_error ofr_opencl_upload(void *any_queue, void *to, const void *host, size_t bytes,
                             unsigned flags) {
-  struct opencl_queue *queue = created;
+  struct opencl_queue *queue = any_queue;
   return ofr_opencl_submit(queue, ofr_stage_upload(&queue->stage, to, host, bytes, flags));
 }
 
-ofr_error ofr_opencl_download(void *created, void *host, const void *from, size_t bytes,
+ofr_error ofr_opencl_download(void *any_queue, void *host, const void *from, size_t bytes,
                               unsigned flags) {
-  struct opencl_queue *queue = created;
+  struct opencl_queue *queue = any_queue;
   return ofr_opencl_submit(queue, ofr_stage_download(&queue->stage, host, from, bytes, flags));
 }
 
-ofr_error ofr_opencl_copy(void *created, void *to, const void *from, size_t bytes) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_copy(void *any_queue, void *to, const void *from, size_t bytes) {
+  struct opencl_queue *queue = any_queue;
   if (queue->device->hardware->has_svm)
     return ofr_opencl_submit(
         queue, ofr_cl.clEnqueueSVMMemcpy(queue->handle, CL_FALSE, to, from, bytes, 0, NULL, NULL));
@@ -140,8 +140,8 @@ ofr_error ofr_opencl_copy(void *created, void *to, const void *from, size_t byte
                                                       bytes, 0, NULL, NULL));
 }
 
-ofr_error ofr_opencl_fill(void *created, void *to, unsigned char value, size_t bytes) {
-  struct opencl_queue *queue = created;
+ofr_error ofr_opencl_fill(void *any_queue, void *to, unsigned char value, size_t bytes) {
+  struct opencl_queue *queue = any_queue;
   if (queue->device->hardware->has_svm)
     return ofr_opencl_submit(
         queue, ofr_cl.clEnqueueSVMMemFill(queue->handle, to, &value, 1, bytes, 0, NULL, NULL));

@@ -1,0 +1,85 @@
+/* Does one thing, named by its argument, for the stand-in driver to record.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "check.h"
+#include <openacc.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { N = 1 << 16 };
+static int data[N];
+
+static void first(int queue) {
+#pragma acc parallel loop present(data) async(queue) /* FIRST */
+  for (int i = 0; i < N; i++)
+    data[i] = i;
+}
+
+static void second(int queue) {
+#pragma acc parallel loop present(data) async(queue) /* SECOND */
+  for (int i = 0; i < N; i++)
+    data[i] += 2;
+}
+
+static void *on_a_thread(void *unused) {
+  first(acc_async_sync);
+  return unused;
+}
+
+static void use_threads(void) {
+  pthread_t threads[4];
+  for (size_t i = 0; i < COUNT(threads); i++)
+    CHECK(!pthread_create(&threads[i], NULL, on_a_thread, NULL));
+  for (size_t i = 0; i < COUNT(threads); i++)
+    CHECK(!pthread_join(threads[i], NULL));
+}
+
+static int use_a_child(void) {
+  int status = 0;
+  if (!fork()) {
+    first(acc_async_sync);
+    exit(0);
+  }
+  wait(&status);
+  CHECK(WIFEXITED(status));
+  return WEXITSTATUS(status);
+}
+
+static void use_handles(void) {
+  static size_t own_stream;
+  CHECK(acc_get_current_cuda_context());
+  CHECK(acc_get_cuda_stream(1) && acc_get_cuda_stream(1) != acc_get_cuda_stream(2));
+  acc_set_cuda_stream(1, &own_stream);
+  CHECK(acc_get_cuda_stream(1) == &own_stream);
+#pragma acc update device(data[0 : 4]) async(1)
+  CHECK(own_stream > 0); /* The stand-in keeps a count of work there. */
+  acc_wait(1);
+  CHECK(!strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "Stand-in GPU 0"));
+  CHECK(acc_get_property(0, acc_device_nvidia, acc_property_memory) == (size_t)4096 << 20);
+  CHECK(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) == (size_t)2048 << 20);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc == 2);
+  const char *action = argv[1];
+  if (!strcmp(action, "nothing"))
+    return 0;
+#pragma acc enter data copyin(data)
+  if (!strcmp(action, "threads")) {
+    use_threads();
+  } else if (!strcmp(action, "fork")) {
+    return use_a_child();
+  } else if (!strcmp(action, "handles")) {
+    use_handles();
+  } else if (!strcmp(action, "huge")) {
+    char *huge = malloc(64 << 20);
+#pragma acc enter data create(huge[0 : 64 << 20])
+  } else {
+    int queue = strcmp(action, "async") ? acc_async_sync : 1;
+    first(queue);
+    second(queue);
+    first(queue);
+#pragma acc wait
+  }
+}
