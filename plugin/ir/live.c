@@ -21,6 +21,8 @@ struct analysis {
   bool met;    /* `wanted` was passed */
   bool coarse; /* in a first pass, whose sets inside a loop lack what the back edge adds */
   struct ir_set answer;
+  ir_live_visitor *visit; /* or null */
+  void *data;
   IR_VEC(struct ir_set) spare;
 };
 
@@ -90,7 +92,7 @@ static void through_loop(struct analysis *a, const struct ir_stmt *loop,
   a->coarse = true;
   around_loop(a, &here, live);
   a->coarse = coarse;
-  if (a->met && !coarse)
+  if ((a->met || a->visit) && !coarse)
     around_loop(a, &here, live);
   a->met |= met_before;
   assign(live, here.after_continue);
@@ -109,6 +111,8 @@ static void through_stmt(struct analysis *a, struct ir_stmt *stmt, const struct 
     assign(live, a->at_end);
   else if (stmt->kind == IR_TRAP)
     assign(live, (struct ir_set){0});
+  if (a->visit && !a->coarse)
+    a->visit(a->data, stmt, *live);
   if (stmt == a->wanted) {
     a->met = true;
     ir_set_merge(&a->answer, *live);
@@ -145,4 +149,10 @@ struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *
     ir_internal_error("the statement of line %d is not in %s", stmt->at.line,
                       function->symbol->name);
   return analysis.answer;
+}
+
+void ir_visit_live(struct ir_function *function, ir_live_visitor *visit, void *data) {
+  struct analysis analysis = {.visit = visit, .data = data};
+  struct ir_set live = {0};
+  through_list(&analysis, function->body, NULL, &live);
 }

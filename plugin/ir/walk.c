@@ -234,6 +234,9 @@ bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b) {
 }
 
 static bool division_may_trap(const struct ir_expr *divisor) {
+  if (divisor->kind == IR_APPLY && divisor->apply.op == IR_MAX &&
+      ir_is_int(divisor->apply.args[1], 1))
+    return false;
   return ir_is_integer(divisor->type) && (divisor->kind != IR_INT || divisor->integer == 0 ||
                                           (divisor->integer == -1 && ir_is_signed(divisor->type)));
 }

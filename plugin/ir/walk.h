@@ -50,6 +50,9 @@ struct ir_set ir_assigned(ir_list list); /* at any depth, counters included */
 struct ir_set ir_live_before(ir_list list, struct ir_set live_after);
 /* The variables that may be read after STMT ends, before they are assigned. */
 struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *stmt);
+/* Gives VISIT that set for every statement, last first.  The set is good only during the call. */
+typedef void ir_live_visitor(void *data, struct ir_stmt *stmt, struct ir_set live_after);
+void ir_visit_live(struct ir_function *function, ir_live_visitor *visit, void *data);
 
 uint64_t ir_double_bits(double value);
 bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b);

@@ -1,0 +1,89 @@
+/* Turns small branches into expressions.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "ir/flow.h"
+#include "kernelc/analyse/normalise.h"
+
+/* The statement that computes what ARM gives its last variable, if ARM does nothing else. */
+static const struct ir_stmt *only_computation(ir_list arm) {
+  if (!arm.count || arm.count > 2 || arm.items[0]->kind != IR_ASSIGN)
+    return NULL;
+  const struct ir_stmt *first = arm.items[0], *last = arm.items[arm.count - 1];
+  bool passes_it_on = last->kind == IR_ASSIGN && last->value->kind == IR_VAR &&
+                      last->value->var == first->dest && first->dest->reads == 1;
+  return first == last || passes_it_on ? first : NULL;
+}
+
+struct ir_stmt *choice_as_assignment(const struct ir_stmt *choice) {
+  const struct ir_stmt *yes = only_computation(choice->body);
+  const struct ir_stmt *no = only_computation(choice->orelse);
+  if (!yes || !no)
+    return NULL;
+  struct ir_var *dest = choice->body.items[choice->body.count - 1]->dest;
+  if (dest != choice->orelse.items[choice->orelse.count - 1]->dest || dest->assignments != 2)
+    return NULL;
+  struct ir_stmt *assignment = IR_NEW(struct ir_stmt);
+  *assignment = *yes;
+  assignment->dest = dest;
+  assignment->value = ir_select(choice->condition, yes->value, no->value);
+  return assignment;
+}
+
+static size_t size_of(const struct ir_expr *expr) {
+  size_t size = 1;
+  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+    size += size_of(expr->apply.args[i]);
+  return size;
+}
+
+enum { LARGEST_EXPRESSION = 40, MOST_SPECULATED = 4 };
+
+static bool may_speculate(const struct ir_stmt *stmt, struct ir_set unassigned) {
+  return stmt->kind == IR_ASSIGN && stmt->dest->definition && !ir_set_has(unassigned, stmt->dest) &&
+         !ir_expr_may_trap(stmt->value) &&
+         !(stmt->value->kind == IR_APPLY && ir_op_class_of(stmt->value->apply.op) == IR_CLASS_MATH);
+}
+
+/* `if (a) { t = ...; if (b) { ...; jump; } }` is what && and || become.  With one test, the jump
+   can give way to an `else`. */
+static bool merge_tests(struct ir_stmt *outer, struct ir_set unassigned, ir_list *before) {
+  if (outer->orelse.count || !outer->body.count || outer->body.count > MOST_SPECULATED + 1)
+    return false;
+  const struct ir_stmt *inner = outer->body.items[outer->body.count - 1];
+  if (inner->kind != IR_IF || inner->orelse.count || ir_falls_through(inner->body) ||
+      size_of(inner->condition) > LARGEST_EXPRESSION)
+    return false;
+  ir_list between = ir_slice(outer->body, 0, outer->body.count - 1);
+  IR_EACH (stmt, between)
+    if (!may_speculate(stmt, unassigned))
+      return false;
+  IR_EACH (stmt, between)
+    IR_PUSH(*before, stmt);
+  outer->condition = ir_both(outer->condition, inner->condition);
+  outer->body = inner->body;
+  return true;
+}
+
+static bool merge_in(ir_list *list, struct ir_set unassigned) {
+  bool changed = false;
+  ir_list merged = {0};
+  IR_EACH (stmt, *list) {
+    changed |= merge_in(&stmt->body, unassigned);
+    changed |= merge_in(&stmt->orelse, unassigned);
+    struct ir_stmt *assignment = stmt->kind == IR_IF ? choice_as_assignment(stmt) : NULL;
+    if (assignment && !ir_set_has(unassigned, assignment->dest) &&
+        size_of(assignment->value) <= LARGEST_EXPRESSION) {
+      stmt = assignment;
+      changed = true;
+    } else if (stmt->kind == IR_IF) {
+      changed |= merge_tests(stmt, unassigned, &merged);
+    }
+    IR_PUSH(merged, stmt);
+  }
+  *list = merged;
+  return changed;
+}
+
+bool merge_choices(struct ir_function *function) {
+  ir_index(function);
+  return merge_in(&function->body, read_unassigned(function));
+}

@@ -1,0 +1,155 @@
+/* Joins the variables that pass one value to each other, as the PHIs of one variable do.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Two variables can be one unless either is assigned while the other holds a value of its own
+   that is still needed (Chaitin's interference).  Copies in inner loops get the first chance. */
+#include "kernelc/analyse/normalise.h"
+
+/* Disjoint sets of variables, by id. */
+struct partition {
+  struct ir_var **leaders; /* null for a leader itself */
+};
+
+struct coalescing {
+  struct ir_function *function;
+  ir_list copies;
+  struct partition related, joined;
+  struct ir_set candidates;
+  ir_vars *conflicts; /* by id; a leader in `joined` has those of its whole set */
+};
+
+static struct ir_var *leader_of(struct partition partition, struct ir_var *var) {
+  struct ir_var **link = &partition.leaders[var->id];
+  return *link ? *link = leader_of(partition, *link) : var;
+}
+
+static bool are_together(struct partition partition, struct ir_var *a, struct ir_var *b) {
+  return leader_of(partition, a) == leader_of(partition, b);
+}
+
+static bool is_copy(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR;
+}
+
+/* Whether EXPR comes, within a few steps, from a variable that is related to VAR. */
+static bool updates(const struct coalescing *c, const struct ir_expr *expr, struct ir_var *var,
+                    int *budget) {
+  if (--*budget < 0 || expr->kind == IR_INT)
+    return false;
+  if (expr->kind == IR_VAR) {
+    const struct ir_stmt *definition = expr->var->definition;
+    if (!definition)
+      return are_together(c->related, expr->var, var);
+    return definition->kind == IR_ASSIGN && updates(c, definition->value, var, budget);
+  }
+  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+    if (updates(c, expr->apply.args[i], var, budget))
+      return true;
+  return false;
+}
+
+/* A value of its own that is also copied stays assigned once, which analysis can see through. */
+static bool is_worth_joining(const struct coalescing *c, const struct ir_stmt *copy) {
+  const struct ir_var *source = copy->value->var;
+  int budget = 200;
+  return source->assignments > 1 || source->reads == 1 ||
+         updates(c, copy->value, copy->dest, &budget);
+}
+
+/* Parameters, counters and allocations mean something beyond their values. */
+static struct ir_set fixed_variables(const struct ir_function *function, ir_list all) {
+  struct ir_set fixed = pinned_variables(function);
+  IR_EACH (param, function->params)
+    ir_set_add(&fixed, param);
+  IR_EACH (stmt, all)
+    if (stmt->kind == IR_FOR || stmt->kind == IR_ALLOC)
+      ir_set_add(&fixed, stmt->dest);
+  return fixed;
+}
+
+/* Adds the copies of LIST that are not in inner loops to *OWN, and those to `copies`. */
+static void find_copies(struct coalescing *c, ir_list list, struct ir_set fixed, ir_list *own) {
+  IR_EACH (stmt, list) {
+    if (is_copy(stmt) && stmt->dest->assignments > 1 && !ir_set_has(fixed, stmt->dest) &&
+        !ir_set_has(fixed, stmt->value->var))
+      IR_PUSH(*own, stmt);
+    ir_list inner = {0};
+    find_copies(c, stmt->body, fixed, ir_is_loop(stmt) ? &inner : own);
+    find_copies(c, stmt->orelse, fixed, own);
+    IR_EACH (copy, inner)
+      IR_PUSH(c->copies, copy);
+  }
+}
+
+static void choose_copies(struct coalescing *c, ir_list all) {
+  ir_list outermost = {0}, chosen = {0};
+  find_copies(c, c->function->body, fixed_variables(c->function, all), &outermost);
+  IR_EACH (copy, outermost)
+    IR_PUSH(c->copies, copy);
+  IR_EACH (copy, c->copies)
+    if (!are_together(c->related, copy->dest, copy->value->var))
+      c->related.leaders[leader_of(c->related, copy->value->var)->id] =
+          leader_of(c->related, copy->dest);
+  IR_EACH (copy, c->copies)
+    if (is_worth_joining(c, copy)) {
+      ir_set_add(&c->candidates, copy->dest);
+      ir_set_add(&c->candidates, copy->value->var);
+      IR_PUSH(chosen, copy);
+    }
+  c->copies = chosen;
+}
+
+static void note_conflicts(void *data, struct ir_stmt *stmt, struct ir_set live_after) {
+  struct coalescing *c = data;
+  if (!stmt->dest || !ir_set_has(c->candidates, stmt->dest))
+    return;
+  for (size_t i = 0; i < live_after.word_count && i < c->candidates.word_count; i++)
+    for (uint64_t word = live_after.words[i] & c->candidates.words[i]; word; word &= word - 1) {
+      struct ir_var *other = c->function->vars.items[64 * i + (size_t)__builtin_ctzll(word)];
+      if (other == stmt->dest || (is_copy(stmt) && other == stmt->value->var) ||
+          !are_together(c->related, other, stmt->dest))
+        continue;
+      IR_PUSH(c->conflicts[stmt->dest->id], other);
+      IR_PUSH(c->conflicts[other->id], stmt->dest);
+    }
+}
+
+static bool join(struct coalescing *c, const struct ir_stmt *copy) {
+  struct ir_var *kept = leader_of(c->joined, copy->dest);
+  struct ir_var *gone = leader_of(c->joined, copy->value->var);
+  const char *name = kept->name ? kept->name : gone->name;
+  if (c->conflicts[gone->id].count > c->conflicts[kept->id].count) {
+    kept = gone;
+    gone = leader_of(c->joined, copy->dest);
+  }
+  if (kept == gone)
+    return false;
+  IR_EACH (other, c->conflicts[gone->id])
+    if (leader_of(c->joined, other) == kept)
+      return false;
+  IR_EACH (other, c->conflicts[gone->id])
+    IR_PUSH(c->conflicts[kept->id], other);
+  c->joined.leaders[gone->id] = kept;
+  kept->name = name;
+  return true;
+}
+
+bool coalesce_variables(struct ir_function *function) {
+  ir_index(function);
+  size_t count = function->vars.count;
+  struct coalescing c = {.function = function,
+                         .related = {ir_alloc(count * sizeof(struct ir_var *))},
+                         .joined = {ir_alloc(count * sizeof(struct ir_var *))},
+                         .conflicts = ir_alloc(count * sizeof(ir_vars))};
+  choose_copies(&c, ir_flatten(function->body));
+  ir_visit_live(function, note_conflicts, &c);
+  bool changed = false;
+  IR_EACH (copy, c.copies)
+    changed |= join(&c, copy);
+  struct ir_renaming renaming = {0};
+  IR_EACH (var, function->vars)
+    if (c.joined.leaders[var->id])
+      ir_rename(&renaming, var, ir_ref(leader_of(c.joined, var)));
+  function->body = ir_copy_list(&renaming, function->body);
+  return changed;
+}

@@ -1,0 +1,369 @@
+/* Turns counted LOOPs into FORs, and derives induction variables from their counters.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The body gets a twin of each such variable, which it sets from the counter first.  The original
+   gets its last value on every way out.  What is then needless is left for simplify_function. */
+#include "kernelc/analyse/induction.h"
+#include "ir/flow.h"
+
+struct pass {
+  struct ir_function *function;
+  IR_VEC(struct ir_expr *) constants; /* by id: what each variable is known to hold here */
+  IR_VEC(struct linear) values;       /* by id, for the loop in hand */
+  bool changed;
+};
+
+struct counted {
+  struct pass *pass;
+  struct ir_stmt *loop;
+  struct ir_set assigned;
+  inductions inductions;
+  /* Of a LOOP: the place of its exit test in its body, and what that says. */
+  size_t test_at;
+  struct exit_test test;
+  struct counting counting;
+};
+
+static bool can_count(enum ir_type type) {
+  return type == IR_PTR || (ir_is_integer(type) && ir_type_bytes(type) <= 8);
+}
+
+static bool is_invariant(const struct counted *c, const struct ir_expr *expr) {
+  return !ir_expr_reads(expr, c->assigned) && !ir_expr_may_trap(expr);
+}
+
+static struct linear linear_of(const struct counted *c, const struct ir_expr *expr);
+
+static struct linear converted(const struct counted *c, const struct ir_expr *expr) {
+  const struct ir_expr *operand = expr->apply.args[0];
+  struct linear value = linear_of(c, operand);
+  if (!value.base || !ir_is_integer(expr->type) || !ir_is_integer(operand->type))
+    return (struct linear){0};
+  unsigned bytes = ir_type_bytes(expr->type), own = ir_type_bytes(value.base->type);
+  bool widens = bytes > ir_type_bytes(operand->type);
+  if (bytes < own || (widens && !value.is_exact))
+    return (struct linear){0};
+  /* Only a wider type is sure to keep the value. */
+  value.is_exact &= widens;
+  value.is_converted = expr->type != value.base->type;
+  value.is_widened = bytes > own;
+  return value;
+}
+
+static struct linear shifted(const struct counted *c, const struct ir_expr *expr) {
+  bool swapped = applies(expr, IR_ADD) && is_invariant(c, expr->apply.args[0]);
+  struct ir_expr *amount = expr->apply.args[!swapped];
+  struct linear value = linear_of(c, expr->apply.args[swapped]);
+  if (!value.base || !is_invariant(c, amount))
+    return (struct linear){0};
+  if (amount->kind == IR_INT)
+    amount = ir_convert(ir_integer_type(ir_type_bytes(amount->type), true), amount);
+  amount = ir_convert(IR_I64, amount);
+  value.offset =
+      wrapping_sum(value.offset, applies(expr, IR_SUB) ? ir_unary(IR_NEG, amount) : amount);
+  value.is_exact &= ir_is_signed(expr->type) || expr->type == IR_PTR;
+  return value;
+}
+
+/* Its `base` is null if EXPR has no such form. */
+static struct linear linear_of(const struct counted *c, const struct ir_expr *expr) {
+  if (!can_count(expr->type))
+    return (struct linear){0};
+  if (expr->kind == IR_VAR && ir_set_has(c->assigned, expr->var))
+    return c->pass->values.items[expr->var->id];
+  if (applies(expr, IR_CONVERT))
+    return converted(c, expr);
+  if (applies(expr, IR_ADD) || applies(expr, IR_SUB) || applies(expr, IR_OFFSET))
+    return shifted(c, expr);
+  return (struct linear){0};
+}
+
+static bool is_exit(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_IF && !stmt->orelse.count && !ir_falls_through(stmt->body);
+}
+
+static enum ir_op mirrored(enum ir_op op) {
+  return op == IR_LT ? IR_GT : op == IR_GT ? IR_LT : op == IR_LE ? IR_GE : op == IR_GE ? IR_LE : op;
+}
+
+static void read_test(struct counted *c, const struct ir_stmt *exit) {
+  struct ir_expr *stays = ir_negate(exit->condition);
+  if (stays->kind != IR_APPLY || ir_op_class_of(stays->apply.op) != IR_CLASS_COMPARE)
+    return;
+  bool swapped = is_invariant(c, stays->apply.args[0]);
+  c->test.op = swapped ? mirrored(stays->apply.op) : stays->apply.op;
+  c->test.bound = stays->apply.args[!swapped];
+  c->test.type = c->test.bound->type;
+  if (is_invariant(c, c->test.bound))
+    c->test.value = linear_of(c, stays->apply.args[swapped]);
+}
+
+static void follow(struct counted *c, struct ir_stmt *stmt) {
+  struct linear *values = c->pass->values.items;
+  if (stmt->kind == IR_ASSIGN) {
+    values[stmt->dest->id] = linear_of(c, stmt->value);
+    return;
+  }
+  IR_EACH (inner, ir_flatten(ir_list_of(stmt)))
+    if (inner->dest)
+      values[inner->dest->id].base = NULL;
+}
+
+static void find_inductions(struct counted *c) {
+  struct pass *pass = c->pass;
+  ir_vars assigned = ir_set_members(c->assigned, pass->function);
+  IR_EACH (var, assigned)
+    pass->values.items[var->id] =
+        (struct linear){.base = var, .offset = ir_zero(IR_I64), .is_exact = true};
+  for (size_t i = 0; i < c->loop->body.count; i++) {
+    if (c->loop->kind == IR_LOOP && i == c->test_at)
+      read_test(c, c->loop->body.items[i]);
+    follow(c, c->loop->body.items[i]);
+  }
+  IR_EACH (var, assigned) {
+    struct linear last = pass->values.items[var->id];
+    if (last.base != var || var == c->loop->dest)
+      continue;
+    struct induction *induction = IR_NEW(struct induction);
+    struct ir_expr *constant = pass->constants.items[var->id];
+    *induction = (struct induction){var, last.offset, constant, last.is_exact};
+    IR_PUSH(c->inductions, induction);
+  }
+}
+
+/* What comes before the test runs once more than the body, so it has to be free of effects. */
+static bool is_repeatable(struct ir_stmt *stmt) {
+  IR_EACH (inner, ir_flatten(ir_list_of(stmt)))
+    if (inner->kind != IR_ASSIGN && inner->kind != IR_IF &&
+        (inner->kind != IR_LOAD || inner->load.is_volatile))
+      return false;
+  return true;
+}
+
+static bool find_test(struct counted *c) {
+  ir_list body = c->loop->body;
+  while (c->test_at < body.count && is_repeatable(body.items[c->test_at]))
+    c->test_at++;
+  if (c->test_at == body.count || !is_exit(body.items[c->test_at]))
+    return false;
+  c->test.is_only_exit = !ir_jumps_out(ir_slice(body, c->test_at + 1, body.count));
+  c->test.has_directive = c->loop->loop.facts.has_directive;
+  return true;
+}
+
+static bool skips_end_of_body(const struct ir_stmt *loop) {
+  IR_EACH (stmt, ir_flatten(loop->body))
+    if (stmt->kind == IR_CONTINUE && stmt->target == loop)
+      return true;
+  return false;
+}
+
+static bool is_counted(struct counted *c, struct ir_builder *before) {
+  if (skips_end_of_body(c->loop) ||
+      !(c->loop->kind == IR_FOR ? ir_is_int(c->loop->loop.step, 1) : find_test(c)))
+    return false;
+  find_inductions(c);
+  const struct induction *tested = NULL;
+  IR_EACH (induction, c->inductions) {
+    if (!induction->start)
+      induction->start = ir_let(before, induction->var->name, ir_ref(induction->var));
+    if (induction->var == c->test.value.base)
+      tested = induction;
+  }
+  if (c->loop->kind == IR_LOOP)
+    return tested && count_iterations(c->test, tested, &c->counting);
+  c->counting = (struct counting){.lower = c->loop->loop.lower, .upper = c->loop->loop.upper};
+  return c->inductions.count;
+}
+
+/* Whether START + STEP * (COUNTER - LOWER) can be computed in 32 bits with no overflow. */
+static bool stays_in_32_bits(const struct counted *c, const struct induction *induction) {
+  const struct ir_expr *lower = c->counting.lower, *start = induction->start;
+  const struct ir_expr *step = induction->step;
+  if (!induction->is_exact || start->type != IR_I32 || lower->type != IR_I32 ||
+      lower->kind != IR_INT || lower->integer < 0 ||
+      (step->kind == IR_INT ? step->integer != (int32_t)step->integer
+                            : ir_convert(IR_I32, induction->step)->kind != IR_VAR))
+    return false;
+  if (ir_is_int(start, 0) || (c->counting.is_short && induction->var == c->test.value.base))
+    return true;
+  return start->kind == IR_INT && step->kind == IR_INT &&
+         (start->integer < 0) == (step->integer < 0);
+}
+
+static struct ir_expr *value_at(const struct counted *c, const struct induction *induction,
+                                struct ir_expr *counter, bool is_last) {
+  struct ir_expr *lower = c->counting.lower;
+  if (c->counting.direction && induction->var == c->test.value.base)
+    return advanced(c->counting.direction > 0 ? counter : ir_unary(IR_NOT, counter),
+                    ir_unary(IR_NEG, c->test.value.offset));
+  if (!is_last && stays_in_32_bits(c, induction))
+    return ir_binary(
+        IR_ADD, induction->start,
+        ir_binary(IR_MUL, ir_binary(IR_SUB, counter, lower), ir_convert(IR_I32, induction->step)));
+  enum ir_type type = induction->var->type == IR_PTR ? IR_I64 : IR_U64;
+  struct ir_expr *done = ir_binary(IR_SUB, ir_convert(type, counter), ir_convert(type, lower));
+  struct ir_expr *moved = ir_binary(IR_MUL, done, ir_convert(type, induction->step));
+  return advanced(induction->start, ir_convert(IR_I64, moved));
+}
+
+/* The induction variables, and those that are set afresh before the test. */
+static struct ir_set twinned_variables(const struct counted *c, ir_list before_test) {
+  struct ir_set twinned = {0}, read = {0};
+  IR_EACH (stmt, before_test) {
+    ir_set_merge(&read, ir_reads(ir_list_of(stmt)));
+    if (stmt->dest && !ir_set_has(read, stmt->dest))
+      ir_set_add(&twinned, stmt->dest);
+  }
+  IR_EACH (induction, c->inductions)
+    ir_set_add(&twinned, induction->var);
+  return twinned;
+}
+
+struct leaving {
+  struct ir_stmt *loop, *whole; /* the BLOCK that ends where the old loop did */
+  ir_list copies;               /* from the twins back to their originals */
+};
+
+static bool is_among(ir_list list, const struct ir_stmt *stmt) {
+  IR_EACH (member, list)
+    if (member == stmt)
+      return true;
+  return false;
+}
+
+/* INSIDE holds the statements around LIST that are within the loop. */
+static void mend_exits(const struct leaving *leaving, ir_list *list, ir_list inside) {
+  ir_list mended = {0};
+  struct ir_builder b = {.list = &mended};
+  IR_EACH (stmt, *list) {
+    if (ir_is_jump(stmt) && !is_among(inside, stmt->target)) {
+      ir_append(&b, ir_copy_list(&(struct ir_renaming){0}, leaving->copies));
+      if (stmt->target == leaving->loop)
+        stmt->target = leaving->whole;
+    }
+    IR_PUSH(mended, stmt);
+    ir_list around = inside;
+    if (stmt->kind == IR_BLOCK || ir_is_loop(stmt))
+      IR_PUSH(around, stmt);
+    mend_exits(leaving, &stmt->body, around);
+    mend_exits(leaving, &stmt->orelse, around);
+  }
+  *list = mended;
+}
+
+static void drop_derived_reductions(struct ir_loop_facts *facts, struct ir_set twinned) {
+  ir_reductions kept = {0};
+  IR_EACH (reduction, facts->reductions)
+    if (reduction->count || !ir_set_has(twinned, reduction->var))
+      IR_PUSH(kept, reduction);
+  facts->reductions = kept;
+}
+
+/* The FOR, which takes over the old loop's body and facts. */
+static struct ir_stmt *emit_for(const struct counted *c, struct ir_builder *b,
+                                struct ir_set twinned, struct ir_stmt *whole) {
+  struct ir_renaming twins = {0};
+  ir_rename_fresh(&twins, b->function, twinned);
+  drop_derived_reductions(&c->loop->loop.facts, twinned);
+  struct ir_stmt *loop = ir_copy_list(&twins, ir_list_of(c->loop)).items[0];
+  IR_PUSH(*b->list, loop);
+  if (loop->kind == IR_LOOP)
+    loop->dest = ir_new_var(b->function, c->counting.lower->type, c->test.value.base->name);
+  loop->kind = IR_FOR;
+  loop->loop.lower = c->counting.lower;
+  loop->loop.upper = c->counting.upper;
+  loop->loop.step = ir_int(loop->dest->type, 1);
+
+  struct leaving leaving = {.loop = loop, .whole = whole};
+  struct ir_builder back = ir_inside(b, &leaving.copies);
+  IR_EACH (var, ir_set_members(twinned, b->function))
+    ir_emit_assign(&back, var, twins.values.items[var->id]);
+  ir_list body = loop->body;
+  mend_exits(&leaving, &body, (ir_list){0});
+  loop->body = (ir_list){0};
+  struct ir_builder inside = ir_inside(b, &loop->body);
+  IR_EACH (induction, c->inductions)
+    ir_emit_assign(&inside, twins.values.items[induction->var->id]->var,
+                   value_at(c, induction, ir_ref(loop->dest), false));
+  ir_append(&inside, body);
+  return loop;
+}
+
+/* Emits what replaces the loop, and returns the FOR in that. */
+static struct ir_stmt *emit_counted(struct counted *c, struct ir_builder *outer) {
+  struct ir_stmt *old = c->loop;
+  c->counting.lower = ir_let(outer, NULL, c->counting.lower);
+  c->counting.upper = ir_let(outer, NULL, c->counting.upper);
+  struct ir_stmt *whole = ir_emit(outer, IR_BLOCK);
+  struct ir_builder b = ir_inside(outer, &whole->body);
+  ir_list before_test = ir_slice(old->body, 0, c->test_at), on_exit = {0};
+  if (old->kind == IR_LOOP) {
+    on_exit = old->body.items[c->test_at]->body;
+    old->body.items[c->test_at]->body = (ir_list){0};
+  }
+  struct ir_stmt *loop = emit_for(c, &b, twinned_variables(c, before_test), whole);
+  struct ir_expr *end = ir_binary(IR_MAX, c->counting.upper, c->counting.lower);
+  IR_EACH (induction, c->inductions)
+    ir_emit_assign(&b, induction->var, value_at(c, induction, end, true));
+  ir_append(&b, before_test);
+  mend_exits(&(struct leaving){.loop = old, .whole = whole}, &on_exit, (ir_list){0});
+  ir_append(&b, on_exit);
+  return loop;
+}
+
+static void cover_all_variables(struct pass *pass) {
+  while (pass->values.count < pass->function->vars.count) {
+    IR_PUSH(pass->values, (struct linear){0});
+    IR_PUSH(pass->constants, NULL);
+  }
+}
+
+static void forget_constants(struct pass *pass, struct ir_set vars) {
+  IR_EACH (var, ir_set_members(vars, pass->function))
+    pass->constants.items[var->id] = NULL;
+}
+
+/* Emits LOOP or what replaces it, and returns the loop that then holds its body. */
+static struct ir_stmt *emit_loop(struct pass *pass, struct ir_builder *b, struct ir_stmt *loop) {
+  struct counted c = {.pass = pass, .loop = loop, .assigned = ir_assigned(ir_list_of(loop))};
+  ir_list starts = {0};
+  struct ir_builder before = ir_inside(b, &starts);
+  if (is_counted(&c, &before)) {
+    ir_append(b, starts);
+    loop = emit_counted(&c, b);
+    pass->changed = true;
+  } else {
+    IR_PUSH(*b->list, loop);
+  }
+  cover_all_variables(pass);
+  forget_constants(pass, c.assigned);
+  return loop;
+}
+
+static void count_in(struct pass *pass, ir_list *list) {
+  ir_list old = *list;
+  *list = (ir_list){0};
+  IR_EACH (stmt, old) {
+    struct ir_builder b = {.function = pass->function, .list = list, .at = stmt->at};
+    if (ir_is_loop(stmt))
+      stmt = emit_loop(pass, &b, stmt);
+    else
+      IR_PUSH(*list, stmt);
+    if (stmt->dest)
+      pass->constants.items[stmt->dest->id] =
+          stmt->kind == IR_ASSIGN && stmt->value->kind == IR_INT ? stmt->value : NULL;
+    count_in(pass, &stmt->body);
+    count_in(pass, &stmt->orelse);
+  }
+  IR_EACH (stmt, old)
+    if (stmt->dest)
+      pass->constants.items[stmt->dest->id] = NULL;
+}
+
+bool count_loops(struct ir_function *function) {
+  struct pass pass = {.function = function};
+  cover_all_variables(&pass);
+  count_in(&pass, &function->body);
+  return pass.changed;
+}

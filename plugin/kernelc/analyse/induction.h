@@ -1,0 +1,51 @@
+/* Variables that move by a fixed amount in each iteration, and the number of iterations.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_ANALYSE_INDUCTION_H
+#define OFFRAMP_ANALYSE_INDUCTION_H
+
+#include "kernelc/analyse/normalise.h"
+
+/* The value that BASE had when the iteration began, plus OFFSET, in the bits of BASE's type. */
+struct linear {
+  struct ir_var *base;
+  struct ir_expr *offset; /* an invariant i64 */
+  bool is_exact;          /* every addition was one that may not overflow */
+  bool is_converted, is_widened;
+};
+
+struct induction {
+  struct ir_var *var;
+  struct ir_expr *step;  /* an invariant i64 */
+  struct ir_expr *start; /* a constant, or else a copy from before the loop */
+  bool is_exact;
+};
+typedef IR_VEC(struct induction *) inductions;
+
+/* A loop goes on while `VALUE op BOUND`. */
+struct exit_test {
+  enum ir_op op;
+  struct linear value;
+  enum ir_type type;
+  struct ir_expr *bound;
+  bool is_only_exit, has_directive;
+};
+
+/* What a FOR has to count in place of a LOOP. */
+struct counting {
+  struct ir_expr *lower, *upper;
+  /* 1 or -1 if the counter is the tested value, or that value's complement; else 0. */
+  int direction;
+  bool is_short; /* the tested variable moves by less than 2^31 in all */
+};
+
+/* Whether TEST, of the variable TESTED, ends the loop after a number of iterations that is known
+   when it starts.  If so, fills *COUNTING. */
+bool count_iterations(struct exit_test test, const struct induction *tested,
+                      struct counting *counting);
+
+/* A + B for two i64 values, which may wrap. */
+struct ir_expr *wrapping_sum(struct ir_expr *a, struct ir_expr *b);
+/* VALUE, an integer or a pointer, plus the i64 OFFSET; it may wrap. */
+struct ir_expr *advanced(struct ir_expr *value, struct ir_expr *offset);
+
+#endif

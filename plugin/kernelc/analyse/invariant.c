@@ -1,0 +1,114 @@
+/* Which loads read the same value in every iteration of a loop.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/invariant.h"
+#include <string.h>
+
+static bool is_steering(const struct memory_map *map, const struct ir_stmt *stmt) {
+  if (stmt->kind == IR_IF)
+    return stmt->parent && stmt->parent->kind == IR_LOOP;
+  return stmt->kind == IR_FOR || (stmt->kind == IR_ASSIGN && ir_set_has(map->steering, stmt->dest));
+}
+
+struct memory_map map_memory(const struct ir_function *function, const struct ir_region *region) {
+  ir_list all = ir_flatten(function->body);
+  struct memory_map map = {.region = region, .accesses = ir_alloc(all.count * sizeof(access_list))};
+  IR_EACH (access, accesses_in(function->body)) {
+    IR_PUSH(map.accesses[access->stmt->order], access);
+    if (access->memory)
+      ir_add_expr_reads(&map.steering, access->memory->address);
+  }
+  /* The second pass follows values around a loop, to the steps of induction variables. */
+  for (int pass = 0; pass < 2; pass++)
+    IR_EACH_REVERSE (stmt, all)
+      if (is_steering(&map, stmt))
+        ir_add_operand_reads(&map.steering, stmt);
+  return map;
+}
+
+static bool only_prints(const struct ir_stmt *stmt) {
+  static const char *const names[] = {"printf",        "__printf_chk", "puts",         "putchar",
+                                      "__assert_fail", "abort",        "acc_on_device"};
+  if (stmt->kind != IR_CALL || stmt->call.callee->kind != IR_SYMBOL_LIBRARY)
+    return false;
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (strcmp(stmt->call.callee->name, names[i]) == 0)
+      return true;
+  return false;
+}
+
+access_list writes_in(const struct memory_map *map, const struct ir_stmt *loop) {
+  access_list writes = {0};
+  IR_EACH (stmt, ir_flatten(loop->body)) {
+    IR_EACH (access, map->accesses[stmt->order])
+      if (access->writes && !only_prints(stmt))
+        IR_PUSH(writes, access);
+    if (stmt->kind == IR_BARRIER || stmt->kind == IR_FENCE) {
+      struct access *others = IR_NEW(struct access);
+      others->stmt = stmt;
+      IR_PUSH(writes, others);
+    }
+  }
+  return writes;
+}
+
+/* Whether ACCESS is of the bytes [SPAN[0], SPAN[1]) from its base, whenever it runs. */
+static bool has_fixed_span(const struct access *access, int64_t span[2]) {
+  const struct ir_expr *address = access->memory->address;
+  span[0] = 0;
+  if (applies(address, IR_OFFSET) && address->apply.args[1]->kind == IR_INT) {
+    span[0] = address->apply.args[1]->integer;
+    address = address->apply.args[0];
+  }
+  return address->kind == IR_VAR && address->var == access->base &&
+         access->base->assignments == 1 && access->bytes->kind == IR_INT &&
+         !__builtin_add_overflow(span[0], access->bytes->integer, &span[1]);
+}
+
+static enum interference effect_of(const struct memory_map *map, const struct access *write,
+                                   const struct access *load) {
+  bool steers = ir_set_has(map->steering, load->stmt->dest);
+  bool is_after = write->stmt->order > load->stmt->order;
+  if (!write->memory)
+    return write->stmt->kind == IR_CALL && is_after ? WRITES_AFTER_LOAD : WRITES_SURELY;
+  if (!may_alias(map->region, write, load))
+    return WRITES_NONE;
+  if (write->base && write->base == load->base) {
+    int64_t written[2], read[2];
+    if (has_fixed_span(write, written) && has_fixed_span(load, read))
+      return written[1] <= read[0] || read[1] <= written[0] ? WRITES_NONE : WRITES_SURELY;
+    if (write->memory->alias_class && load->memory->alias_class &&
+        write->memory->alias_class != load->memory->alias_class)
+      return WRITES_NONE;
+    /* Within one array, it is for the dependence analysis to check the promise. */
+    if (!steers || !has_fixed_span(load, read))
+      return WRITES_SURELY;
+  }
+  return is_after ? WRITES_AFTER_LOAD : WRITES_BEFORE_LOAD;
+}
+
+enum interference interference_with(const struct memory_map *map, const struct ir_stmt *load,
+                                    access_list writes) {
+  enum interference worst = WRITES_NONE;
+  for (size_t i = 0; i < writes.count && worst != WRITES_SURELY; i++) {
+    enum interference effect = effect_of(map, writes.items[i], map->accesses[load->order].items[0]);
+    worst = effect > worst ? effect : worst;
+  }
+  return worst;
+}
+
+bool cannot_fault(const struct memory_map *map, const struct ir_stmt *load) {
+  const struct access *access = map->accesses[load->order].items[0];
+  int64_t span[2];
+  if (!has_fixed_span(access, span) || span[0] < 0)
+    return false;
+  const struct ir_stmt *definition = access->base->definition;
+  if (definition && definition->kind == IR_ALLOC)
+    return definition->alloc.bytes && definition->alloc.bytes->kind == IR_INT &&
+           span[1] <= definition->alloc.bytes->integer;
+  const struct ir_argument *argument = argument_of(map->region, access->base);
+  if (!argument || argument->kind != IR_ARGUMENT_OBJECT || span[1] > argument->bytes)
+    return false;
+  /* A clause may name only a section of an array. */
+  return argument->implicit || span[1] - span[0] == argument->bytes ||
+         ir_set_has(map->steering, load->dest);
+}

@@ -1,0 +1,86 @@
+/* Brings a function into the form that analysis and schedules expect.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/normalise.h"
+#include "ir/flow.h"
+#include "kernelc/analyse/analyse.h"
+
+/* Every step keeps the function right, so stopping early only leaves it less clean. */
+enum { MAX_ROUNDS = 12 };
+
+bool applies(const struct ir_expr *expr, enum ir_op op) {
+  return expr->kind == IR_APPLY && expr->apply.op == op;
+}
+
+struct ir_expr *operand_of(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_LOAD ? stmt->load.address : stmt->value;
+}
+
+ir_slots all_expressions(struct ir_stmt *stmt) {
+  ir_slots slots = ir_operands(stmt);
+  if (!ir_is_loop(stmt))
+    return slots;
+  if (stmt->loop.facts.guard)
+    IR_PUSH(slots, &stmt->loop.facts.guard);
+  IR_EACH (reduction, stmt->loop.facts.reductions)
+    if (reduction->count)
+      IR_PUSH(slots, &reduction->count);
+  return slots;
+}
+
+struct ir_set pinned_variables(const struct ir_function *function) {
+  struct ir_set pinned = {0};
+  IR_EACH (stmt, ir_flatten(function->body))
+    if (ir_is_loop(stmt))
+      IR_EACH (reduction, stmt->loop.facts.reductions)
+        if (reduction->count)
+          ir_set_add(&pinned, reduction->var);
+  return pinned;
+}
+
+struct ir_set read_unassigned(const struct ir_function *function) {
+  return ir_live_before(function->body, (struct ir_set){0});
+}
+
+void remove_statements(ir_list *list, const bool *doomed) {
+  ir_list kept = {0};
+  IR_EACH (stmt, *list) {
+    if (doomed[stmt->order])
+      continue;
+    remove_statements(&stmt->body, doomed);
+    remove_statements(&stmt->orelse, doomed);
+    IR_PUSH(kept, stmt);
+  }
+  *list = kept;
+}
+
+void simplify_function(struct ir_function *function) {
+  bool changed = true;
+  for (int round = 0; changed && round < MAX_ROUNDS; round++) {
+    changed = propagate_values(function);
+    changed |= remove_dead_code(function);
+    changed |= ir_tidy_flow(function);
+  }
+  ir_index(function);
+}
+
+/* A loop is counted once its bound is hoisted, and loads leave a loop once it is counted. */
+static void shape_loops(struct ir_function *function, const struct ir_region *region) {
+  bool changed = true;
+  for (int round = 0; changed && round < MAX_ROUNDS; round++) {
+    changed = hoist_invariants(function, region, false);
+    changed |= count_loops(function);
+    if (changed)
+      simplify_function(function);
+  }
+}
+
+void normalise_function(struct ir_function *function, const struct ir_region *region) {
+  simplify_function(function);
+  shape_loops(function, region);
+  if (hoist_invariants(function, region, true))
+    simplify_function(function);
+  if (coalesce_variables(function))
+    simplify_function(function);
+  if (merge_choices(function))
+    simplify_function(function);
+}
