@@ -81,8 +81,17 @@ plugin_libbridge_a_SOURCES += plugin/gcc/tokens.cc
 noinst_LIBRARIES += plugin/libanalyse.a
 plugin_libanalyse_a_SOURCES =
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/access.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/choices.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/coalesce.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/dead.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/hoist.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/induction.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/invariant.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/normalise.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/poly.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/propagate.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/subscript.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/trips.c
 
 noinst_LIBRARIES += plugin/libschedule.a
 plugin_libschedule_a_SOURCES =
