@@ -84,17 +84,53 @@ plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/access.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/choices.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/coalesce.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/dead.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/decide.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/dependence.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/extreme.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/footprint.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/foresight.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/guard.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/hoist.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/idioms.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/induction.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/invariant.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/normalise.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/overlap.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/poly.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/promote.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/propagate.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/scalars.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/subscript.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/system.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/trips.c
 
 noinst_LIBRARIES += plugin/libschedule.a
 plugin_libschedule_a_SOURCES =
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/allocate.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/arrays.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/band.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/bins.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/combine.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/driver.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/entry.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/flat.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gangs.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gpu.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/groups.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/infer.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/interleave.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/kernel.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/lanes.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/modes.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/partial.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/prepare.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/ranges.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/sequence.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/share.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/simd.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/target.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/threads.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/work.c
 
 noinst_LIBRARIES += plugin/libemit.a
 plugin_libemit_a_CPPFLAGS = $(AM_CPPFLAGS) -Iplugin -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
@@ -128,9 +164,9 @@ $(filter %prelude.$(OBJEXT),$(plugin_libemit_a_OBJECTS)): $(PRELUDE)
 KERNELC_ARCHIVES = plugin/libschedule.a plugin/libemit.a plugin/libanalyse.a plugin/libir.a
 KERNELC_LIBS = -lisl -ldl -lm
 
-#plugin_PROGRAMS += lib/offramp/offramp-kernelc
-#lib_offramp_offramp_kernelc_SOURCES = plugin/kernelc/main.c
-#lib_offramp_offramp_kernelc_LDADD = $(KERNELC_ARCHIVES) $(KERNELC_LIBS)
+plugin_PROGRAMS += lib/offramp/offramp-kernelc
+lib_offramp_offramp_kernelc_SOURCES = plugin/kernelc/main.c
+lib_offramp_offramp_kernelc_LDADD = $(KERNELC_ARCHIVES) $(KERNELC_LIBS)
 
 # cc1, cc1plus and lto1 all load the plugin, and each lacks some symbols of the others.  So every
 # reference is made weak, and then only --no-as-needed keeps the libraries that it uses.

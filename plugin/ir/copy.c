@@ -117,3 +117,15 @@ static ir_list copy_list(struct ir_renaming *renaming, ir_list list, const struc
 ir_list ir_copy_list(struct ir_renaming *renaming, ir_list list) {
   return copy_list(renaming, list, NULL);
 }
+
+ir_list ir_duplicate(ir_list list) {
+  return ir_copy_list(&(struct ir_renaming){0}, list);
+}
+
+void ir_splice(ir_list *list, size_t at, ir_list replacement) {
+  ir_list spliced = ir_slice(*list, 0, at);
+  struct ir_builder b = {.list = &spliced};
+  ir_append(&b, replacement);
+  ir_append(&b, ir_slice(*list, at + 1, list->count));
+  *list = spliced;
+}

@@ -12,7 +12,8 @@ extern "C" {
 /* Every statement of LIST and below, in program order, parents first. */
 ir_list ir_flatten(ir_list list);
 ir_list ir_list_of(struct ir_stmt *stmt);
-ir_list ir_slice(ir_list list, size_t from, size_t to); /* a copy of [from, to) */
+ir_list ir_slice(ir_list list, size_t from, size_t to);        /* a copy of [from, to) */
+void ir_splice(ir_list *list, size_t at, ir_list replacement); /* for the statement at AT */
 
 bool ir_is_loop(const struct ir_stmt *stmt); /* FOR or LOOP */
 bool ir_is_jump(const struct ir_stmt *stmt); /* BREAK or CONTINUE */
@@ -75,6 +76,7 @@ void ir_rename_fresh(struct ir_renaming *renaming, struct ir_function *function,
 struct ir_expr *ir_copy_expr(struct ir_renaming *renaming, struct ir_expr *expr); /* refolds */
 /* Jumps inside LIST follow their targets' copies; loop facts are copied and renamed too. */
 ir_list ir_copy_list(struct ir_renaming *renaming, ir_list list);
+ir_list ir_duplicate(ir_list list); /* a copy with the same variables */
 
 #ifdef __cplusplus
 }

@@ -59,6 +59,23 @@ const struct ir_argument *argument_of(const struct ir_region *region, const stru
   return NULL;
 }
 
+struct ir_expr *const *argument_extent(const struct ir_region *region,
+                                       const struct ir_argument *argument) {
+  struct ir_argument *recorded = (struct ir_argument *)argument;
+  struct ir_expr **extent = ir_alloc(2 * sizeof(struct ir_expr *));
+  for (int end = 0; end < 2; end++) {
+    if (!recorded->extent[end])
+      recorded->extent[end] = ir_new_param(region->function, IR_PTR, "extent");
+    extent[end] = ir_ref(recorded->extent[end]);
+  }
+  return extent;
+}
+
+bool is_atomic_update(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_ATOMIC && stmt->atomic.op >= IR_ATOMIC_ADD &&
+         (!stmt->dest || !stmt->dest->reads);
+}
+
 static bool is_defined_by(const struct ir_var *var, enum ir_stmt_kind kind) {
   return var->definition && var->definition->kind == kind;
 }

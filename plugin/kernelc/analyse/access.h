@@ -23,6 +23,14 @@ access_list accesses_in(ir_list list);
 /* The argument of REGION whose variable is VAR, or null. */
 const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var);
 
+/* The start and the end of the data that ARGUMENT was mapped with; both are null pointers if the
+   runtime does not know. */
+struct ir_expr *const *argument_extent(const struct ir_region *region,
+                                       const struct ir_argument *argument);
+
+/* Whether STMT is an atomic that combines a value into memory and whose result is unused. */
+bool is_atomic_update(const struct ir_stmt *stmt);
+
 /* False only if bases, `restrict` or types prove A and B apart, whatever their subscripts.
    REGION may be null. */
 bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b);

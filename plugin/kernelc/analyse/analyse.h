@@ -15,7 +15,4 @@ void simplify_function(struct ir_function *function);
 /* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 
-/* Makes region->infer, which narrows the implicit maps to what the subscripts reach. */
-void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
-
 #endif

@@ -1,0 +1,230 @@
+/* Deciding which loops are parallel, and saying why the others are not.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   A nest whose verdicts rest on a run-time test becomes `if (test) nest else nest`, the second
+   with only what can be proved without one. */
+#include "kernelc/analyse/analyse.h"
+#include "kernelc/analyse/dependence.h"
+#include "kernelc/analyse/promote.h"
+#include "kernelc/analyse/scalars.h"
+
+/* An unmarked loop as short as this is worth neither a launch nor a second version. */
+enum { SHORT_LOOP = 8 };
+
+struct decider {
+  struct ir_unit *unit;
+  struct ir_region *region;
+  bool in_fallback;
+};
+
+static void say(const struct decider *d, enum ir_remark_kind kind, const struct ir_stmt *loop,
+                const char *text) {
+  if (!d->in_fallback)
+    ir_remark(d->unit, kind, loop->at, d->region->user_function, "%s", text);
+}
+
+static const char *name_of(const struct ir_var *var) {
+  return var->name ? var->name : "a scalar";
+}
+
+static bool is_promised(const struct ir_stmt *loop) {
+  return loop->loop.facts.promise == IR_LOOP_INDEPENDENT;
+}
+
+static bool is_short(const struct ir_stmt *loop) {
+  const struct ir_expr *trips = ir_binary(IR_SUB, loop->loop.upper, loop->loop.lower);
+  return trips->kind == IR_INT && trips->integer <= SHORT_LOOP;
+}
+
+static bool reduced_further_out(const struct ir_stmt *loop, const struct ir_var *var) {
+  for (const struct ir_stmt *outer = loop->parent; outer; outer = outer->parent)
+    if (outer->kind == IR_FOR && reduction_of(outer, var))
+      return true;
+  return false;
+}
+
+static void warn_of_broken_promise(const struct decider *d, const struct ir_stmt *loop,
+                                   const char *name) {
+  say(d, IR_REMARK_WARNING, loop,
+      ir_format("this loop is marked independent, but its iterations depend on each other "
+                "through '%s'; it runs sequentially",
+                name));
+}
+
+static bool scalars_allow(const struct decider *d, struct ir_stmt *loop) {
+  struct ir_var *carried = classify_scalars(d->region->function, loop);
+  if (carried && is_promised(loop) && !reduced_further_out(loop, carried))
+    warn_of_broken_promise(d, loop, name_of(carried));
+  else if (carried)
+    say(d, IR_REMARK_INFO, loop,
+        ir_format("Loop carried scalar dependence for %s prevents parallelization",
+                  name_of(carried)));
+  return !carried;
+}
+
+static const char *describe(struct conflict conflict) {
+  const char *written = access_name(conflict.write);
+  const char *other = access_name(conflict.other);
+  int lines[] = {conflict.write->stmt->at.line, conflict.other->stmt->at.line};
+  if (!conflict.write->memory || !conflict.other->memory)
+    return ir_format("Call to %s prevents parallelization",
+                     conflict.write->memory ? other : written);
+  const char *names = conflict.write->base == conflict.other->base
+                          ? ir_format("Loop carried dependence of %s", written)
+                          : ir_format("Complex loop carried dependence of %s,%s", written, other);
+  return ir_format("%s prevents parallelization (write at line %d, %s at line %d)", names, lines[0],
+                   conflict.other->writes ? "write" : "read", lines[1]);
+}
+
+static bool memory_allows(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
+  if (is_promised(loop)) {
+    struct conflict certain = certain_conflict(loop);
+    if (certain.write)
+      warn_of_broken_promise(d, loop, access_name(certain.write));
+    return !certain.write;
+  }
+  bool allowed = guard->allowed;
+  guard->allowed &= loop == guard->scope->stmt || !is_short(loop);
+  struct conflict possible = possible_conflict(guard, loop, accesses_in(loop->body));
+  guard->allowed = allowed;
+  if (possible.write)
+    say(d, IR_REMARK_INFO, loop, describe(possible));
+  return !possible.write;
+}
+
+static bool is_candidate(const struct decider *d, struct ir_stmt *loop) {
+  if (!ir_is_loop(loop) || loop->loop.facts.promise == IR_LOOP_SEQ)
+    return false;
+  bool leaves_early = ir_jumps_out(ir_list_of(loop));
+  IR_EACH (stmt, ir_flatten(loop->body))
+    leaves_early |= stmt->kind == IR_BREAK && stmt->target == loop;
+  if (loop->kind == IR_FOR && !leaves_early)
+    return true;
+  say(d, is_promised(loop) ? IR_REMARK_WARNING : IR_REMARK_INFO, loop,
+      "the number of iterations is not known when this loop starts, so it runs sequentially");
+  return false;
+}
+
+static bool judge(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
+  struct ir_loop_facts *facts = &loop->loop.facts;
+  facts->parallel = scalars_allow(d, loop) && memory_allows(d, guard, loop);
+  if (!facts->parallel)
+    return false;
+  say(d, IR_REMARK_INFO, loop, "Loop is parallelizable");
+  IR_EACH (reduction, facts->reductions)
+    if (!reduction->count && reduction->op != IR_REDUCE_LAST)
+      say(d, IR_REMARK_INFO, loop,
+          ir_format("Generating %sreduction(%s:%s)", reduction->inferred ? "implicit " : "",
+                    reduction_op_name(reduction->op), name_of(reduction->var)));
+  return true;
+}
+
+static bool is_never_written(struct guard *guard, const struct access *read, access_list accesses) {
+  IR_EACH (write, accesses) {
+    if (!write->writes || !may_alias(guard->region, read, write))
+      continue;
+    struct ir_expr *apart =
+        guard->tests.count ? bases_apart_if(guard, read->base, write->base) : NULL;
+    if (!apart || !guard_has(guard, apart))
+      return false;
+  }
+  return !read->memory->is_volatile;
+}
+
+static void mark_read_only(struct guard *guard) {
+  access_list accesses = accesses_in(guard->scope->stmt->body);
+  IR_EACH (access, accesses)
+    if (access->stmt->kind == IR_LOAD && !is_local_to(access, guard->scope->stmt))
+      access->memory->read_only = is_never_written(guard, access, accesses);
+}
+
+/* Works on VERSION, a list that holds just the nest.  Null if the outermost loop is serial. */
+static struct guard *judge_nest(const struct decider *d, ir_list *version) {
+  struct ir_stmt *nest = version->items[0];
+  ir_index(d->region->function);
+  struct guard *guard = guard_for(d->region, nest, !d->in_fallback);
+  promote_accumulators(guard, version);
+  if (!judge(d, guard, nest))
+    return NULL;
+  IR_EACH (inner, ir_flatten(nest->body))
+    if (is_candidate(d, inner))
+      judge(d, guard, inner);
+  mark_read_only(guard);
+  return guard;
+}
+
+/* A copy of NEST that shares only the variables that are seen outside it. */
+static ir_list second_version(struct ir_function *function, struct ir_stmt *nest) {
+  struct ir_set own = ir_assigned(ir_list_of(nest));
+  struct ir_set shared = ir_live_before(ir_list_of(nest), (struct ir_set){0});
+  ir_set_merge(&shared, ir_live_after(function, nest));
+  IR_EACH (var, ir_set_members(shared, function))
+    ir_set_remove(&own, var);
+  struct ir_renaming renaming = {0};
+  ir_rename_fresh(&renaming, function, own);
+  return ir_copy_list(&renaming, ir_list_of(nest));
+}
+
+static void decide_list(struct decider d, ir_list *list);
+
+/* Returns what replaces the nest at AT in LIST, or nothing if its outermost loop is serial. */
+static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
+  struct ir_function *function = d.region->function;
+  struct ir_stmt *nest = list->items[at];
+  ir_index(function);
+  ir_list versions = {0};
+  struct ir_builder b = {d.unit, function, &versions, nest->at};
+  struct ir_stmt *choice = ir_emit_if(&b, ir_int(IR_BOOL, 1));
+  choice->body = second_version(function, nest);
+  list->items[at] = choice;
+  struct guard *guard = judge_nest(&d, &choice->body);
+  if (!guard) {
+    list->items[at] = nest;
+    return (ir_list){0};
+  }
+  if (!guard->tests.count)
+    return choice->body;
+  say(&d, IR_REMARK_INFO, nest, "Testing at run time that the accesses do not overlap");
+  choice->condition = guard_condition(guard);
+  choice->orelse = ir_list_of(nest);
+  d.in_fallback = true;
+  decide_list(d, &choice->orelse);
+  IR_PUSH(guard->preparation, choice);
+  return guard->preparation;
+}
+
+static bool is_worth_a_launch(struct ir_stmt *loop) {
+  IR_EACH (inner, ir_flatten(ir_list_of(loop)))
+    if (ir_is_loop(inner) && (inner->kind == IR_LOOP || !is_short(inner)))
+      return true;
+  return loop->loop.facts.has_directive;
+}
+
+static void decide_list(struct decider d, ir_list *list) {
+  for (size_t at = 0; at < list->count; at++) {
+    struct ir_stmt *stmt = list->items[at];
+    ir_list decided = {0};
+    if (is_candidate(&d, stmt) && is_worth_a_launch(stmt))
+      decided = decide_nest(d, list, at);
+    if (decided.count) {
+      ir_splice(list, at, decided);
+      at += decided.count - 1;
+    } else {
+      decide_list(d, &stmt->body);
+      decide_list(d, &stmt->orelse);
+    }
+  }
+}
+
+void decide_loops(struct ir_unit *unit, struct ir_region *region) {
+  struct ir_function *function = region->function;
+  if (region->construct != IR_SERIAL) {
+    recognise_idioms(function);
+    simplify_function(function);
+    decide_list((struct decider){unit, region, false}, &function->body);
+  }
+  IR_EACH (stmt, ir_flatten(function->body))
+    if (ir_is_loop(stmt) && !stmt->loop.facts.parallel)
+      stmt->loop.facts.reductions.count = 0;
+  simplify_function(function);
+}

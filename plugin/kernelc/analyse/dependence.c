@@ -1,0 +1,188 @@
+/* Dependences through memory.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/dependence.h"
+#include "kernelc/analyse/extreme.h"
+
+/* Further apart than this, two iterations need not both exist. */
+enum { CERTAIN_DISTANCE = 4 };
+
+/* Atomic updates of one kind give the same total in any order. */
+static bool commute(const struct ir_stmt *a, const struct ir_stmt *b) {
+  return is_atomic_update(a) && is_atomic_update(b) && a->atomic.op == b->atomic.op &&
+         a->atomic.type == b->atomic.type;
+}
+
+/* Seen from LOOP alone, values that outer loops load are invariant too, as in a[row[i] + j].
+   But no test can be made there. */
+static bool proved_from_inside(struct ir_stmt *loop, const struct access *a, const struct access *b,
+                               enum iterations iterations) {
+  struct scope *scope = scope_of(loop);
+  struct ir_expr *test = never_overlap_if(scope, loop, a, b, iterations);
+  return test && ir_is_int(test, 1) && !scope->assumed.count;
+}
+
+static struct ir_expr *ends_before(struct scope *scope, const struct access *a,
+                                   const struct access *b) {
+  poly_list nonnegative = {0};
+  const struct poly *end = poly_add(access_offset(scope, a), poly_of(scope, a->bytes, a->stmt));
+  const struct poly *gap =
+      poly_sub(poly_extreme(scope, access_offset(scope, b), LOWEST, scope->stmt, &nonnegative),
+               poly_extreme(scope, end, HIGHEST, scope->stmt, &nonnegative));
+  if (!gap)
+    return NULL;
+  IR_PUSH(nonnegative, gap);
+  return all_nonnegative(nonnegative);
+}
+
+/* Whether A and B are apart by an amount that has nothing to do with the strides. */
+static bool have_free_distance(struct scope *scope, const struct access *a,
+                               const struct access *b) {
+  const struct poly *offset = access_offset(scope, a);
+  const struct poly *distance = poly_sub(offset, access_offset(scope, b));
+  if (!distance || poly_varies(scope, distance))
+    return false;
+  IR_EACH (term, distance->terms) {
+    bool is_stride = !term->degree;
+    struct term quotient;
+    IR_EACH (step, offset->terms)
+      is_stride |= step->degree > term->degree && term_divide(step, term, &quotient);
+    if (!is_stride)
+      return true;
+  }
+  return false;
+}
+
+/* Two windows of one array, as in a[to + i] = a[from + i]. */
+static struct ir_expr *windows_apart_if(struct scope *scope, const struct access *a,
+                                        const struct access *b) {
+  if (!have_free_distance(scope, a, b))
+    return NULL;
+  struct ir_expr *a_first = ends_before(scope, a, b);
+  struct ir_expr *b_first = ends_before(scope, b, a);
+  return a_first && b_first ? ir_binary(IR_OR, a_first, b_first) : NULL;
+}
+
+static bool same_base_misses(struct guard *guard, struct ir_stmt *loop, const struct access *a,
+                             const struct access *b, enum iterations iterations) {
+  struct scope *scope = guard->scope;
+  if (!a->base || ir_set_has(ir_assigned(loop->body), a->base) || --guard->budget < 0)
+    return false;
+  if (loop != scope->stmt && proved_from_inside(loop, a, b, iterations))
+    return true;
+  scope->assumed.count = 0;
+  struct ir_expr *test = never_overlap_if(scope, loop, a, b, iterations);
+  return guard_require(guard, test ? test : windows_apart_if(scope, a, b)) &&
+         guard_require_no_wrap(guard);
+}
+
+/* An operation in place, as in add(a, b, a), is as parallel as one on separate arrays. */
+static struct ir_expr *in_place_if(struct guard *guard, struct ir_stmt *loop,
+                                   const struct access *a, const struct access *b) {
+  struct scope *scope = guard->scope;
+  if (!poly_equal(access_offset(scope, a), access_offset(scope, b)) || --guard->budget < 0)
+    return NULL;
+  struct ir_expr *test = never_overlap_if(scope, loop, a, b, DIFFERENT_ITERATIONS);
+  return test ? ir_binary(IR_AND, ir_binary(IR_EQ, ir_ref(a->base), ir_ref(b->base)), test) : NULL;
+}
+
+static bool other_bases_miss(struct guard *guard, struct ir_stmt *loop, const struct access *a,
+                             const struct access *b, enum iterations iterations) {
+  struct ir_expr *apart = bases_apart_if(guard, a->base, b->base);
+  if (!apart || guard_has(guard, apart))
+    return apart;
+  guard->scope->assumed.count = 0;
+  struct ir_expr *in_place = iterations == ANY_ITERATIONS ? NULL : in_place_if(guard, loop, a, b);
+  if (!in_place)
+    return guard_require(guard, apart);
+  return guard_require(guard, ir_binary(IR_OR, apart, in_place)) && guard_require_no_wrap(guard);
+}
+
+bool accesses_miss(struct guard *guard, struct ir_stmt *loop, const struct access *a,
+                   const struct access *b, enum iterations iterations) {
+  if (!a->memory || !b->memory || a->memory->is_volatile || b->memory->is_volatile)
+    return false;
+  if (!may_alias(guard->region, a, b))
+    return true;
+  if (a->base == b->base)
+    return same_base_misses(guard, loop, a, b, iterations);
+  return other_bases_miss(guard, loop, a, b, iterations);
+}
+
+static bool is_reduced_in_memory(const struct access *access, const struct ir_stmt *loop) {
+  IR_EACH (reduction, loop->loop.facts.reductions)
+    if (reduction->count && pointer_base(ir_ref(reduction->var), access->stmt) == access->base)
+      return true;
+  return false;
+}
+
+static bool matters_between_iterations(const struct access *write, const struct access *other,
+                                       const struct ir_stmt *loop) {
+  bool tested_the_other_way = other->writes && other->stmt->order < write->stmt->order;
+  return write->writes && !tested_the_other_way && !is_local_to(write, loop) &&
+         !is_local_to(other, loop) && !commute(write->stmt, other->stmt) &&
+         !(is_reduced_in_memory(write, loop) && is_reduced_in_memory(other, loop));
+}
+
+struct conflict possible_conflict(struct guard *guard, struct ir_stmt *loop, access_list accesses) {
+  size_t earlier_tests = guard->tests.count;
+  IR_EACH (write, accesses)
+    IR_EACH (other, accesses)
+      if (matters_between_iterations(write, other, loop) &&
+          !accesses_miss(guard, loop, write, other, DIFFERENT_ITERATIONS)) {
+        guard->tests.count = earlier_tests;
+        return (struct conflict){write, other};
+      }
+  return (struct conflict){0};
+}
+
+bool runs_unconditionally(const struct ir_stmt *stmt, const struct ir_stmt *loop) {
+  for (; stmt != loop; stmt = stmt->parent) {
+    if (stmt->parent->kind != IR_FOR)
+      return false;
+    IR_EACH (sibling, stmt->parent->body)
+      if (ir_jumps_out(ir_list_of(sibling)))
+        return false;
+  }
+  return true;
+}
+
+static bool meet_in_near_iterations(const struct poly *written, const struct poly *read,
+                                    struct ir_var *counter) {
+  const struct poly *stride = poly_coefficient(written, counter);
+  const struct poly *distance = poly_sub(written, read);
+  for (int64_t steps = -CERTAIN_DISTANCE; steps <= CERTAIN_DISTANCE; steps++)
+    if (steps && poly_equal(distance, poly_scale(stride, steps)))
+      return true;
+  return false;
+}
+
+/* Inner loops whose bounds move with LOOP could keep equal subscripts apart. */
+static bool has_fixed_inner_bounds(struct scope *scope, const struct ir_stmt *stmt) {
+  for (const struct ir_stmt *inner = stmt->parent; inner != scope->stmt; inner = inner->parent)
+    if (!invariant_form(scope, inner->loop.lower, inner) ||
+        !invariant_form(scope, inner->loop.upper, inner))
+      return false;
+  return true;
+}
+
+static bool is_plain_and_certain(struct scope *scope, const struct access *access) {
+  return (access->stmt->kind == IR_LOAD || access->stmt->kind == IR_STORE) &&
+         runs_unconditionally(access->stmt, scope->stmt) &&
+         has_fixed_inner_bounds(scope, access->stmt) && !is_reduced_in_memory(access, scope->stmt);
+}
+
+struct conflict certain_conflict(struct ir_stmt *loop) {
+  struct scope *scope = scope_of(loop);
+  access_list certain = {0};
+  IR_EACH (access, accesses_in(loop->body))
+    if (access_offset(scope, access) && is_plain_and_certain(scope, access))
+      IR_PUSH(certain, access);
+  IR_EACH (write, certain) {
+    const struct poly *written = write->writes ? access_offset(scope, write) : NULL;
+    IR_EACH (read, certain)
+      if (written && read->reads && write->base == read->base &&
+          meet_in_near_iterations(written, access_offset(scope, read), loop->dest))
+        return (struct conflict){write, read};
+  }
+  return (struct conflict){0};
+}

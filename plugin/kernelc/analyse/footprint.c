@@ -1,0 +1,114 @@
+/* The bytes that an access reaches over a whole loop, in closed form.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/footprint.h"
+#include "ir/build.h"
+#include "kernelc/analyse/foresight.h"
+
+/* What one loop adds to the box. */
+struct sweep {
+  struct ir_expr *step, *length; /* in bytes, neither negative */
+};
+typedef IR_VEC(struct sweep *) sweep_list;
+
+static struct ir_expr *wide_bound(struct scope *scope, struct ir_expr *bound,
+                                  const struct ir_stmt *loop) {
+  struct ir_expr *form = invariant_form(scope, bound, loop);
+  return form ? ir_convert(IR_I64, form) : NULL;
+}
+
+/* Takes LOOP's counter out of *OFFSET, and adds what it contributes to BOX. */
+static bool add_loop(struct footprint *box, sweep_list *sweeps, struct scope *scope,
+                     const struct poly **offset, const struct ir_stmt *loop) {
+  struct ir_expr *lower = wide_bound(scope, loop->loop.lower, loop);
+  struct ir_expr *upper = wide_bound(scope, loop->loop.upper, loop);
+  const struct poly *slope = poly_coefficient(*offset, loop->dest);
+  if (!lower || !upper || !slope || poly_varies(scope, slope))
+    return false;
+  *offset = poly_substitute(*offset, loop->dest, poly_constant(0));
+  struct ir_expr *stride = poly_expr(slope);
+  struct ir_expr *first = ir_binary(IR_MUL, lower, stride);
+  struct ir_expr *last = ir_binary(IR_MUL, ir_binary_int(IR_SUB, upper, 1), stride);
+  box->happens = ir_binary(IR_AND, box->happens, ir_binary(IR_LT, lower, upper));
+  box->low = ir_binary(IR_ADD, box->low, ir_binary(IR_MIN, first, last));
+  box->high = ir_binary(IR_ADD, box->high, ir_binary(IR_MAX, first, last));
+  struct sweep *sweep = IR_NEW(struct sweep);
+  *sweep =
+      (struct sweep){ir_unary(IR_ABS, stride), ir_unary(IR_ABS, ir_binary(IR_SUB, last, first))};
+  IR_PUSH(*sweeps, sweep);
+  return *offset;
+}
+
+static bool add_branch(struct footprint *box, struct scope *scope, struct ir_set unknown,
+                       const struct ir_stmt *branch, const struct ir_stmt *inside) {
+  bool taken = !branch->orelse.count || inside->order < branch->orelse.items[0]->order;
+  struct ir_expr *test = may_be(unknown, branch->condition, taken, branch);
+  test = test ? invariant_form(scope, test, branch) : NULL;
+  if (test)
+    box->happens = ir_binary(IR_AND, box->happens, test);
+  return test;
+}
+
+/* There is no gap if no step is longer than what the shorter steps cover. */
+static struct ir_expr *has_no_gaps(sweep_list sweeps, struct ir_expr *bytes) {
+  struct ir_expr *test = ir_int(IR_BOOL, 1);
+  IR_EACH (sweep, sweeps) {
+    struct ir_expr *covered = bytes;
+    IR_EACH (other, sweeps)
+      if (other != sweep)
+        covered = ir_binary(
+            IR_ADD, covered,
+            ir_select(ir_binary(IR_LT, other->step, sweep->step), other->length, ir_zero(IR_I64)));
+    test = ir_binary(IR_AND, test, ir_binary(IR_LE, sweep->step, covered));
+  }
+  return test;
+}
+
+/* A jump that only data decides narrows nothing that could be foreseen. */
+static bool is_left_to_data(struct ir_set unknown, const struct ir_stmt *jump) {
+  const struct ir_stmt *branch = jump->parent;
+  if (branch->kind != IR_IF)
+    return false;
+  struct ir_expr *if_true = may_be(unknown, branch->condition, true, branch);
+  struct ir_expr *if_false = may_be(unknown, branch->condition, false, branch);
+  return if_true && if_false && ir_is_int(if_true, 1) && ir_is_int(if_false, 1);
+}
+
+static bool jumps_spare(struct scope *scope, const struct ir_stmt *stmt, struct ir_set unknown) {
+  IR_EACH (jump, ir_flatten(scope->stmt->body))
+    if (ir_is_jump(jump) && ir_encloses(jump->target, stmt) && !is_left_to_data(unknown, jump))
+      return false;
+  return true;
+}
+
+static bool add_path(struct footprint *box, sweep_list *sweeps, struct scope *scope,
+                     const struct access *access, struct ir_set unknown) {
+  const struct poly *offset = access_offset(scope, access);
+  for (struct ir_stmt *up = access->stmt->parent; offset && up != scope->stmt->parent;
+       up = up->parent)
+    if (up->kind == IR_LOOP ||
+        (up->kind == IR_FOR &&
+         (ir_set_has(unknown, up->dest) || !add_loop(box, sweeps, scope, &offset, up))) ||
+        (up->kind == IR_IF && !add_branch(box, scope, unknown, up, access->stmt)))
+      return false;
+  if (!offset)
+    return false;
+  box->low = ir_binary(IR_ADD, box->low, poly_expr(offset));
+  box->high = ir_binary(IR_ADD, box->high, poly_expr(offset));
+  return true;
+}
+
+const struct footprint *footprint_of(struct scope *scope, const struct access *access,
+                                     struct ir_set unknown) {
+  struct ir_expr *bytes = invariant_form(scope, access->bytes, access->stmt);
+  struct footprint *box = IR_NEW(struct footprint);
+  *box = (struct footprint){ir_int(IR_BOOL, 1), ir_zero(IR_I64), bytes, ir_int(IR_BOOL, 0)};
+  sweep_list sweeps = {0};
+  scope->assumed.count = 0;
+  if (!bytes || !add_path(box, &sweeps, scope, access, unknown) ||
+      !jumps_spare(scope, access->stmt, unknown) || scope->assumed.count ||
+      ir_expr_reads(box->high, unknown))
+    return NULL;
+  if (is_foreseeably_reached(unknown, access->stmt))
+    box->is_full = has_no_gaps(sweeps, bytes);
+  return box;
+}

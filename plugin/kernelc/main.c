@@ -1,0 +1,133 @@
+/* offramp-kernelc: reads a unit's kernel IR, and answers with its drivers and device images.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "ir/build.h"
+#include "ir/text.h"
+#include "ir/walk.h"
+#include "kernelc/analyse/analyse.h"
+#include "kernelc/emit/emit.h"
+#include "kernelc/schedule/schedule.h"
+
+#include <errno.h>
+#include <error.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct options {
+  struct emit_options emit;
+  char *disable;
+};
+
+static struct options parse_options(int argc, char **argv) {
+  static const struct option known[] = {{"gpu", required_argument, NULL, 'g'},
+                                        {"keep", required_argument, NULL, 'k'},
+                                        {"line-info", no_argument, NULL, 'l'},
+                                        {"disable", required_argument, NULL, 'd'},
+                                        {0}};
+  struct options options = {0};
+  for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
+    switch (option) {
+    case 'g':
+      options.emit.gpu = optarg;
+      break;
+    case 'k':
+      options.emit.keep = optarg;
+      break;
+    case 'l':
+      options.emit.line_info = true;
+      break;
+    case 'd':
+      options.disable = optarg;
+      break;
+    default:
+      exit(EXIT_FAILURE);
+    }
+  return options;
+}
+
+static unsigned disabled_rewrites(struct ir_unit *unit, char *list) {
+  unsigned disabled = 0;
+  for (const char *name; (name = strsep(&list, ","));) {
+    if (!rewrite_named(name))
+      ir_remark(unit, IR_REMARK_ERROR, (struct ir_location){0}, NULL,
+                "there is no rewrite called '%s' to disable", name);
+    disabled |= rewrite_named(name);
+  }
+  return disabled;
+}
+
+/* The text form holds no zero byte, so one call reads it all. */
+static struct ir_unit *read_unit(void) {
+  char *text = NULL;
+  size_t capacity = 0;
+  ssize_t length = getdelim(&text, &capacity, '\0', stdin);
+  if (length < 0)
+    error(EXIT_FAILURE, errno, "no kernel IR on standard input");
+  const char *problem;
+  struct ir_unit *unit = ir_read_unit(text, (size_t)length, &problem);
+  if (!unit)
+    error(EXIT_FAILURE, 0, "%s", problem);
+  free(text);
+  return unit;
+}
+
+static void verify(struct ir_function *function, const char *stage) {
+  const char *problem = ir_verify(function);
+  if (!problem)
+    return;
+  ir_print_function(stderr, function);
+  ir_internal_error("after %s, in %s: %s", stage, function->symbol->name, problem);
+}
+
+/* ANALYSED, if not null, gets the region as the schedules see it. */
+static void compile_region(struct ir_unit *unit, struct ir_region *region,
+                           const struct emit_options *options, unsigned disabled, FILE *analysed) {
+  normalise_function(region->function, region);
+  verify(region->function, "normalising");
+  separate_gangs(region);
+  infer_data_ranges(unit, region);
+  decide_loops(unit, region);
+  verify(region->function, "analysis");
+  if (analysed)
+    ir_print_function(analysed, region->function);
+  for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
+    if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, options))
+      schedule_region(unit, region, target, disabled);
+}
+
+static void compile_unit(struct ir_unit *unit, const struct options *options) {
+  unsigned disabled = disabled_rewrites(unit, options->disable);
+  const char *keep = options->emit.keep;
+  FILE *analysed = keep ? fopen(ir_format("%s.analysed.ir", keep), "we") : NULL;
+  IR_EACH (function, unit->functions)
+    if (function->kind == IR_FUNCTION_ROUTINE)
+      normalise_function(function, NULL);
+  IR_EACH (region, unit->regions)
+    if (region->function)
+      compile_region(unit, region, &options->emit, disabled, analysed);
+  if (analysed)
+    fclose(analysed);
+  IR_EACH (function, unit->functions)
+    verify(function, "scheduling");
+  emit_images(unit, &options->emit);
+}
+
+/* The plugin has no use for device code in any form but the images. */
+static void drop_device_bodies(struct ir_unit *unit) {
+  IR_EACH (function, unit->functions)
+    if (function->kind != IR_FUNCTION_HOST) {
+      function->body = (ir_list){0};
+      function->result = IR_VOID;
+    }
+}
+
+int main(int argc, char **argv) {
+  struct options options = parse_options(argc, argv);
+  struct ir_unit *unit = read_unit();
+  compile_unit(unit, &options);
+  drop_device_bodies(unit);
+  ir_print_unit(stdout, unit);
+  if (fclose(stdout))
+    error(EXIT_FAILURE, errno, "cannot write the answer");
+  return EXIT_SUCCESS;
+}

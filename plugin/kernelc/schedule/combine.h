@@ -1,0 +1,21 @@
+/* Combining partial results across lanes and groups, always in the same order.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_COMBINE_H
+#define OFFRAMP_SCHEDULE_COMBINE_H
+
+#include "kernelc/schedule/partial.h"
+#include "kernelc/schedule/target.h"
+
+/* Leaves every lane of a group of up to MAX_LANES with the group's result.  All must come here. */
+void combine_lanes(struct ir_builder *b, const struct target *target, partial_list partials,
+                   unsigned max_lanes);
+
+/* Leaves every lane of this group with the result of the COUNT entries of LEDGER. */
+void combine_ledger(struct ir_builder *b, const struct target *target, partial_list partials,
+                    unsigned max_lanes, struct ledger ledger, struct ir_expr *count);
+
+/* Returns a builder for what only the last group to get here runs.  That group sees what the
+   first lane of every other wrote before. */
+struct ir_builder in_last_group(struct ir_builder *b, struct ir_expr *ticket);
+
+#endif

@@ -1,0 +1,133 @@
+/* The making of one region's driver for one target.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/driver.h"
+#include "kernelc/schedule/prepare.h"
+#include "kernelc/schedule/schedule.h"
+
+#include <string.h>
+
+/* Enough to fill any device, and small enough to multiply. */
+enum { LARGE_COUNT = 1 << 20 };
+
+unsigned rewrite_named(const char *name) {
+  static const char *const names[] = {
+#define REWRITE(name, text) text,
+#include "kernelc/schedule/rewrites.def"
+#undef REWRITE
+  };
+  for (unsigned rewrite = 0; rewrite < REWRITE_COUNT; rewrite++)
+    if (!strcmp(name, names[rewrite]))
+      return 1U << rewrite;
+  return 0;
+}
+
+bool is_enabled(const struct driver *driver, enum rewrite rewrite) {
+  return !(driver->disabled & 1U << rewrite);
+}
+
+bool is_parallel(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_FOR && stmt->loop.facts.parallel;
+}
+
+bool holds_parallel_loop(ir_list list) {
+  IR_EACH (stmt, list)
+    if (is_parallel(stmt) || holds_parallel_loop(stmt->body) || holds_parallel_loop(stmt->orelse))
+      return true;
+  return false;
+}
+
+bool calls_routines(ir_list body) {
+  IR_EACH (stmt, ir_flatten(body))
+    if (stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_FUNCTION)
+      return true;
+  return false;
+}
+
+void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const char *text = ir_vformat(format, args);
+  va_end(args);
+  ir_remark(driver->entry.unit, IR_REMARK_INFO, at->at, driver->entry.region->user_function,
+            "Generating %s code: %s", driver->target->name, text);
+}
+
+struct ir_expr *device_fact(struct launch *launch, enum offramp_fact fact) {
+  return ir_emit_library_call(&launch->host, IR_I64, "offramp_fact", launch->driver->entry.run,
+                              number(fact), NULL);
+}
+
+struct ir_expr *device_scratch(struct launch *launch, struct ir_expr *bytes) {
+  struct driver *driver = launch->driver;
+  return ir_emit_library_call(&launch->host, IR_PTR, "offramp_scratch", driver->entry.run,
+                              number(driver->scratch_slots++), greatest(bytes, number(1)), NULL);
+}
+
+struct ir_expr *guess(const struct launch *launch, struct ir_expr *value) {
+  return launch->guesses ? ir_copy_expr(launch->guesses, value) : value;
+}
+
+struct ir_expr *guess_count(struct launch *launch, struct ir_expr *count) {
+  struct ir_expr *guessed = guess(launch, count);
+  if (!ir_expr_equal(guessed, count))
+    guessed = ir_select(below(number(0), guessed), guessed, number(LARGE_COUNT));
+  return ir_let(&launch->host, "count", guessed);
+}
+
+struct launch launch_within(const struct launch *launch, ir_list *list) {
+  struct launch inner = *launch;
+  inner.host.list = list;
+  return inner;
+}
+
+struct ir_function *outline(struct launch *launch, enum ir_function_kind kind, ir_list body,
+                            ir_vars *inputs, ir_vars *twins) {
+  struct driver *driver = launch->driver;
+  struct ir_function *host = driver->entry.region->function;
+  const char *name = ir_format("%s_%u", host->symbol->name, driver->outlined++);
+  struct ir_function *function = ir_add_function(driver->entry.unit, name, kind, launch->nest->at);
+  struct ir_renaming renaming = {.into = function};
+  *inputs = ir_set_members(ir_live_before(body, (struct ir_set){0}), host);
+  *twins = (ir_vars){0};
+  IR_EACH (input, *inputs)
+    IR_PUSH(*twins, ir_copy_expr(&renaming, ir_ref(input))->var);
+  function->body = ir_copy_list(&renaming, body);
+  return function;
+}
+
+static void report_refusal(const struct driver *driver, struct ir_region *region) {
+  enum offramp_target id = driver->target->id;
+  bool told = id == OFFRAMP_TARGET_PIPELINE;
+  for (int earlier = 0; earlier < (int)id; earlier++)
+    told |= region->refusals[earlier] && !strcmp(region->refusals[earlier], driver->refusal);
+  region->refusals[id] = driver->refusal;
+  ir_remark(driver->entry.unit, told ? IR_REMARK_INFO : IR_REMARK_WARNING, driver->refused_at,
+            region->user_function, "on %s devices this region will run on host threads: %s",
+            driver->target->name, driver->refusal);
+}
+
+void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
+                     unsigned disabled) {
+  static const char *const roles[] = {"threads", "cuda", "opencl", "pipeline"};
+  size_t earlier_functions = unit->functions.count;
+  size_t earlier_remarks = unit->remarks.count;
+  struct driver driver = {entry_open(unit, region, roles[target]), target_facts(target),
+                          .disabled = disabled};
+  if (calls_routines(region->function->body))
+    region->flags |= OFFRAMP_REGION_CALLS_ROUTINES;
+  prepare_nests(&driver);
+  bool on_host = target == OFFRAMP_TARGET_THREADS;
+  ir_list body = on_host ? drive_threads(&driver) : drive_device(&driver);
+  if (driver.refusal) {
+    unit->functions.count = earlier_functions;
+    unit->remarks.count = earlier_remarks;
+    report_refusal(&driver, region);
+    return;
+  }
+  if (entry_close(&driver.entry, body, on_host ? NULL : "offramp_read"))
+    region->flags |= OFFRAMP_REGION_READS_DEVICE;
+  region->drivers[target] = driver.entry.region->function->symbol;
+  for (size_t f = earlier_functions; target == OFFRAMP_TARGET_OPENCL && f < unit->functions.count;
+       f++)
+    region->needs |= unit->functions.items[f]->needs;
+}

@@ -1,0 +1,259 @@
+/* The cases in which a `parallel` region is not its serial program.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   With no num_gangs, one gang is a lawful choice, and so the serial answer is right.  But a program
+   that names a count can observe it, and gang loops may share a private array among the
+   iterations of one gang.  There the region becomes a loop over gangs. */
+#include "kernelc/analyse/dependence.h"
+#include "kernelc/analyse/scalars.h"
+#include "kernelc/schedule/partial.h"
+#include "kernelc/schedule/schedule.h"
+
+enum { DEFAULT_GANGS = 256 };
+
+static bool is_gang_loop(const struct ir_stmt *stmt) {
+  if (stmt->kind != IR_FOR || stmt->loop.facts.promise == IR_LOOP_SEQ)
+    return false;
+  const struct ir_loop_facts *facts = &stmt->loop.facts;
+  return facts->levels ? facts->levels & IR_GANG : facts->promise == IR_LOOP_INDEPENDENT;
+}
+
+static bool is_in_partitioned_loop(const struct ir_stmt *stmt) {
+  for (stmt = stmt->parent; stmt; stmt = stmt->parent)
+    if (is_gang_loop(stmt) || (stmt->kind == IR_FOR && stmt->loop.facts.levels))
+      return true;
+  return false;
+}
+
+static ir_list gang_loops_of(struct ir_function *function) {
+  ir_list loops = {0};
+  IR_EACH (stmt, ir_flatten(function->body))
+    if (is_gang_loop(stmt) && !is_in_partitioned_loop(stmt))
+      IR_PUSH(loops, stmt);
+  return loops;
+}
+
+static bool is_within(ir_list loops, const struct ir_stmt *stmt) {
+  IR_EACH (loop, loops)
+    if (ir_encloses(loop, stmt))
+      return true;
+  return false;
+}
+
+static bool is_private_array(const struct ir_var *base) {
+  return base && base->definition && base->definition->kind == IR_ALLOC;
+}
+
+static struct ir_var *reduced_object(const struct ir_region *region,
+                                     const struct ir_region_reduction *reduction) {
+  return region->arguments.items[reduction->argument]->var;
+}
+
+/* A reduction that is only loaded, carried by gang loops and stored is the same for any count. */
+static bool is_updated_redundantly(const struct ir_region *region, ir_list loops,
+                                   const struct ir_stmt *store) {
+  const struct ir_expr *value = store->store.value;
+  if (value->kind != IR_VAR)
+    return true;
+  IR_EACH (stmt, ir_flatten(region->function->body))
+    if (stmt->dest == value->var && stmt->kind != IR_LOAD && !is_within(loops, stmt) &&
+        !(stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR && stmt->value->var->definition &&
+          stmt->value->var->definition->kind == IR_LOAD))
+      return true;
+  return false;
+}
+
+static bool shows_gang_count(const struct ir_region *region, ir_list loops) {
+  IR_EACH (access, accesses_in(region->function->body)) {
+    const struct ir_stmt *stmt = access->stmt;
+    if (is_within(loops, stmt) || !access->writes || is_private_array(access->base))
+      continue;
+    if ((stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_LIBRARY && !stmt->dest) ||
+        (stmt->kind == IR_ATOMIC && access->reads))
+      return true;
+    IR_EACH (reduction, region->reductions)
+      if (stmt->kind == IR_STORE && access->base == reduced_object(region, reduction) &&
+          is_updated_redundantly(region, loops, stmt))
+        return true;
+  }
+  return false;
+}
+
+/* Whether the iterations of LOOP that one gang runs meet in the array that ALLOCATION makes. */
+static bool is_reused_by(struct ir_region *region, struct ir_stmt *loop,
+                         const struct ir_stmt *allocation) {
+  if (loop->loop.facts.promise != IR_LOOP_INDEPENDENT || ir_encloses(loop, allocation))
+    return false;
+  access_list own = {0};
+  IR_EACH (access, accesses_in(loop->body))
+    if (access->base == allocation->dest ||
+        (!access->memory && ir_set_has(ir_reads(loop->body), allocation->dest)))
+      IR_PUSH(own, access);
+  return possible_conflict(guard_for(region, loop, true), loop, own).write;
+}
+
+static bool is_read_after(struct ir_function *function, const struct ir_stmt *loop,
+                          const struct ir_var *array) {
+  IR_EACH (access, accesses_in(function->body))
+    if (access->reads && access->base == array && access->stmt->order > loop->order &&
+        !ir_encloses(loop, access->stmt))
+      return true;
+  return false;
+}
+
+static bool is_written_outside(struct ir_function *function, const struct ir_stmt *loop,
+                               const struct ir_var *array) {
+  IR_EACH (access, accesses_in(function->body))
+    if (access->writes && (access->base == array || !access->memory) &&
+        !ir_encloses(loop, access->stmt))
+      return true;
+  return false;
+}
+
+/* Pointers into the array that were worked out before the loop are worked out again in it. */
+static void rebase(struct ir_builder *b, struct ir_renaming *renaming, const struct ir_stmt *loop,
+                   const struct ir_var *array, struct ir_expr *copy) {
+  IR_EACH (var, ir_set_members(ir_live_before(loop->body, (struct ir_set){0}), b->function))
+    if (var->type == IR_PTR && pointer_base(ir_ref(var), loop) == array) {
+      struct ir_expr *bytes = ir_binary(IR_SUB, ir_convert(IR_I64, ir_ref(var)),
+                                        ir_convert(IR_I64, ir_ref((struct ir_var *)array)));
+      ir_rename(renaming, var, var == array ? copy : ir_let(b, var->name, ir_offset(copy, bytes)));
+    }
+}
+
+static void copy_per_iteration(struct ir_function *function, struct ir_stmt *loop,
+                               const struct ir_stmt *allocation) {
+  struct ir_var *array = allocation->dest;
+  unsigned align = allocation->alloc.align;
+  ir_list body = {0};
+  struct ir_builder b = {NULL, function, &body, loop->at};
+  struct ir_expr *copy =
+      ir_emit_alloc(&b, array->name, IR_SPACE_UNKNOWN, allocation->alloc.bytes, align);
+  if (is_written_outside(function, loop, array)) {
+    struct ir_stmt *fill = ir_emit(&b, IR_COPY);
+    fill->copy.to = (struct ir_memory){.address = copy, .align = align};
+    fill->copy.from = (struct ir_memory){.address = ir_ref(array), .align = align};
+    fill->copy.bytes = allocation->alloc.bytes;
+  }
+  struct ir_renaming renaming = {0};
+  rebase(&b, &renaming, loop, array, copy);
+  ir_append(&b, ir_copy_list(&renaming, loop->body));
+  loop->body = body;
+  ir_index(function);
+}
+
+/* False if some array must last across a gang's iterations. */
+static bool privatise_per_iteration(struct ir_region *region, ir_list loops, bool rewrite) {
+  struct ir_function *function = region->function;
+  IR_EACH (allocation, ir_flatten(function->body)) {
+    if (allocation->kind != IR_ALLOC || is_within(loops, allocation))
+      continue;
+    IR_EACH (loop, loops) {
+      if (!is_reused_by(region, loop, allocation))
+        continue;
+      if (is_read_after(function, loop, allocation->dest))
+        return false;
+      if (rewrite)
+        copy_per_iteration(function, loop, allocation);
+    }
+  }
+  return true;
+}
+
+/* Gang GANG takes its block of the iterations.  Only `worker` and `vector` then promise more. */
+static void take_share(struct ir_stmt *loop, struct ir_expr *gang, struct ir_expr *gangs) {
+  struct ir_expr *lower = ir_convert(IR_I64, loop->loop.lower);
+  struct ir_expr *upper = ir_convert(IR_I64, loop->loop.upper);
+  struct ir_expr *trips = ir_binary(IR_MAX, ir_binary(IR_SUB, upper, lower), ir_zero(IR_I64));
+  struct ir_expr *block = ir_ceil_div(trips, gangs);
+  struct ir_expr *start = ir_binary(IR_ADD, lower, ir_binary(IR_MUL, gang, block));
+  struct ir_expr *end = ir_binary(IR_ADD, start, block);
+  loop->loop.lower = ir_convert(loop->dest->type, ir_binary(IR_MIN, start, upper));
+  loop->loop.upper = ir_convert(loop->dest->type, ir_binary(IR_MIN, end, upper));
+  IR_EACH (inner, ir_flatten(ir_list_of(loop)))
+    if (is_gang_loop(inner) && !(inner->loop.facts.levels & ~IR_GANG) &&
+        (inner == loop || inner->loop.facts.levels || inner->parent == loop))
+      inner->loop.facts.promise = IR_LOOP_AUTO;
+}
+
+/* Each gang reduces into memory of its own, which the loop over gangs then combines. */
+static void reduce_over_gangs(struct ir_builder b[4], struct ir_renaming *renaming,
+                              struct ir_stmt *gangs, struct ir_var *object,
+                              const struct ir_region_reduction *clause) {
+  struct ir_builder *before = &b[0], *start = &b[1], *end = &b[2], *after = &b[3];
+  struct ir_reduction *reduction = IR_NEW(struct ir_reduction);
+  *reduction = (struct ir_reduction){
+      clause->op, clause->type, .var = ir_new_var(before->function, clause->type, object->name)};
+  IR_PUSH(gangs->loop.facts.reductions, reduction);
+  struct ir_expr *total = ir_ref(reduction->var);
+  ir_emit_assign(before, total->var, ir_emit_load(before, clause->type, ir_ref(object)));
+  struct ir_expr *own = ir_emit_alloc(start, object->name, IR_SPACE_UNKNOWN,
+                                      ir_int(IR_I64, ir_type_bytes(clause->type)), 16);
+  ir_emit_store(start, own, reduction_identity(reduction));
+  ir_rename(renaming, object, own);
+  ir_emit_assign(end, total->var, reduce(reduction, total, ir_emit_load(end, clause->type, own)));
+  ir_emit_store(after, ir_ref(object), total);
+}
+
+/* Gangs may run at once unless they would write back each other's scalars, or share out a loop
+   that is not known to be independent. */
+static bool gangs_are_independent(const struct ir_region *region, ir_list loops) {
+  IR_EACH (loop, loops)
+    if (loop->loop.facts.promise != IR_LOOP_INDEPENDENT || has_reduction_in_memory(loop))
+      return false;
+  IR_EACH (access, accesses_in(region->function->body)) {
+    const struct ir_argument *argument = argument_of(region, access->base);
+    bool stores_scalar = access->stmt->kind == IR_STORE && !access->stmt->parent && argument &&
+                         ir_is_int(access->bytes, argument->bytes);
+    IR_EACH (reduction, region->reductions)
+      stores_scalar &= access->base != reduced_object(region, reduction);
+    if (stores_scalar)
+      return false;
+  }
+  return true;
+}
+
+static void loop_over_gangs(struct ir_region *region, ir_list loops) {
+  struct ir_function *function = region->function;
+  bool independent = gangs_are_independent(region, loops);
+  ir_list lists[4] = {0};
+  struct ir_builder b[4];
+  for (int part = 0; part < 4; part++)
+    b[part] = (struct ir_builder){NULL, function, &lists[part], function->at};
+  struct ir_expr *count = ir_int(IR_I64, DEFAULT_GANGS);
+  if (region->num_gangs)
+    count = ir_let(&b[0], "gangs",
+                   ir_binary_int(IR_MAX, ir_convert(IR_I64, ir_ref(region->num_gangs)), 1));
+  ir_list whole = {0};
+  struct ir_builder outer = ir_inside(&b[0], &whole);
+  struct ir_stmt *gangs = ir_emit_for(&outer, "gang", ir_zero(IR_I64), count, NULL);
+  gangs->loop.facts = (struct ir_loop_facts){true, independent ? IR_LOOP_INDEPENDENT : IR_LOOP_SEQ,
+                                             .levels = IR_GANG};
+  IR_EACH (loop, loops)
+    take_share(loop, ir_ref(gangs->dest), count);
+
+  struct ir_renaming renaming = {0};
+  IR_EACH (param, function->params)
+    if (param->assignments > 1)
+      ir_rename(&renaming, param, ir_let(&b[1], param->name, ir_ref(param)));
+  IR_EACH (clause, region->reductions)
+    reduce_over_gangs(b, &renaming, gangs, reduced_object(region, clause), clause);
+  ir_append(&b[1], ir_copy_list(&renaming, function->body));
+  ir_append(&b[1], lists[2]);
+  gangs->body = lists[1];
+  ir_append(&b[0], whole);
+  ir_append(&b[0], lists[3]);
+  function->body = lists[0];
+}
+
+void separate_gangs(struct ir_region *region) {
+  if (region->construct != IR_PARALLEL)
+    return;
+  ir_index(region->function);
+  ir_list loops = gang_loops_of(region->function);
+  if ((region->num_gangs && shows_gang_count(region, loops)) ||
+      !privatise_per_iteration(region, loops, false))
+    loop_over_gangs(region, loops);
+  else
+    privatise_per_iteration(region, loops, true);
+}

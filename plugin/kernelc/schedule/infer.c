@@ -1,0 +1,323 @@
+/* The function that narrows a region's implicit maps before it runs.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   It is the region with only its control flow and its address arithmetic.  A loop over a box is
+   replaced by that box's corners; any other loop that guards or shapes a subscript really runs.
+   So a range is never wider than the program's own conditions allow. */
+#include "kernelc/analyse/footprint.h"
+#include "kernelc/analyse/foresight.h"
+#include "kernelc/schedule/arithmetic.h"
+#include "kernelc/schedule/entry.h"
+#include "kernelc/schedule/ranges.h"
+#include "kernelc/schedule/schedule.h"
+
+#include <string.h>
+
+/* The copy of a compound statement, so that jumps can find it. */
+struct twin {
+  const struct ir_stmt *original;
+  struct ir_stmt *copy;
+};
+typedef IR_VEC(struct twin *) twin_list;
+
+struct inspector {
+  struct entry entry;
+  struct ir_set unknown;
+  range_list ranges;
+  twin_list *twins;
+};
+
+static void start_range(struct ir_builder *b, struct range *range) {
+  struct ir_var **limits[] = {&range->low, &range->full_low, &range->high, &range->full_high};
+  for (int l = 0; l < 4; l++) {
+    if (!*limits[l])
+      *limits[l] = ir_new_var(b->function, IR_I64, NULL);
+    ir_emit_assign(b, *limits[l], number(l < 2 ? INT64_MAX : INT64_MIN));
+  }
+}
+
+static void widen(struct ir_builder *b, struct range *range, const struct footprint *box) {
+  struct ir_builder then = ir_inside(b, &ir_emit_if(b, box->happens)->body);
+  struct ir_expr *low = ir_let(&then, NULL, box->low);
+  struct ir_expr *high = ir_let(&then, NULL, box->high);
+  ir_emit_assign(&then, range->low, ir_binary(IR_MIN, ir_ref(range->low), low));
+  ir_emit_assign(&then, range->high, ir_binary(IR_MAX, ir_ref(range->high), high));
+  if (range->reads)
+    return;
+  struct ir_builder full = ir_inside(b, &ir_emit_if(&then, box->is_full)->body);
+  ir_emit_assign(&full, range->full_low, low);
+  ir_emit_assign(&full, range->full_high, high);
+}
+
+/* Data that is written but not proved fully written goes to the device too. */
+static struct ir_expr *direction(const struct range *range) {
+  if (!range->writes)
+    return number(range->reads ? OFFRAMP_MAP_TO : OFFRAMP_MAP_UNUSED);
+  struct ir_expr *both_ways = number(OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM);
+  if (range->reads || range->unbounded)
+    return both_ways;
+  struct ir_expr *full =
+      ir_binary(IR_AND, ir_binary(IR_EQ, ir_ref(range->low), ir_ref(range->full_low)),
+                ir_binary(IR_EQ, ir_ref(range->high), ir_ref(range->full_high)));
+  return ir_select(full, number(OFFRAMP_MAP_FROM), both_ways);
+}
+
+/* KEPT_AT is where a member is stored, and null for an argument. */
+static void report_range(struct ir_builder *b, const struct inspector *in,
+                         const struct range *range, struct ir_expr *kept_at) {
+  struct ir_builder then = ir_inside(b, &ir_emit_if(b, range->wanted)->body);
+  struct ir_expr *start = kept_at ? ir_emit_load(&then, IR_PTR, kept_at) : ir_ref(range->base);
+  struct ir_expr *bytes = number(-1);
+  if (!range->unbounded && (range->reads || range->writes)) {
+    struct ir_expr *low = ir_ref(range->low);
+    struct ir_expr *high = ir_ref(range->high);
+    struct ir_expr *touched = ir_binary(IR_LT, low, high);
+    start = ir_offset(start, ir_select(touched, low, number(0)));
+    bytes = ir_select(touched, ir_binary(IR_SUB, high, low), number(0));
+  }
+  if (!kept_at) {
+    ir_emit_library_call(&then, IR_VOID, "offramp_infer_range", in->entry.run,
+                         number(range->argument->map), start, bytes, direction(range), NULL);
+    return;
+  }
+  const char *name = ir_format("a pointer in %s", range->argument->var->name);
+  ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run,
+                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, direction(range),
+                       NULL);
+}
+
+static access_list accesses_within(access_list accesses, const struct ir_stmt *stmt) {
+  access_list within = {0};
+  IR_EACH (access, accesses)
+    if (ir_encloses(stmt, access->stmt))
+      IR_PUSH(within, access);
+  return within;
+}
+
+static void give_up_on(const struct inspector *in, access_list accesses) {
+  IR_EACH (access, accesses)
+    range_of(in->ranges, access->base)->unbounded = true;
+}
+
+static void inspect_access(struct ir_builder *b, const struct inspector *in,
+                           const struct access *access) {
+  struct range *range = range_of(in->ranges, access->base);
+  struct ir_expr *address = access->memory->address;
+  if (ir_expr_reads(address, in->unknown) || ir_expr_reads(access->bytes, in->unknown)) {
+    range->unbounded = true;
+    return;
+  }
+  struct ir_expr *low =
+      ir_binary(IR_SUB, ir_convert(IR_I64, address), ir_convert(IR_I64, ir_ref(range->base)));
+  struct footprint box = {ir_int(IR_BOOL, 1), low, ir_binary(IR_ADD, low, access->bytes),
+                          ir_int(IR_BOOL, is_foreseeably_reached(in->unknown, access->stmt))};
+  widen(b, range, &box);
+}
+
+static void inspect_list(struct ir_builder b, const struct inspector *in, ir_list list,
+                         access_list pending);
+
+static struct ir_expr *wanted_within(const struct inspector *in, struct ir_stmt *loop,
+                                     access_list pending) {
+  struct ir_set assigned = ir_assigned(ir_list_of(loop));
+  if (ir_set_meets(assigned, ir_live_after(in->entry.region->function, loop)) ||
+      ir_jumps_out(ir_list_of(loop)))
+    return ir_int(IR_BOOL, 1);
+  struct ir_expr *wanted = ir_int(IR_BOOL, 0);
+  IR_EACH (range, in->ranges) {
+    bool inside = ir_set_has(assigned, range->base);
+    IR_EACH (access, pending)
+      inside |= access->base == range->base;
+    if (inside)
+      wanted = ir_binary(IR_OR, wanted, range->wanted);
+  }
+  return wanted;
+}
+
+/* Returns the accesses that have no closed form. */
+static access_list summarise(struct ir_builder *b, const struct inspector *in, struct ir_stmt *loop,
+                             access_list pending) {
+  struct scope *scope = scope_of(loop);
+  access_list rest = {0};
+  IR_EACH (access, pending) {
+    struct range *range = range_of(in->ranges, access->base);
+    const struct footprint *box =
+        loop->kind == IR_FOR ? footprint_of(scope, access, in->unknown) : NULL;
+    if (box)
+      widen(b, range, box);
+    else if (!range->is_member && range->argument->kind == IR_ARGUMENT_OBJECT)
+      range->unbounded = true; /* the whole variable is a bound, and costs no search */
+    else if (!range->unbounded)
+      IR_PUSH(rest, access);
+  }
+  return rest;
+}
+
+static struct ir_stmt *emit_twin(struct ir_builder *b, const struct inspector *in,
+                                 const struct ir_stmt *stmt, enum ir_stmt_kind kind) {
+  struct twin *twin = IR_NEW(struct twin);
+  *twin = (struct twin){stmt, ir_emit(b, kind)};
+  IR_PUSH(*in->twins, twin);
+  return twin->copy;
+}
+
+static void inspect_loop(struct ir_builder b, const struct inspector *in, struct ir_stmt *loop,
+                         access_list pending) {
+  pending = summarise(&b, in, loop, pending);
+  if (!is_foreseeable_loop(in->unknown, loop)) {
+    inspect_list(ir_inside(&b, &emit_twin(&b, in, loop, IR_BLOCK)->body), in, loop->body, pending);
+    return;
+  }
+  b = ir_inside(&b, &ir_emit_if(&b, wanted_within(in, loop, pending))->body);
+  struct ir_stmt *copy = emit_twin(&b, in, loop, loop->kind);
+  copy->dest = loop->dest;
+  copy->loop = loop->loop;
+  copy->loop.facts = (struct ir_loop_facts){0};
+  inspect_list(ir_inside(&b, &copy->body), in, loop->body, pending);
+}
+
+static void inspect_branch(struct ir_builder b, const struct inspector *in, struct ir_stmt *branch,
+                           access_list pending) {
+  struct ir_expr *if_true = may_be(in->unknown, branch->condition, true, branch);
+  struct ir_expr *if_false = may_be(in->unknown, branch->condition, false, branch);
+  if (!if_true || !if_false) {
+    bool jumps = ir_jumps_out(ir_list_of(branch));
+    give_up_on(in, jumps ? pending : accesses_within(pending, branch));
+    return;
+  }
+  struct ir_stmt *copy = ir_emit_if(&b, if_true);
+  inspect_list(ir_inside(&b, &copy->body), in, branch->body, pending);
+  bool is_known = !ir_expr_reads(branch->condition, in->unknown);
+  ir_list *orelse = is_known ? &copy->orelse : &ir_emit_if(&b, if_false)->body;
+  inspect_list(ir_inside(&b, orelse), in, branch->orelse, pending);
+}
+
+static void inspect_jump(struct ir_builder *b, const struct inspector *in, struct ir_stmt *jump) {
+  for (const struct ir_stmt *up = jump->parent; up != jump->target; up = up->parent)
+    if ((up->kind == IR_IF && ir_expr_reads(up->condition, in->unknown)) ||
+        (ir_is_loop(up) && !is_foreseeable_loop(in->unknown, (struct ir_stmt *)up)))
+      return;
+  IR_EACH_REVERSE (twin, *in->twins)
+    if (twin->original == jump->target) {
+      ir_emit_jump(b, twin->copy->kind == IR_BLOCK ? IR_BREAK : jump->kind, twin->copy);
+      return;
+    }
+}
+
+static void inspect_simple(struct ir_builder *b, const struct inspector *in, struct ir_stmt *stmt,
+                           access_list pending) {
+  IR_EACH (access, accesses_within(pending, stmt))
+    inspect_access(b, in, access);
+  if (!stmt->dest || ir_set_has(in->unknown, stmt->dest))
+    return;
+  struct ir_stmt *copy = ir_duplicate(ir_list_of(stmt)).items[0];
+  if (copy->kind == IR_LOAD)
+    copy->load.read_only = false;
+  IR_PUSH(*b->list, copy);
+}
+
+/* The uses of a member that is loaded by LIST's first statement lie in the rest of LIST. */
+static void inspect_member(struct ir_builder b, const struct inspector *in, ir_list list,
+                           access_list pending) {
+  struct ir_stmt *load = list.items[0];
+  struct range *member = range_of(in->ranges, load->dest);
+  ir_list rest = ir_slice(list, 1, list.count);
+  struct ir_expr *kept_at = ir_let(&b, NULL, load->load.address);
+  start_range(&b, member);
+  member->unbounded |= ir_jumps_out(rest);
+  IR_EACH (access, pending)
+    member->unbounded |=
+        access->base == member->base && load->parent && !ir_encloses(load->parent, access->stmt);
+  /* A jump would skip a report that came after it. */
+  bool report_first = member->unbounded;
+  if (report_first)
+    report_range(&b, in, member, kept_at);
+  inspect_list(b, in, rest, pending);
+  if (!report_first)
+    report_range(&b, in, member, kept_at);
+}
+
+static void inspect_list(struct ir_builder b, const struct inspector *in, ir_list list,
+                         access_list pending) {
+  for (size_t at = 0; at < list.count; at++) {
+    struct ir_stmt *stmt = list.items[at];
+    b.at = stmt->at;
+    if (ir_is_loop(stmt))
+      inspect_loop(b, in, stmt, accesses_within(pending, stmt));
+    else if (stmt->kind == IR_IF)
+      inspect_branch(b, in, stmt, pending);
+    else if (stmt->kind == IR_BLOCK)
+      inspect_list(ir_inside(&b, &emit_twin(&b, in, stmt, IR_BLOCK)->body), in, stmt->body,
+                   pending);
+    else if (ir_is_jump(stmt))
+      inspect_jump(&b, in, stmt);
+    else
+      inspect_simple(&b, in, stmt, pending);
+    const struct range *member = stmt->kind == IR_LOAD ? range_of(in->ranges, stmt->dest) : NULL;
+    if (member && member->is_member && (member->reads || member->writes)) {
+      inspect_member(b, in, ir_slice(list, at, list.count), pending);
+      return;
+    }
+  }
+}
+
+static void remark_on(const struct inspector *in, const struct range *range) {
+  const char *name = range->base->name;
+  if (range->is_member || !name || !(range->reads || range->writes))
+    return;
+  const char *clause = !range->writes ? "copyin" : "copy";
+  const char *text = ir_format("Generating implicit %s(%s) [if not already present]", clause, name);
+  if (range->unbounded && range->argument->kind == IR_ARGUMENT_POINTER)
+    text = ir_format("Size of the device copy of %s is unknown: unless it is present, this region "
+                     "runs on host threads",
+                     name);
+  const struct ir_region *region = in->entry.region;
+  ir_remark(in->entry.unit, IR_REMARK_INFO, region->function->at, region->user_function, "%s",
+            text);
+}
+
+/* Asks which maps are worth narrowing, and returns whether any is. */
+static struct ir_expr *ask_runtime(struct ir_builder *b, const struct inspector *in) {
+  struct ir_expr *any = ir_int(IR_BOOL, 0);
+  IR_EACH (range, in->ranges) {
+    if (range->is_member) {
+      range->wanted = range_of(in->ranges, range->argument->var)->wanted;
+      continue;
+    }
+    struct ir_expr *answer = ir_emit_library_call(b, IR_I64, "offramp_wants_range", in->entry.run,
+                                                  number(range->argument->map), NULL);
+    range->wanted = ir_let(b, "wanted", ir_binary_int(IR_NE, answer, 0));
+    any = ir_let(b, NULL, ir_binary(IR_OR, any, range->wanted));
+  }
+  return any;
+}
+
+void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
+  bool has_implicit = false;
+  IR_EACH (argument, region->arguments)
+    has_implicit |= argument->implicit && argument->map >= 0;
+  if (!has_implicit)
+    return;
+  struct inspector in = {entry_open(unit, region, "ranges"), .twins = IR_NEW(twin_list)};
+  struct ir_function *function = in.entry.region->function;
+  in.unknown = unforeseeable_variables(in.entry.region);
+  in.ranges = implicit_ranges(in.entry.region, in.unknown);
+  access_list pending = {0};
+  IR_EACH (access, accesses_in(function->body))
+    if (range_of(in.ranges, access->base) && !range_of(in.ranges, access->base)->unbounded)
+      IR_PUSH(pending, access);
+
+  ir_list body = {0};
+  struct ir_builder b = {unit, function, &body, function->at};
+  b = ir_inside(&b, &ir_emit_if(&b, ask_runtime(&b, &in))->body);
+  IR_EACH (range, in.ranges)
+    start_range(&b, range);
+  inspect_list(b, &in, function->body, pending);
+  IR_EACH (range, in.ranges) {
+    if (!range->is_member)
+      report_range(&b, &in, range, NULL);
+    remark_on(&in, range);
+  }
+  entry_close(&in.entry, body, "offramp_read_bound");
+  region->infer = function->symbol;
+}

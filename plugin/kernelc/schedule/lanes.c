@@ -1,0 +1,109 @@
+/* A lane for each iteration of a band.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/bins.h"
+#include "kernelc/schedule/flat.h"
+#include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/work.h"
+
+/* Reductions and broadcasts keep a little scratchpad for themselves. */
+enum { RESERVED_SCRATCHPAD = 8192 + 1024, LIGHT_BODY = 40, NARROW_GROUP = 64 };
+
+static struct team whole_launch(const struct target *target, struct shape shape) {
+  struct ir_expr *lanes = lanes_in_kernel(target, shape);
+  return (struct team){plus(times(wide(ir_position(IR_GROUP)), lanes), wide(ir_position(IR_LANE))),
+                       times(wide(ir_position(IR_GROUPS)), lanes)};
+}
+
+/* Each lane takes several iterations only once there are enough to fill the device. */
+static struct ir_expr *groups_for(struct launch *launch, const struct band *band,
+                                  const struct interleaving *plan, struct ir_expr *lanes) {
+  struct ir_expr *count = guess_count(launch, band_size(band));
+  struct ir_expr *spread = ir_ceil_div(count, lanes);
+  struct ir_expr *packed = ir_ceil_div(count, times(lanes, number(plan->copies)));
+  if (plan->copies > 1 && !plan->along_rows) {
+    struct ir_expr *full = times(device_fact(launch, OFFRAMP_FACT_UNITS),
+                                 number(launch->driver->target->resident_lanes));
+    packed = ir_select(below(count, full), spread, packed);
+  }
+  return groups_up_to(launch, band, packed);
+}
+
+/* Few but long iterations are better spread over many multiprocessors. */
+static struct shape plain_shape(struct launch *launch, const struct band *band,
+                                const struct interleaving *plan) {
+  unsigned lanes = launch->driver->target->lanes;
+  struct ir_expr *wanted = number(lanes);
+  if (plan->copies == 1) {
+    struct ir_expr *enough = times(device_fact(launch, OFFRAMP_FACT_UNITS), number(2L * lanes));
+    wanted = ir_select(below(guess_count(launch, band_size(band)), enough), number(NARROW_GROUP),
+                       wanted);
+  }
+  struct shape shape = {.lanes = lanes_up_to(launch, wanted), .max_lanes = lanes};
+  shape.groups = groups_for(launch, band, plan, shape.lanes);
+  return shape;
+}
+
+/* Every group clears and flushes its own bins, so there are few, and wide. */
+static struct shape shape_with_bins(struct launch *launch, const struct band *band,
+                                    const struct interleaving *plan, const struct bins *bins,
+                                    struct ir_expr *updates) {
+  const struct target *target = launch->driver->target;
+  bool is_light = !band->reductions.count && ir_flatten(band->body).count < LIGHT_BODY;
+  struct shape shape = {.max_lanes = is_light ? target->max_lanes : target->lanes};
+  shape.lanes = lanes_up_to(launch, number(shape.max_lanes));
+  shape.scratchpad = bins->bytes;
+  struct ir_expr *resident = quotient(
+      times(device_fact(launch, OFFRAMP_FACT_UNITS), number(target->resident_lanes)), shape.lanes);
+  struct ir_expr *repaid = quotient(updates, greatest(times(bins->count, number(2)), number(1)));
+  struct ir_expr *groups = groups_for(launch, band, plan, shape.lanes);
+  shape.groups = ir_select(below(number(0), bins->bytes),
+                           count_up_to(groups, least(resident, repaid)), groups);
+  return shape;
+}
+
+static void map_with_bins(struct launch *launch, const struct band *band) {
+  struct ir_expr *updates =
+      ir_let(&launch->host, "updates",
+             greatest(guess_count(launch, band_size(band)),
+                      wide(ir_binary(IR_DIV, guess(launch, operations_in(band->scope)),
+                                     ir_float(IR_F64, 4 * LIGHT_BODY)))));
+  struct ir_expr *budget = minus(
+      device_fact(launch, OFFRAMP_FACT_SCRATCHPAD),
+      number(band->reductions.count ? RESERVED_SCRATCHPAD * (int64_t)band->reductions.count : 0));
+  struct bins *bins = privatise_atomics(launch, budget, updates);
+  band = band_of(launch->driver, launch->nest);
+  struct interleaving plan = plan_interleaving(launch->driver, band);
+  struct shape shape = shape_with_bins(launch, band, &plan, bins, updates);
+
+  ir_list work = {0};
+  struct ir_builder b = ir_inside(&launch->host, &work);
+  partial_list partials = partials_for(b.function, band->reductions);
+  ir_emit_assign(&b, bins->memory, ir_emit_alloc(&b, "bins", IR_SPACE_SCRATCHPAD, NULL, 16));
+  ir_append(&b, bins->clear);
+  ir_emit(&b, IR_BARRIER);
+  emit_flat(&b, band, partials, &plan, whole_launch(launch->driver->target, shape));
+  ir_emit(&b, IR_BARRIER);
+  ir_append(&b, bins->flush);
+  launch_parallel(launch, shape, work, partials, true);
+}
+
+void map_to_lanes(struct launch *launch, const struct band *band) {
+  const struct ir_stmt *contiguous = band->axes[band->rank - 1].loop;
+  explain(launch->driver, contiguous, "#pragma acc loop gang, vector(%u)%s",
+          launch->driver->target->lanes,
+          band->rank > 1 ? ir_format(" collapse(%u)", band->rank) : "");
+  if (has_bins(launch)) {
+    map_with_bins(launch, band);
+    return;
+  }
+  struct interleaving plan = plan_interleaving(launch->driver, band);
+  if (plan.copies > 1)
+    explain(launch->driver, contiguous, "%u %s to a lane", plan.copies,
+            plan.along_rows ? "neighbouring rows" : "iterations");
+  struct shape shape = plain_shape(launch, band, &plan);
+  ir_list work = {0};
+  struct ir_builder b = ir_inside(&launch->host, &work);
+  partial_list partials = partials_for(b.function, band->reductions);
+  emit_flat(&b, band, partials, &plan, whole_launch(launch->driver->target, shape));
+  launch_parallel(launch, shape, work, partials, true);
+}

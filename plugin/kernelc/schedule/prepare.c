@@ -1,0 +1,71 @@
+/* Rewrites that leave the schedules fewer kinds of nest to handle.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/prepare.h"
+#include "kernelc/analyse/extreme.h"
+#include "kernelc/analyse/scalars.h"
+
+static void continue_by_breaking(struct ir_function *function, struct ir_stmt *loop) {
+  struct ir_stmt *block = NULL;
+  IR_EACH (jump, ir_flatten(loop->body)) {
+    if (jump->kind != IR_CONTINUE || jump->target != loop)
+      continue;
+    if (!block) {
+      ir_list body = loop->body;
+      loop->body = (ir_list){0};
+      block = ir_emit(&(struct ir_builder){NULL, function, &loop->body, loop->at}, IR_BLOCK);
+      block->body = body;
+    }
+    jump->kind = IR_BREAK;
+    jump->target = block;
+  }
+}
+
+static struct ir_expr *largest_size(struct scope *scope, struct ir_stmt *allocation) {
+  struct ir_expr *bytes = invariant_form(scope, allocation->alloc.bytes, allocation);
+  if (bytes)
+    return bytes;
+  poly_list slopes = {0};
+  const struct poly *largest = poly_extreme(
+      scope, poly_of(scope, allocation->alloc.bytes, allocation), HIGHEST, scope->stmt, &slopes);
+  int64_t constant;
+  IR_EACH (slope, slopes)
+    if (!poly_is_constant(slope, &constant))
+      return allocation->alloc.bytes;
+  return largest ? poly_expr(largest) : allocation->alloc.bytes;
+}
+
+static void fix_allocation_sizes(struct ir_stmt *loop) {
+  struct scope *scope = scope_of(loop);
+  IR_EACH (stmt, ir_flatten(loop->body))
+    if (stmt->kind == IR_ALLOC)
+      stmt->alloc.bytes = largest_size(scope, stmt);
+}
+
+static void prepare_list(struct driver *driver, ir_list *list) {
+  for (size_t at = 0; at < list->count; at++) {
+    struct ir_stmt *stmt = list->items[at];
+    if (is_parallel(stmt) || (ir_is_loop(stmt) && !holds_parallel_loop(stmt->body)))
+      fix_allocation_sizes(stmt);
+    if (!is_parallel(stmt)) {
+      prepare_list(driver, &stmt->body);
+      prepare_list(driver, &stmt->orelse);
+    } else if (has_reduction_in_memory(stmt) && driver->target->id != OFFRAMP_TARGET_PIPELINE) {
+      ir_list nests = expand_array_reductions(driver, stmt);
+      ir_splice(list, at, nests);
+      ir_index(driver->entry.region->function);
+      at += nests.count - 1;
+    }
+  }
+}
+
+void prepare_nests(struct driver *driver) {
+  struct ir_function *function = driver->entry.region->function;
+  prepare_list(driver, &function->body);
+  IR_EACH (stmt, ir_flatten(function->body)) {
+    if (is_parallel(stmt) && has_reduction_in_memory(stmt))
+      stmt->loop.facts = (struct ir_loop_facts){0};
+    if (is_parallel(stmt))
+      continue_by_breaking(function, stmt);
+  }
+  ir_index(function);
+}

@@ -1,0 +1,15 @@
+/* Rewrites that leave the schedules fewer kinds of nest to handle.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_PREPARE_H
+#define OFFRAMP_SCHEDULE_PREPARE_H
+
+#include "kernelc/schedule/driver.h"
+
+/* Afterwards no parallel loop has a reduction in memory or is the target of a `continue`, and
+   the size of an allocation is fixed for its whole nest wherever a bound is known. */
+void prepare_nests(struct driver *driver);
+
+/* The nests that do what NEST does with its reductions in memory, using scalar ones alone. */
+ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest);
+
+#endif

@@ -1,0 +1,24 @@
+/* The pointers of a region whose data no clause describes.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_RANGES_H
+#define OFFRAMP_SCHEDULE_RANGES_H
+
+#include "kernelc/analyse/access.h"
+
+/* An argument with an implicit map, or a member: a pointer that is loaded from such data. */
+struct range {
+  struct ir_var *base;
+  const struct ir_argument *argument; /* itself, or the one that the member is reached from */
+  bool is_member;
+  bool reads, writes;
+  bool unbounded; /* some access cannot be foreseen */
+  /* Variables of the function that works the range out. */
+  struct ir_expr *wanted;
+  struct ir_var *low, *high, *full_low, *full_high;
+};
+typedef IR_VEC(struct range *) range_list;
+
+range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown);
+struct range *range_of(range_list ranges, const struct ir_var *base);
+
+#endif

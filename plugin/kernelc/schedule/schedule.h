@@ -1,0 +1,23 @@
+/* Turning an analysed region into the code that each target runs.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_H
+#define OFFRAMP_SCHEDULE_H
+
+#include "ir/ir.h"
+
+/* Spells out the gangs of a `parallel` region where the program can tell that there are several,
+   and gives gang loops their own copies of private arrays.  It comes before decide_loops. */
+void separate_gangs(struct ir_region *region);
+
+/* Makes region->infer, which narrows the implicit maps to what the subscripts reach. */
+void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
+
+/* Makes REGION's driver for TARGET, with its kernels, or records why there can be none.  DISABLED
+   is a set of `enum rewrite` bits. */
+void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
+                     unsigned disabled);
+
+/* The bit for the rewrite called NAME, or 0. */
+unsigned rewrite_named(const char *name);
+
+#endif

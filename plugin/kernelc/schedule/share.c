@@ -1,0 +1,80 @@
+/* Making the function that each host thread runs, and calling it.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/share.h"
+#include "kernelc/analyse/analyse.h"
+#include "kernelc/schedule/simd.h"
+
+enum { ARGUMENT_BYTES = 16 };
+
+struct share new_share(struct launch *launch) {
+  struct ir_function *function = launch->host.function;
+  return (struct share){ir_ref(ir_new_var(function, IR_I64, "part")),
+                        ir_ref(ir_new_var(function, IR_I64, "parts"))};
+}
+
+static struct ir_expr *argument_slot(struct ir_expr *arguments, size_t index) {
+  return ir_offset(arguments, number(ARGUMENT_BYTES * (int64_t)index));
+}
+
+static void take_arguments(struct ir_function *function, struct share share, ir_vars inputs,
+                           ir_vars twins) {
+  struct ir_expr *arguments = ir_ref(ir_new_param(function, IR_PTR, "arguments"));
+  struct ir_expr *part = ir_ref(ir_new_param(function, IR_I64, "part"));
+  struct ir_expr *parts = ir_ref(ir_new_param(function, IR_I64, "parts"));
+  ir_list body = function->body;
+  function->body = (ir_list){0};
+  struct ir_builder b = {NULL, function, &function->body, function->at};
+  for (size_t i = 0; i < inputs.count; i++) {
+    const struct ir_var *input = inputs.items[i];
+    twins.items[i]->space = IR_SPACE_UNKNOWN;
+    ir_emit_assign(&b, twins.items[i],
+                   input == share.part->var ? part
+                   : input == share.parts->var
+                       ? parts
+                       : ir_emit_load(&b, input->type, argument_slot(arguments, i)));
+  }
+  ir_append(&b, body);
+}
+
+static struct ir_expr *version_for(struct ir_unit *unit, const struct ir_function *function,
+                                   enum offramp_simd simd) {
+  const char *name =
+      ir_format("%s_%s", function->symbol->name, simd == OFFRAMP_SIMD_AVX2 ? "avx2" : "avx512");
+  struct ir_function *version = ir_add_function(unit, name, IR_FUNCTION_HOST, function->at);
+  struct ir_renaming twins = {.into = version};
+  IR_EACH (param, function->params)
+    IR_PUSH(version->params, ir_copy_expr(&twins, ir_ref(param))->var);
+  version->body = ir_copy_list(&twins, function->body);
+  version->simd = simd;
+  return ir_address_of(version->symbol);
+}
+
+static struct ir_expr *best_version(struct launch *launch, const struct ir_function *function) {
+  struct ir_expr *best = ir_address_of(function->symbol);
+  struct ir_expr *available = device_fact(launch, OFFRAMP_FACT_SIMD);
+  for (int simd = OFFRAMP_SIMD_AVX2; simd <= OFFRAMP_SIMD_AVX512; simd++)
+    best = ir_select(at_least(available, number(simd)),
+                     version_for(launch->host.unit, function, simd), best);
+  return best;
+}
+
+void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body) {
+  struct ir_builder *host = &launch->host;
+  ir_vars inputs;
+  ir_vars twins;
+  struct ir_function *function = outline(launch, IR_FUNCTION_HOST, body, &inputs, &twins);
+  take_arguments(function, share, inputs, twins);
+  bool has_vectors = is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
+  simplify_function(function);
+
+  struct ir_expr *arguments =
+      ir_emit_alloc(host, "arguments", IR_SPACE_PRIVATE,
+                    number(ARGUMENT_BYTES * ((int64_t)inputs.count + 1)), 16);
+  for (size_t i = 0; i < inputs.count; i++)
+    if (inputs.items[i] != share.part->var && inputs.items[i] != share.parts->var)
+      ir_emit_store(host, argument_slot(arguments, i), ir_ref(inputs.items[i]));
+  struct ir_expr *code =
+      has_vectors ? best_version(launch, function) : ir_address_of(function->symbol);
+  ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,
+                       number(launch->nest->at.line), code, parts, arguments, NULL);
+}

@@ -1,0 +1,17 @@
+/* Making the function that each host thread runs, and calling it.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_SHARE_H
+#define OFFRAMP_SCHEDULE_SHARE_H
+
+#include "kernelc/schedule/driver.h"
+
+/* Variables that a share's code can read: it is number PART of PARTS. */
+struct share {
+  struct ir_expr *part, *parts;
+};
+
+struct share new_share(struct launch *launch);
+/* Runs BODY once for each of the driver's PARTS. */
+void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body);
+
+#endif

@@ -1,0 +1,135 @@
+/* Preparing a host function's innermost parallel loops for GCC's vectoriser.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   GCC will not reorder a floating-point reduction, so the order is spelled out here: a fixed
+   number of accumulators, the same for every instruction set. */
+#include "kernelc/schedule/simd.h"
+#include "kernelc/schedule/driver.h"
+#include "kernelc/schedule/partial.h"
+
+enum { ACCUMULATOR_BYTES = 128 };
+
+/* An array in the body is one object to GCC, which the iterations then do share. */
+static bool is_vectorisable(const struct ir_stmt *loop) {
+  if (!is_parallel(loop) || has_last_value(loop->loop.facts.reductions))
+    return false;
+  IR_EACH (stmt, ir_flatten(loop->body))
+    if (ir_is_loop(stmt) || stmt->kind == IR_ALLOC || stmt->kind == IR_CALL ||
+        stmt->kind == IR_ATOMIC)
+      return false;
+  return true;
+}
+
+/* How many accumulators LOOP's reductions should have, or 0 to leave them to GCC. */
+static unsigned accumulators_for(const struct ir_stmt *loop) {
+  unsigned width = 0;
+  IR_EACH (reduction, loop->loop.facts.reductions)
+    if (reduction->type == IR_F32 || reduction->type == IR_F64)
+      width = ACCUMULATOR_BYTES / ir_type_bytes(reduction->type);
+  const struct ir_expr *trips = minus(loop->loop.upper, loop->loop.lower);
+  return trips->kind == IR_INT && trips->integer < width ? 0 : width;
+}
+
+static struct ir_builder across(struct ir_builder *b, unsigned width, struct ir_expr **lane) {
+  struct ir_stmt *loop = ir_emit_for(b, "lane", ir_int(IR_I32, 0), ir_int(IR_I32, width), NULL);
+  loop->loop.facts.simd = true;
+  *lane = ir_ref(loop->dest);
+  return ir_inside(b, &loop->body);
+}
+
+static struct ir_expr *start_accumulators(struct ir_builder *b,
+                                          const struct ir_reduction *reduction, unsigned width) {
+  struct ir_expr *array =
+      ir_emit_alloc(b, reduction->var->name, IR_SPACE_PRIVATE,
+                    number((int64_t)width * ir_type_bytes(reduction->type)), 64);
+  struct ir_expr *lane;
+  struct ir_builder each = across(b, width, &lane);
+  ir_emit_store(&each, element(array, reduction->type, lane), reduction_identity(reduction));
+  return array;
+}
+
+static void fold_accumulators(struct ir_builder *b, const struct ir_reduction *reduction,
+                              struct ir_expr *array, unsigned width) {
+  enum ir_type type = reduction->type;
+  while (width /= 2) {
+    struct ir_expr *lane;
+    struct ir_builder each = across(b, width, &lane);
+    struct ir_expr *low = ir_emit_load(&each, type, element(array, type, lane));
+    struct ir_expr *high =
+        ir_emit_load(&each, type, element(array, type, ir_binary_int(IR_ADD, lane, width)));
+    ir_emit_store(&each, element(array, type, lane), reduce(reduction, low, high));
+  }
+  ir_emit_assign(b, reduction->var,
+                 reduce(reduction, ir_ref(reduction->var), ir_emit_load(b, type, array)));
+}
+
+static void emit_blocks(struct ir_builder *b, const struct ir_stmt *loop, unsigned width,
+                        struct ir_expr *blocks) {
+  ir_reductions reductions = loop->loop.facts.reductions;
+  ir_exprs arrays = {0};
+  IR_EACH (reduction, reductions)
+    IR_PUSH(arrays, start_accumulators(b, reduction, width));
+
+  struct ir_stmt *outer = ir_emit_for(b, "block", ir_zero(blocks->type), blocks, NULL);
+  struct ir_builder block = ir_inside(b, &outer->body);
+  struct ir_expr *first = plus(loop->loop.lower, ir_binary_int(IR_MUL, ir_ref(outer->dest), width));
+  struct ir_expr *lane;
+  struct ir_builder each = across(&block, width, &lane);
+  struct ir_renaming renaming = {0};
+  ir_rename_fresh(&renaming, b->function, ir_assigned(loop->body));
+  ir_rename(&renaming, loop->dest,
+            ir_let(&each, loop->dest->name, plus(first, ir_convert(first->type, lane))));
+  ir_list stores = {0};
+  struct ir_builder after = ir_inside(b, &stores);
+  for (size_t r = 0; r < reductions.count; r++) {
+    struct ir_expr *own = ir_copy_expr(&renaming, ir_ref(reductions.items[r]->var));
+    struct ir_expr *place = element(arrays.items[r], own->type, lane);
+    ir_emit_assign(&each, own->var, ir_emit_load(&each, own->type, place));
+    ir_emit_store(&after, place, own);
+  }
+  ir_append(&each, ir_copy_list(&renaming, loop->body));
+  ir_append(&each, stores);
+
+  for (size_t r = 0; r < reductions.count; r++)
+    fold_accumulators(b, reductions.items[r], arrays.items[r], width);
+}
+
+/* LOOP itself is left with the iterations that fill no block. */
+static ir_list with_accumulators(struct ir_function *function, struct ir_stmt *loop,
+                                 unsigned width) {
+  ir_list code = {0};
+  struct ir_builder b = {NULL, function, &code, loop->at};
+  enum ir_type type = loop->dest->type;
+  struct ir_expr *trips =
+      greatest(minus(wide(loop->loop.upper), wide(loop->loop.lower)), number(0));
+  struct ir_expr *blocks = ir_let(&b, "blocks", ir_convert(type, quotient(trips, number(width))));
+  struct ir_builder some = when(&b, below(ir_zero(type), blocks));
+  emit_blocks(&some, loop, width, blocks);
+  loop->loop.lower = ir_let(&b, NULL, plus(loop->loop.lower, ir_binary_int(IR_MUL, blocks, width)));
+  loop->loop.facts = (struct ir_loop_facts){0};
+  IR_PUSH(code, loop);
+  return code;
+}
+
+static bool vectorise_list(struct ir_function *function, ir_list *list) {
+  bool found = false;
+  for (size_t at = list->count; at--;) {
+    struct ir_stmt *stmt = list->items[at];
+    if (!is_vectorisable(stmt)) {
+      found |= vectorise_list(function, &stmt->body);
+      found |= vectorise_list(function, &stmt->orelse);
+      continue;
+    }
+    found = true;
+    unsigned width = accumulators_for(stmt);
+    if (width)
+      ir_splice(list, at, with_accumulators(function, stmt, width));
+    else
+      stmt->loop.facts.simd = true;
+  }
+  return found;
+}
+
+bool vectorise(struct ir_function *function) {
+  return vectorise_list(function, &function->body);
+}

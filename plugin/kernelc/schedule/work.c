@@ -1,0 +1,82 @@
+/* Estimates of how much a piece of code does.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/work.h"
+#include "kernelc/analyse/extreme.h"
+#include "kernelc/schedule/arithmetic.h"
+
+enum { UNKNOWN_TRIPS = 24, DIVISION = 8, LIBRARY_MATH = 40, ATOMIC = 20, CALL = 100 };
+
+static struct ir_expr *exact_trips(struct scope *scope, struct ir_stmt *loop) {
+  if (loop->kind != IR_FOR)
+    return NULL;
+  struct ir_expr *trips = minus(wide(loop->loop.upper), wide(loop->loop.lower));
+  return loop == scope->stmt ? trips : invariant_form(scope, trips, loop);
+}
+
+struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop) {
+  struct ir_expr *trips = exact_trips(scope, loop);
+  if (trips)
+    return greatest(trips, number(0));
+  poly_list unchecked = {0};
+  const struct poly *count = loop->kind == IR_FOR ? trip_count(scope, loop) : NULL;
+  const struct poly *fewest = poly_extreme(scope, count, LOWEST, scope->stmt, &unchecked);
+  const struct poly *most = poly_extreme(scope, count, HIGHEST, scope->stmt, &unchecked);
+  const struct poly *twice = poly_add(fewest, most);
+  return twice ? quotient(greatest(poly_expr(twice), number(0)), number(2)) : number(UNKNOWN_TRIPS);
+}
+
+static double expression_cost(const struct ir_expr *expr) {
+  if (expr->kind != IR_APPLY)
+    return 0;
+  enum ir_op op = expr->apply.op;
+  double cost = ir_is_float(expr->type) ? 1 : 0.25;
+  if (op == IR_DIV || op == IR_REM || op == IR_SQRT)
+    cost = DIVISION;
+  else if (ir_op_class_of(op) == IR_CLASS_MATH && op != IR_FMA && op != IR_FMIN && op != IR_FMAX)
+    cost = LIBRARY_MATH;
+  for (unsigned a = 0; a < ir_op_operands(op); a++)
+    cost += expression_cost(expr->apply.args[a]);
+  return cost;
+}
+
+static double own_cost(struct ir_stmt *stmt) {
+  double cost = stmt->kind == IR_CALL     ? CALL
+                : stmt->kind == IR_ATOMIC ? ATOMIC
+                                          : stmt->kind != IR_ASSIGN;
+  IR_EACH (operand, ir_operands(stmt))
+    cost += expression_cost(*operand);
+  return cost;
+}
+
+static void add_operations(struct scope *scope, ir_list list, double *fixed,
+                           struct ir_expr **varying) {
+  IR_EACH (stmt, list) {
+    *fixed += own_cost(stmt);
+    if (!ir_is_loop(stmt)) {
+      add_operations(scope, stmt->body, fixed, varying);
+      add_operations(scope, stmt->orelse, fixed, varying);
+      continue;
+    }
+    double inner_fixed = 0;
+    struct ir_expr *inner = NULL;
+    add_operations(scope, stmt->body, &inner_fixed, &inner);
+    inner = inner ? plus(inner, ir_float(IR_F64, inner_fixed)) : ir_float(IR_F64, inner_fixed);
+    inner = times(ir_convert(IR_F64, typical_trips(scope, stmt)), inner);
+    *varying = *varying ? plus(*varying, inner) : inner;
+  }
+}
+
+struct ir_expr *operations_in(struct scope *scope) {
+  double fixed = 0;
+  struct ir_expr *varying = NULL;
+  add_operations(scope, ir_list_of(scope->stmt), &fixed, &varying);
+  return varying ? varying : ir_float(IR_F64, fixed);
+}
+
+bool is_uneven(struct scope *scope) {
+  IR_EACH (stmt, ir_flatten(scope->stmt->body))
+    if (stmt->kind == IR_CALL || (ir_is_jump(stmt) && ir_is_loop(stmt->target)) ||
+        (ir_is_loop(stmt) && !exact_trips(scope, stmt)))
+      return true;
+  return false;
+}

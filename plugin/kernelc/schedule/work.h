@@ -1,0 +1,17 @@
+/* Estimates of how much a piece of code does.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_SCHEDULE_WORK_H
+#define OFFRAMP_SCHEDULE_WORK_H
+
+#include "kernelc/analyse/poly.h"
+
+/* A typical trip count of LOOP, which lies in SCOPE, as an i64 that is valid before the scope. */
+struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop);
+
+/* The simple operations that SCOPE's statement does, as an f64 that is valid before it. */
+struct ir_expr *operations_in(struct scope *scope);
+
+/* Whether some iterations of SCOPE's loop may take much longer than others. */
+bool is_uneven(struct scope *scope);
+
+#endif
