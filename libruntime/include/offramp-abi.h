@@ -34,6 +34,7 @@ enum offramp_map_flag {
   OFFRAMP_MAP_UNBOUNDED = 1 << 9,    /* a pointer with no extent: `start` finds its target */
   OFFRAMP_MAP_CONSTANT = 1 << 10,    /* static and never written, so it may stay on the device */
   OFFRAMP_MAP_UNUSED = 1 << 11,      /* the region never follows this pointer */
+  OFFRAMP_MAP_KEEP_UNCHANGED = 1 << 12, /* maybe read-only: copy back only bytes that differ */
 };
 
 /* One subscript of a section with several. */

@@ -74,11 +74,11 @@ const char *level_name(unsigned levels) {
 
 class checker {
 public:
-  bool run(tree *body) {
+  verdict run(tree *body) {
     walk(body);
     for (const auto &jump : gotos)
       check_goto(jump.first, jump.second);
-    return has_directives && is_right;
+    return !has_directives ? verdict::no_directives : is_right ? verdict::right : verdict::wrong;
   }
 
 private:
@@ -169,6 +169,7 @@ private:
 
   void check_directive(const marker &mark) {
     const dir_construct construct = mark.directive->construct;
+    has_directives = true;
     bool is_for_device = construct == DIR_LOOP || construct == DIR_ATOMIC || construct == DIR_CACHE;
     const directive *outer =
         innermost(place, [](const directive *d) { return d->construct == DIR_ATOMIC; });
@@ -179,7 +180,6 @@ private:
                outer->name);
     else if (construct == DIR_LOOP)
       check_levels(mark.directive);
-    has_directives = true;
     is_right &= check_operands(mark) && !outer;
   }
 
@@ -211,6 +211,7 @@ private:
     } else {
       error_at(mark.at, "%qs cannot take the place of a statement; put it in braces",
                mark.directive->name);
+      has_directives = true;
       is_right = false;
     }
   }
@@ -261,7 +262,7 @@ private:
 
 } // namespace
 
-bool check_function(tree *body) {
+verdict check_function(tree *body) {
   return checker().run(body);
 }
 

@@ -11,6 +11,10 @@ bool is_closure_type(tree type) {
   return c_dialect_cxx() && LAMBDA_TYPE_P(type);
 }
 
+bool is_yet_to_be_deduced(tree type) {
+  return c_dialect_cxx() && type_uses_auto(type);
+}
+
 bool is_this_pointer(tree pointer) {
   STRIP_NOPS(pointer);
   return c_dialect_cxx() && is_this_parameter(pointer);

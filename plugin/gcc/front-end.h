@@ -8,6 +8,8 @@
 namespace offramp {
 
 bool is_closure_type(tree type);
+/* As the type of `auto f = [] {}` is, until its initialiser has been parsed. */
+bool is_yet_to_be_deduced(tree type);
 bool is_this_pointer(tree pointer);
 /* Whether VARIABLE is a constant of C++ that needs no storage, and so may have none. */
 bool is_named_constant(tree variable);

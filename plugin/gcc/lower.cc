@@ -74,11 +74,15 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
 
 /* GCC announces only the outermost of GNU C's nested functions. */
 void lower_function(tree function) {
-  if (check_function(&DECL_SAVED_TREE(function)) && errorcount == errors_of_lowering) {
+  const verdict found = check_function(&DECL_SAVED_TREE(function));
+  if (found == verdict::right && errorcount == errors_of_lowering) {
     survey_function(function);
     lower_directives(&DECL_SAVED_TREE(function));
     save_parameter_bounds(function);
     forget_folded_expressions();
+  } else if (found != verdict::no_directives) {
+    /* GCC goes on after an error, and would warn about the code that stands for directives. */
+    DECL_SAVED_TREE(function) = build_call_expr(builtin_decl_explicit(BUILT_IN_TRAP), 0);
   }
   cgraph_node *node = c_dialect_cxx() ? nullptr : cgraph_node::get(function);
   for (node = node ? first_nested_function(node) : nullptr; node;

@@ -126,6 +126,9 @@ int directive_record::add_map(const section &data, unsigned flags) {
   maps.back().flags |= flags;
   if (data.is_constant)
     maps.back().flags &= ~OFFRAMP_MAP_FROM;
+  else if (TYPE_READONLY(strip_array_types(data.element)))
+    /* Another pointer may write to it, or it may lie in read-only memory. */
+    maps.back().flags |= OFFRAMP_MAP_KEEP_UNCHANGED;
   return static_cast<int>(maps.size()) - 1;
 }
 

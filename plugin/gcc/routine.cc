@@ -161,8 +161,8 @@ void note_routine(const directive *routine) {
 }
 
 void apply_routine(const directive *routine, tree declaration) {
-  /* The type of `auto f = [] {}` is not known yet. */
-  if (TREE_CODE(declaration) == FUNCTION_DECL || (c_dialect_cxx() && VAR_P(declaration)))
+  bool may_hold_lambda = VAR_P(declaration) && is_yet_to_be_deduced(TREE_TYPE(declaration));
+  if (TREE_CODE(declaration) == FUNCTION_DECL || may_hold_lambda)
     applied.insert(routine);
 }
 

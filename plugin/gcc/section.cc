@@ -134,6 +134,13 @@ section locate_target(code &out, tree pointer, const char *name, bool with_place
   return data;
 }
 
+void set_extent(section &target, bool is_one_element) {
+  if (is_one_element || is_this_pointer(target.object))
+    target.bytes = size_of(target.element);
+  else
+    target.flags = OFFRAMP_MAP_UNBOUNDED;
+}
+
 dimension evaluate_dimension(code &out, const marker &mark, const dir_subscript *subscript,
                              tree type, tree object) {
   dimension result = {word(0), word(1), out.save(size_of(TREE_TYPE(type))), false};
@@ -202,6 +209,50 @@ bool only_looks_up(const dir_clause *clause) {
          (clause->map_flags & (OFFRAMP_MAP_PRESENT | OFFRAMP_MAP_IF_PRESENT));
 }
 
+/* Whether some clause of DIRECTIVE names a member of what POINTER points to. */
+bool names_member(const directive *directive, const dir_variable *pointer) {
+  const std::string prefix = pointer->text + std::string("->");
+  IR_EACH (clause, directive->clauses)
+    IR_EACH (variable, clause->variables)
+      if (strncmp(variable->text, prefix.c_str(), prefix.size()) == 0)
+        return true;
+  return false;
+}
+
+/* To OpenACC a pointer with no range is a scalar, but to nvc it is the first element of its
+   target.  Programs rely on that where the scalar would be of no use. */
+enum class pointer_meaning { itself, target, one_struct, whichever_is_present };
+
+pointer_meaning meaning_of(const marker &mark, const dir_clause *clause,
+                           const dir_variable *variable) {
+  const dir_construct construct = mark.directive->construct;
+  if (!is_bare_pointer(mark, variable))
+    return pointer_meaning::itself;
+  tree object = base_object(mark, variable), target = TREE_TYPE(TREE_TYPE(object));
+  if (only_looks_up(clause) || variable->base_is_value)
+    return pointer_meaning::target;
+  if (construct == DIR_DECLARE || (DECL_P(object) && declared_bound(object)))
+    return pointer_meaning::itself;
+  if ((construct == DIR_EXIT_DATA || construct == DIR_UPDATE) && DECL_P(object) &&
+      !DECL_HAS_VALUE_EXPR_P(object))
+    return pointer_meaning::whichever_is_present;
+  if (construct == DIR_EXIT_DATA)
+    return pointer_meaning::target;
+  bool is_struct = RECORD_OR_UNION_TYPE_P(target) && COMPLETE_TYPE_P(target);
+  return is_struct && (construct == DIR_ENTER_DATA || names_member(mark.directive, variable))
+             ? pointer_meaning::one_struct
+             : pointer_meaning::itself;
+}
+
+section pointer_or_target(code &out, tree pointer, const char *name) {
+  section data = pointer_target(out, pointer, name);
+  tree is_present = call_runtime(out.at, "acc_is_present", integer_type_node,
+                                 {address_of(pointer), size_of(TREE_TYPE(pointer))});
+  data.start = data.base = out.save(fold_build3(COND_EXPR, ptr_type_node, is_nonzero(is_present),
+                                                as_address(address_of(pointer)), data.base));
+  return data;
+}
+
 const char *subscript_problem(const marker &mark, const dir_subscript *subscript, tree type,
                               tree object) {
   if (!is_pointer(type) && !is_array(type))
@@ -268,10 +319,7 @@ section whole_object(code &out, tree object, const char *name) {
 
 section pointer_target(code &out, tree pointer, const char *name) {
   section data = locate_target(out, pointer, name, false);
-  if (is_this_pointer(pointer))
-    data.bytes = size_of(data.element);
-  else
-    data.flags = OFFRAMP_MAP_UNBOUNDED;
+  set_extent(data, false);
   return data;
 }
 
@@ -299,16 +347,23 @@ section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
         object = element_at(object, mark.operand(subscript->lower));
     return locate_target(out, object, variable->text, true);
   }
-  if (only_looks_up(clause) && is_bare_pointer(mark, variable))
-    return pointer_target(out, object, variable->text);
-  return evaluate_section(out, mark, variable);
+  const pointer_meaning meaning = meaning_of(mark, clause, variable);
+  if (meaning == pointer_meaning::itself)
+    return evaluate_section(out, mark, variable);
+  if (meaning == pointer_meaning::whichever_is_present)
+    return pointer_or_target(out, object, variable->text);
+  bool may_attach = !only_looks_up(clause) && !variable->base_is_value && may_be_attached(object);
+  section data = locate_target(out, object, variable->text, may_attach);
+  set_extent(data, meaning == pointer_meaning::one_struct);
+  return data;
 }
 
 bool names_target(const marker &mark, const dir_clause *clause, const dir_variable *variable) {
   tree object = base_object(mark, variable);
   if (!is_pointer(TREE_TYPE(object)))
     return false;
-  return variable->subscripts.count > 0 || variable->base_is_value || only_looks_up(clause) ||
+  return variable->subscripts.count > 0 ||
+         meaning_of(mark, clause, variable) != pointer_meaning::itself ||
          (clause->map_flags & OFFRAMP_MAP_POINTER_ONLY) ||
          (DECL_P(object) && declared_bound(object));
 }
