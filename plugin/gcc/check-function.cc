@@ -2,6 +2,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/check.h"
 
+#include "gcc/declare.h"
+
 namespace offramp {
 namespace {
 
@@ -128,9 +130,9 @@ private:
       check_entry(jump, "goto", from, label->second);
       return;
     }
-    /* A computed goto runs no exit code, so each label that it may reach must be in sight. */
+    /* A computed goto runs no exit code, and may reach any label. */
     for (const auto &candidate : labels)
-      for (const frame *left = from; FORCED_LABEL(candidate.first) && left; left = left->outer)
+      for (const frame *left = from; left; left = left->outer)
         if (left->directive && !encloses(left, candidate.second))
           return refuse_jump(jump, "goto *", "leave", left->directive);
   }
@@ -180,7 +182,8 @@ private:
                outer->name);
     else if (construct == DIR_LOOP)
       check_levels(mark.directive);
-    is_right &= check_operands(mark) && !outer;
+    is_right &=
+        check_operands(mark) && !outer && (construct != DIR_DECLARE || check_declare(mark, true));
   }
 
   void check_list(tree list) {

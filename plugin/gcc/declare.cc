@@ -58,43 +58,53 @@ void add_static_data(marker mark, const dir_clause *clause, const dir_variable *
     varpool_node::get_create(variable)->force_output = DECL_PRESERVE_P(variable) = 1;
 }
 
-bool declare_variable(const marker &mark, const dir_clause *clause, const dir_variable *item,
-                      bool is_in_block) {
-  tree variable = named_variable(base_object(mark, item));
-  bool is_static = variable && VAR_P(variable) && is_global_var(variable) &&
-                   TREE_CODE(TREE_TYPE(variable)) != REFERENCE_TYPE &&
-                   !DECL_THREAD_LOCAL_P(variable);
-  bool is_local = is_in_block && clause->kind != DIR_CLAUSE_LINK &&
-                  (!is_static || needs_block(clause) || !TREE_STATIC(variable) ||
-                   !decl_function_context(variable));
-  if (is_local)
-    return true;
-  if (needs_block(clause)) {
+/* The variable with static storage that ITEM is, or null. */
+tree static_variable(const marker &mark, const dir_variable *item) {
+  tree object = base_object(mark, item);
+  return VAR_P(object) && is_global_var(object) && !DECL_THREAD_LOCAL_P(object) ? object
+                                                                                : NULL_TREE;
+}
+
+/* In a block only a `static` of the function's own does, and whatever `link` names. */
+bool lasts_for_program(const dir_clause *clause, tree variable, bool is_in_block) {
+  return !is_in_block || clause->kind == DIR_CLAUSE_LINK ||
+         (variable && TREE_STATIC(variable) && decl_function_context(variable) &&
+          !needs_block(clause));
+}
+
+bool check_variable(const dir_clause *clause, const dir_variable *item, tree variable) {
+  if (needs_block(clause))
     error_at(item->at, "%qs in %<declare%> must be inside a function", clause->name);
-    return false;
-  }
-  if (!is_static) {
+  else if (!variable)
     error_at(item->at, "%qs in %qs must be a whole variable with static storage", item->text,
              clause->name);
-    return false;
-  }
-  if (is_declared_on_device(variable) || is_named_constant(variable))
-    return true;
-  bool is_address = clause->kind == DIR_CLAUSE_DEVICEPTR;
-  declare_attribute(variable, is_address ? data_attribute::deviceptr : data_attribute::mapped);
-  if (clause->kind == DIR_CLAUSE_MAP)
-    add_static_data(mark, clause, item, variable);
-  return true;
+  return !needs_block(clause) && variable;
 }
 
 } // namespace
 
-bool declare_static_data(const marker &mark, bool is_in_block) {
+bool check_declare(const marker &mark, bool is_in_block) {
   bool is_right = true;
   IR_EACH (clause, mark.directive->clauses)
-    IR_EACH (item, clause->variables)
-      is_right &= declare_variable(mark, clause, item, is_in_block);
+    IR_EACH (item, clause->variables) {
+      tree variable = static_variable(mark, item);
+      if (lasts_for_program(clause, variable, is_in_block))
+        is_right &= check_variable(clause, item, variable);
+    }
   return is_right;
+}
+
+void declare_static_data(const marker &mark, bool is_in_block) {
+  IR_EACH (clause, mark.directive->clauses)
+    IR_EACH (item, clause->variables) {
+      tree variable = static_variable(mark, item);
+      if (!lasts_for_program(clause, variable, is_in_block) || is_named_constant(variable))
+        continue;
+      bool is_address = clause->kind == DIR_CLAUSE_DEVICEPTR;
+      declare_attribute(variable, is_address ? data_attribute::deviceptr : data_attribute::mapped);
+      if (clause->kind == DIR_CLAUSE_MAP)
+        add_static_data(mark, clause, item, variable);
+    }
 }
 
 void emit_static_data() {

@@ -7,9 +7,11 @@
 
 namespace offramp {
 
-/* Checks MARK, and takes note of its variables that live on the device for the whole program.  In a
-   block, the others last as long as the block and are left to lower_data. */
-bool declare_static_data(const marker &mark, bool is_in_block);
+/* Reports what MARK cannot declare where it stands, and returns whether all is right. */
+bool check_declare(const marker &mark, bool is_in_block);
+/* Takes note of MARK's variables that live on the device for the whole program.  In a block, the
+   others last as long as the block and are left to lower_data. */
+void declare_static_data(const marker &mark, bool is_in_block);
 /* Makes the constructor that tells the runtime of them, once the unit is parsed. */
 void emit_static_data();
 

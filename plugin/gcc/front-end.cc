@@ -74,10 +74,8 @@ void add_parsed_call(location_t at, tree function, tree arguments) {
 void allow_address(tree declaration) {
   bool is_automatic = TREE_CODE(declaration) == PARM_DECL ||
                       (VAR_P(declaration) && !DECL_HARD_REGISTER(declaration));
-  if (!c_dialect_cxx() && is_automatic && DECL_REGISTER(declaration)) {
-    DECL_REGISTER(declaration) = 0;
+  if (!c_dialect_cxx() && is_automatic)
     DECL_LANG_FLAG_4(declaration) = 0; /* C_DECL_REGISTER, whose header excludes cp-tree.h */
-  }
 }
 
 void forget_folded_expressions() {

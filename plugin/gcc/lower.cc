@@ -119,7 +119,7 @@ void apply_declare(const directive *declare, tree arguments) {
   }
   for (tree operand = TREE_CHAIN(arguments); operand; operand = TREE_CHAIN(operand))
     mark.operands.push_back(TREE_VALUE(operand));
-  if (check_operands(mark))
+  if (check_operands(mark) && check_declare(mark, false))
     declare_static_data(mark, false);
 }
 
