@@ -203,7 +203,11 @@ static struct ir_expr *value_at(const struct counted *c, const struct induction 
         ir_binary(IR_MUL, ir_binary(IR_SUB, counter, lower), ir_convert(IR_I32, induction->step)));
   enum ir_type type = induction->var->type == IR_PTR ? IR_I64 : IR_U64;
   struct ir_expr *done = ir_binary(IR_SUB, ir_convert(type, counter), ir_convert(type, lower));
-  struct ir_expr *moved = ir_binary(IR_MUL, done, ir_convert(type, induction->step));
+  struct ir_expr *step = induction->step;
+  /* A step that was loaded for this loop has no value unless the loop runs. */
+  if (is_last && step->kind != IR_INT)
+    step = ir_select(ir_binary(IR_LT, lower, c->counting.upper), step, ir_zero(IR_I64));
+  struct ir_expr *moved = ir_binary(IR_MUL, done, ir_convert(type, step));
   return advanced(induction->start, ir_convert(IR_I64, moved));
 }
 

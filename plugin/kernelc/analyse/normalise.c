@@ -74,6 +74,17 @@ static void shape_loops(struct ir_function *function, const struct ir_region *re
   }
 }
 
+static void drop_unused_variables(struct ir_function *function) {
+  ir_index(function);
+  ir_vars kept = {0};
+  IR_EACH (var, function->vars)
+    if (var->assignments || var->reads) {
+      var->id = (unsigned)kept.count;
+      IR_PUSH(kept, var);
+    }
+  function->vars = kept;
+}
+
 void normalise_function(struct ir_function *function, const struct ir_region *region) {
   simplify_function(function);
   shape_loops(function, region);
@@ -83,4 +94,5 @@ void normalise_function(struct ir_function *function, const struct ir_region *re
     simplify_function(function);
   if (merge_choices(function))
     simplify_function(function);
+  drop_unused_variables(function);
 }
