@@ -22,8 +22,8 @@ bool is_this_pointer(tree pointer) {
 
 bool is_named_constant(tree variable) {
   return c_dialect_cxx() && VAR_P(variable) && DECL_EXTERNAL(variable) &&
-         DECL_INITIALIZED_IN_CLASS_P(variable) && !DECL_INLINE_VAR_P(variable) &&
-         decl_constant_var_p(variable);
+         DECL_LANG_SPECIFIC(variable) && DECL_INITIALIZED_IN_CLASS_P(variable) &&
+         !DECL_INLINE_VAR_P(variable) && decl_constant_var_p(variable);
 }
 
 tree integer_constant(tree expression) {
