@@ -98,7 +98,8 @@ public:
     for (tree variable : variables_in(body))
       if (!declared.count(variable) && !region.is_carrier(variable))
         replace(variable);
-    entry.add(body);
+    pass_sizes();
+ entry.add(body);
     entry.add(exit.finish());
     return entry.finish();
   }
@@ -110,6 +111,17 @@ private:
   code entry, exit;
   const variable_set changed, needed, counters;
   const bool calls;
+
+  void pass_sizes() {
+    std::map<tree, tree> passed;
+    rewrite(&body, [&](tree node) {
+      if (!is_outer_size(node))
+        return NULL_TREE;
+      if (!passed[node])
+        passed[node] = region.pass_value(node, nullptr);
+      return passed[node];
+    });
+  }
 
   void replace(tree variable) {
     data_attribute attribute = visible_attribute(mark, variable);

@@ -87,6 +87,10 @@ void add_outer_size(tree size) {
   outer_sizes.insert(size);
 }
 
+bool is_outer_size(tree node) {
+ return TREE_CODE(node) == SAVE_EXPR && outer_sizes.count(node);
+}
+
 void for_each_size(tree type, const std::function<void(tree *)> &visitor) {
   if (type == error_mark_node || !variably_modified_type_p(type, NULL_TREE))
     return;
@@ -151,7 +155,7 @@ void for_each_child(tree node, const std::function<void(tree *)> &visitor) {
   case SIZEOF_EXPR:
     return;
   default:
-    if (EXPR_P(node) && !(TREE_CODE(node) == SAVE_EXPR && outer_sizes.count(node)))
+    if (EXPR_P(node) && !is_outer_size(node))
       for (int i = 0; i < TREE_OPERAND_LENGTH(node); i++)
         offer(&TREE_OPERAND(node, i));
   }
@@ -316,7 +320,7 @@ tree stand_in(code &scope, tree type, const char *name) {
   tree variable = scope.temporary(TYPE_MAIN_VARIANT(type), "local");
   /* The C++ front end knows `this` by its name. */
   if (name && strcmp(name, "this") != 0)
- DECL_NAME(variable) = get_identifier(name);
+    DECL_NAME(variable) = get_identifier(name);
   suppress_warnings(variable);
   return variable;
 }

@@ -38,6 +38,7 @@ bool same_object(tree a, tree b);
    Expressions inside share them, but nothing here enters them.  Forgets the last function's. */
 void set_outer_sizes(const std::set<tree> &sizes);
 void add_outer_size(tree size);
+bool is_outer_size(tree node);
 /* Calls VISITOR on the place of each size and bound in TYPE that is not a constant. */
 void for_each_size(tree type, const std::function<void(tree *)> &visitor);
 void for_each_child(tree node, const std::function<void(tree *)> &visitor);
