@@ -5,7 +5,13 @@
 
 #include "gcc/syntax.h"
 
+#include "directive/directive.h"
+
 namespace offramp {
+
+inline bool runs_on_device(const directive *directive) {
+ return dir_is_compute(directive) || directive->has_loop;
+}
 
 enum class use { read, write, address };
 

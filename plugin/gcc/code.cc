@@ -140,6 +140,12 @@ tree code::finish() {
   tree block = build3_loc(at, BIND_EXPR, void_type_node, variables,
                           statements ? statements : alloc_stmt_list(), NULL_TREE);
   TREE_SIDE_EFFECTS(block) = 1;
+  /* A debugger finds variables through scopes. */
+  tree named = variables;
+  while (named && DECL_IGNORED_P(named))
+    named = DECL_CHAIN(named);
+  if (named)
+    BIND_EXPR_BLOCK(block) = build_block(variables, NULL_TREE, NULL_TREE, NULL_TREE);
   return block;
 }
 

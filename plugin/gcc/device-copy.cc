@@ -64,6 +64,11 @@ static tree options_for_lifting(tree function) {
   return node;
 }
 
+void keep_inline_body(tree function) {
+  if (DECL_EXTERNAL(function) && !opt_for_fn(function, optimize))
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options_for_lifting(function);
+}
+
 /* ATTRIBUTES without those that forbid copying or inlining, which speak of host code. */
 static tree without_barriers(tree attributes) {
   attributes = copy_list(attributes);

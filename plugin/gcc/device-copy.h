@@ -11,6 +11,9 @@ namespace offramp {
    be copied. */
 tree make_device_copy(tree function);
 
+/* At -O0 GCC would forget the body of FUNCTION, an inline definition of C, before it is copied. */
+void keep_inline_body(tree function);
+
 /* Has GCC give the copies a few optimisations that are not among its early ones. */
 void add_device_passes();
 

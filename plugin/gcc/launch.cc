@@ -73,7 +73,8 @@ launch::launch(code &out, const marker &mark) : out(out), mark(mark), record(out
 tree launch::pass(tree value, const region_argument &argument) {
   tree type = POINTER_TYPE_P(TREE_TYPE(value)) ? ptr_type_node : TREE_TYPE(value);
   std::string name = carrier_prefix + std::to_string(carriers.size());
-  tree carrier = stand_in(out, type, name.c_str());
+  tree carrier = stand_in(out, type, nullptr);
+ DECL_NAME(carrier) = get_identifier(name.c_str());
   out.assign(carrier, value);
   carriers.push_back(carrier);
   region.arguments.push_back(argument);
@@ -140,6 +141,12 @@ unsigned launch::number_of(tree carrier) const {
 
 bool launch::is_carrier(tree variable) const {
   return number_of(variable) < carriers.size();
+}
+
+bool launch::may_be_absent(tree variable) const {
+  return std::any_of(record.sections().begin(), record.sections().end(), [&](const section &data) {
+    return data.variable == variable && (data.flags & OFFRAMP_MAP_IF_PRESENT);
+  });
 }
 
 void launch::set_num_gangs(tree value) {

@@ -125,7 +125,7 @@ private:
       add(after_regions[directive], live);
     variable_set after = live;
     step(*marked_body(node), live);
-    if (dir_is_compute(directive) || directive->has_loop)
+    if (runs_on_device(directive))
       add(live, after);
     add_reads(SWITCH_STMT_COND(node), live);
   }

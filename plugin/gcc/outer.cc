@@ -99,7 +99,7 @@ public:
       if (!declared.count(variable) && !region.is_carrier(variable))
         replace(variable);
     pass_sizes();
- entry.add(body);
+    entry.add(body);
     entry.add(exit.finish());
     return entry.finish();
   }
@@ -248,7 +248,7 @@ private:
     if (attribute == data_attribute::mapped || is_atomic(object) ||
         (is_copied(variable, object) && is_observable(variable))) {
       tree mapped = in_memory(object, name);
-      if (!can_promote(variable, object))
+      if (!can_promote(variable, object) || region.may_be_absent(variable))
         return mapped;
       tree promoted = local(TREE_TYPE(object), name, mapped);
       if (changed.count(variable))
@@ -267,7 +267,7 @@ private:
 
   /* The host could do nothing with the device address that it would get back. */
   void check_pointer(tree variable) const {
-    if (changed.count(variable) && is_observable(variable)) {
+    if (changed.count(variable) && (!is_plain_local(variable) || is_live_after(mark.directive, variable))) {
       error_at(mark.at, "the host may read pointer %qE after %<kernels%> has changed it",
                DECL_NAME(variable));
       inform(mark.at, "use a pointer that is declared inside the region");

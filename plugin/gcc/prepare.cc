@@ -9,6 +9,7 @@
 #include "gcc/outline.h"
 #include "gcc/plugin.h"
 #include "gcc/routine.h"
+#include "gcc/tokens.h"
 
 namespace offramp {
 
@@ -71,7 +72,18 @@ static void prepare() {
   edit_callers(host, is_loop_marker, remove_loop_markers);
 }
 
+/* Only once the unit has a directive, since one with none must compile as it always did. */
+static void keep_inline_bodies(void *data, void * /*unused*/) {
+  static std::vector<tree> waiting;
+  tree function = static_cast<tree>(data);
+  if (!c_dialect_cxx() && DECL_EXTERNAL(function))
+    waiting.push_back(keep_alive(function));
+  for (; !waiting.empty() && !all_directives().empty(); waiting.pop_back())
+    keep_inline_body(waiting.back());
+}
+
 void start_outline() {
+  on_event(PLUGIN_PRE_GENERICIZE, keep_inline_bodies);
   add_unit_pass("offramp_prepare", PASS_POS_INSERT_AFTER, "build_ssa_passes", prepare);
   add_device_passes();
 }

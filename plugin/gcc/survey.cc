@@ -14,10 +14,6 @@ static struct {
   std::map<const directive *, variable_set> live_after;
 } facts;
 
-static bool runs_on_device(const directive *directive) {
-  return dir_is_compute(directive) || directive->has_loop;
-}
-
 static std::set<tree> find_outer_sizes(tree function) {
   std::set<tree> sizes;
   auto add_sizes = [&](tree decl) {

@@ -88,7 +88,7 @@ void add_outer_size(tree size) {
 }
 
 bool is_outer_size(tree node) {
- return TREE_CODE(node) == SAVE_EXPR && outer_sizes.count(node);
+  return TREE_CODE(node) == SAVE_EXPR && outer_sizes.count(node);
 }
 
 void for_each_size(tree type, const std::function<void(tree *)> &visitor) {
@@ -316,12 +316,17 @@ variable_set variables_in(tree node) {
   return variables;
 }
 
+/* The C++ front end takes any variable called `this` for the real one. */
+static bool is_identifier(const char *name) {
+  return *name && !strpbrk(name, "[(.-*: ") && strcmp(name, "this") != 0;
+}
+
 tree stand_in(code &scope, tree type, const char *name) {
   tree variable = scope.temporary(TYPE_MAIN_VARIANT(type), "local");
-  /* The C++ front end knows `this` by its name. */
-  if (name && strcmp(name, "this") != 0)
+  if (name && is_identifier(name)) {
     DECL_NAME(variable) = get_identifier(name);
-  suppress_warnings(variable);
+    DECL_IGNORED_P(variable) = 0;
+  }
   return variable;
 }
 

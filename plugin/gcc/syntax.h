@@ -58,7 +58,7 @@ std::vector<tree> statements_of(tree body);
 variable_set declared_in(tree node);
 variable_set variables_in(tree node);
 
-/* A local of SCOPE that stands in for the user's NAME, which may be null. */
+/* A local of SCOPE that stands in for the user's NAME, which may be null, in a debugger too. */
 tree stand_in(code &scope, tree type, const char *name);
 /* A new reference in SCOPE to the TYPE at ADDRESS; the result is what it refers to. */
 tree refer_to(code &scope, tree type, tree address, const char *name);
