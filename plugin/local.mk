@@ -46,6 +46,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/code.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/data.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/declare.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/device-copy.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/device-passes.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/front-end.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/launch.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-atomic.cc

@@ -63,12 +63,13 @@ private:
   }
 
   /* What a region or a loop reads of a listed variable shows in its body. */
- void scan_clauses(tree call) {
+  void scan_clauses(tree call) {
     for (int i = 0; i < call_expr_nargs(call); i++) {
       tree operand = unconverted(CALL_EXPR_ARG(call, i));
       if (TREE_CODE(operand) != ADDR_EXPR)
         scan(operand);
-      else if (!is_variable(bare(TREE_OPERAND(operand, 0))) || !runs_on_device(directive_called(call)))
+      else if (!is_variable(bare(TREE_OPERAND(operand, 0))) ||
+               !runs_on_device(directive_called(call)))
         scan(TREE_OPERAND(operand, 0));
     }
   }

@@ -10,7 +10,7 @@
 namespace offramp {
 
 inline bool runs_on_device(const directive *directive) {
- return dir_is_compute(directive) || directive->has_loop;
+  return dir_is_compute(directive) || directive->has_loop;
 }
 
 enum class use { read, write, address };

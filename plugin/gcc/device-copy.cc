@@ -4,7 +4,7 @@
 
 // clang-format off
 #include "cgraph.h"
-#include "context.h"
+
 #include "gimple.h"
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
@@ -54,7 +54,7 @@ static tree options_for_lifting(tree function) {
   chosen.x_flag_no_inline = 0;
   chosen.x_flag_early_inlining = 1;
   chosen.x_flag_tree_ccp = chosen.x_flag_tree_forwprop = chosen.x_flag_tree_fre = 1;
-  chosen.x_flag_tree_sra = chosen.x_flag_tree_pta = chosen.x_flag_tree_phiprop = 1;
+  chosen.x_flag_tree_sra = chosen.x_flag_tree_pta =  1;
   chosen.x_flag_tree_dce = chosen.x_flag_tree_dse = chosen.x_flag_ssa_phiopt = 1;
   chosen.x_flag_tree_vrp = chosen.x_flag_thread_jumps = chosen.x_flag_tree_bit_ccp = 0;
   chosen.x_flag_partial_inlining = chosen.x_flag_tree_switch_conversion = 0;
@@ -173,37 +173,6 @@ void release_device_copies() {
     if (TREE_OPTIMIZATION(options)->x_optimize > 1)
       DECL_FUNCTION_SPECIFIC_OPTIMIZATION(copy) = options;
   }
-}
-
-namespace {
-
-const pass_data tidy_data = {
-    GIMPLE_PASS, "offramp_tidy", OPTGROUP_NONE, TV_NONE, PROP_ssa, 0, 0, 0, 0};
-
-/* Before GCC 13, the arguments of an inlined std::max stay in memory until much later. */
-class tidy_pass : public gimple_opt_pass {
-public:
-  tidy_pass() : gimple_opt_pass(tidy_data, g) {
-    gimple_opt_pass *early_phiopt = make_pass_phiopt(g);
-    early_phiopt->set_pass_param(0, true);
-    opt_pass **tail = &sub;
-    for (opt_pass *pass : {make_pass_phiprop(g), make_pass_dce(g), make_pass_ccp(g),
-                           make_pass_forwprop(g), early_phiopt, make_pass_dce(g)}) {
-      *tail = pass;
-      tail = &pass->next;
-    }
-  }
-
-  bool gate(function *current) override {
-    return facts_by_copy.count(current->decl);
-  }
-};
-
-} // namespace
-
-void add_device_passes() {
-  register_pass_info place = {new tidy_pass, "cddce", 1, PASS_POS_INSERT_AFTER};
-  register_pass(&place);
 }
 
 } // namespace offramp

@@ -14,7 +14,7 @@ tree make_device_copy(tree function);
 /* At -O0 GCC would forget the body of FUNCTION, an inline definition of C, before it is copied. */
 void keep_inline_body(tree function);
 
-/* Has GCC give the copies a few optimisations that are not among its early ones. */
+/* Adds the pass of device-passes.cc to GCC's early optimisations. */
 void add_device_passes();
 
 } // namespace offramp

@@ -74,7 +74,7 @@ tree launch::pass(tree value, const region_argument &argument) {
   tree type = POINTER_TYPE_P(TREE_TYPE(value)) ? ptr_type_node : TREE_TYPE(value);
   std::string name = carrier_prefix + std::to_string(carriers.size());
   tree carrier = stand_in(out, type, nullptr);
- DECL_NAME(carrier) = get_identifier(name.c_str());
+  DECL_NAME(carrier) = get_identifier(name.c_str());
   out.assign(carrier, value);
   carriers.push_back(carrier);
   region.arguments.push_back(argument);

@@ -29,8 +29,8 @@ public:
   /* ADDRESS came from pass_object. */
   void add_reduction(tree address, ir_reduction_op op, tree type);
   bool is_carrier(tree variable) const;
-/* Whether VARIABLE, which was passed as an object, is under `no_create`. */
- bool may_be_absent(tree variable) const;
+  /* Whether VARIABLE, which was passed as an object, is under `no_create`. */
+  bool may_be_absent(tree variable) const;
 
   /* Adds to `out` the launch of BODY, which names no outer variable but carriers. */
   void finish(tree body);

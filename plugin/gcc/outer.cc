@@ -267,7 +267,8 @@ private:
 
   /* The host could do nothing with the device address that it would get back. */
   void check_pointer(tree variable) const {
-    if (changed.count(variable) && (!is_plain_local(variable) || is_live_after(mark.directive, variable))) {
+    if (changed.count(variable) &&
+        (!is_plain_local(variable) || is_live_after(mark.directive, variable))) {
       error_at(mark.at, "the host may read pointer %qE after %<kernels%> has changed it",
                DECL_NAME(variable));
       inform(mark.at, "use a pointer that is declared inside the region");

@@ -1,0 +1,65 @@
+/* What a region calls reaches the device, whatever the options and attributes say of host code. */
+/* { dg-option-sets -O0 "-Og -g" "-Os -fPIC" "-O3 -fno-inline" "-O2 -flto -g" } */
+/* { dg-additional-sources support/inline-definition.c } */
+#include "check.h"
+
+#include <openacc.h>
+
+enum { N = 300 };
+
+inline int tripled(int x) {
+  return 3 * x;
+}
+
+__attribute__((noipa)) int apart(int x) {
+  return x + 1;
+}
+
+__attribute__((optimize("O0"))) static int unoptimised(int x) {
+  int pair[2] = {x, 2};
+  return pair[x & 1];
+}
+
+static int chosen(int (*function)(int), int x) {
+  return function(x);
+}
+
+static int on_device(int x) {
+  return -x;
+}
+
+#pragma acc routine seq bind(on_device)
+static int on_host(int x) {
+  return x;
+}
+
+static int through(int x) {
+  return on_host(x);
+}
+
+/* Inlined in full, these would make a million calls. */
+#define TWICE(name, inner)                                                                         \
+  static int name(int x) {                                                                         \
+    return x & 1 ? inner(x >> 1) + 1 : inner(x >> 1) * 2 % 7;                                      \
+  }
+#define FOUR_LEVELS(name, inner)                                                                   \
+  TWICE(name##a, inner) TWICE(name##b, name##a) TWICE(name##c, name##b) TWICE(name, name##c)
+FOUR_LEVELS(depth4, apart)
+FOUR_LEVELS(depth8, depth4)
+FOUR_LEVELS(depth12, depth8)
+FOUR_LEVELS(depth16, depth12)
+FOUR_LEVELS(depth20, depth16)
+
+int main(void) {
+  int a[N], bound[N], deep[N];
+#pragma acc parallel loop copyout(a, bound, deep)
+  for (int i = 0; i < N; i++) {
+    a[i] = tripled(i) + apart(i) + unoptimised(i) + chosen(apart, i);
+    bound[i] = through(i);
+    deep[i] = depth20(i * 3001);
+  }
+  CHECK_EACH(i, N, a, 5 * i + 2 + (i & 1 ? 2 : i));
+  CHECK_EACH(i, N, bound, acc_get_device_type() == acc_device_host ? i : -i);
+  CHECK_EACH(i, N, deep, depth20(i * 3001));
+  CHECK_EQUAL(through(4), 4);
+}
