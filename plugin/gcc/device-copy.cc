@@ -54,7 +54,7 @@ static tree options_for_lifting(tree function) {
   chosen.x_flag_no_inline = 0;
   chosen.x_flag_early_inlining = 1;
   chosen.x_flag_tree_ccp = chosen.x_flag_tree_forwprop = chosen.x_flag_tree_fre = 1;
-  chosen.x_flag_tree_sra = chosen.x_flag_tree_pta =  1;
+  chosen.x_flag_tree_sra = chosen.x_flag_tree_pta = 1;
   chosen.x_flag_tree_dce = chosen.x_flag_tree_dse = chosen.x_flag_ssa_phiopt = 1;
   chosen.x_flag_tree_vrp = chosen.x_flag_thread_jumps = chosen.x_flag_tree_bit_ccp = 0;
   chosen.x_flag_partial_inlining = chosen.x_flag_tree_switch_conversion = 0;

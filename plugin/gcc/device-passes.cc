@@ -81,7 +81,7 @@ static bool choose_values(gphi *phi) {
   std::vector<gimple *> alike;
   imm_use_iterator uses;
   use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, gimple_phi_result(phi)) {
+  FOR_EACH_IMM_USE_FAST (use, uses, gimple_phi_result(phi)) {
     gimple *user = USE_STMT(use);
     if (is_load_through(user, gimple_phi_result(phi)) && gimple_vuse(user) == memory &&
         useless_type_conversion_p(TREE_TYPE(gimple_assign_lhs(user)), TREE_TYPE(value)) &&

@@ -3,6 +3,7 @@
 #include "gcc/reduction.h"
 
 #include "gcc/access.h"
+#include "gcc/plugin.h"
 #include "gcc/survey.h"
 
 namespace offramp {
@@ -46,7 +47,7 @@ static bool add_parts(loop_reduction &facts, tree type, int64_t offset) {
         return false;
     return true;
   }
-  facts.parts.push_back({TYPE_MAIN_VARIANT(type), offset});
+  facts.parts.push_back({keep_alive(TYPE_MAIN_VARIANT(type)), offset});
   return true;
 }
 
