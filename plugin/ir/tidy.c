@@ -139,7 +139,8 @@ static bool takes_rest_as_arm(struct rewrite *r, struct ir_stmt *choice) {
   if (!r->done.count || choice->mode == IR_MODE_SINGLE ||
       !ends_by_jumping_to(r->frame, choice->body, r->end) || goes_elsewhere(r->done.items[0]))
     return false;
-  choice->body.count--;
+  tidy_list(r->frame, &choice->body, r->end);
+  tidy_list(r->frame, &choice->orelse, r->next);
   push_reversed(&choice->orelse, r->done);
   drop_unreachable(r);
   keep(r, choice);

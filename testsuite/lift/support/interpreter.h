@@ -83,7 +83,8 @@ static struct value evaluate(struct machine *m, const struct ir_expr *expr) {
   __int128 exact = op == IR_NOT && expr->type == IR_BOOL ? !a.number : compute(m, op, a.number, b.number);
   struct value result = wrap(expr->type, exact);
   result.is_defined = result.number == exact || op == IR_CONVERT || !ir_is_signed(expr->type);
-  if (m->is_strict && !result.is_defined)
+  bool strays = op == IR_OFFSET && (result.number < MEMORY_START || result.number > MEMORY_START + MEMORY_BYTES);
+  if (m->is_strict && (!result.is_defined || strays))
     m->stopped = "overflow";
   return result;
 }
