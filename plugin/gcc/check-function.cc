@@ -85,7 +85,6 @@ public:
 
 private:
   const frame *place = nullptr;
-  std::vector<std::unique_ptr<frame>> frames;
   std::map<tree, const frame *> labels;
   std::vector<std::pair<tree, const frame *>> gotos;
   bool has_directives = false, is_right = true;
@@ -99,8 +98,7 @@ private:
   }
 
   void walk_inside(tree statement, const directive *directive, tree *body) {
-    frames.emplace_back(new frame{statement, directive, place});
-    place = frames.back().get();
+    place = new (IR_NEW(frame)) frame{statement, directive, place};
     walk(body);
     place = place->outer;
   }

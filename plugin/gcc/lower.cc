@@ -63,7 +63,22 @@ tree lower(const marker &mark) {
   return build_empty_stmt(mark.at);
 }
 
+tree find_directive(tree *node, int * /*unused*/, void * /*unused*/) {
+  return directive_called(*node) ? *node : NULL_TREE;
+}
+
+/* OpenMP's `default(none)` would ask the user to list the variables that lowering adds. */
+void share_by_default(tree *construct) {
+  for (tree clause = OMP_TASKREG_CLAUSES(*construct); clause; clause = OMP_CLAUSE_CHAIN(clause))
+    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_DEFAULT &&
+        OMP_CLAUSE_DEFAULT_KIND(clause) == OMP_CLAUSE_DEFAULT_NONE &&
+        walk_tree(construct, find_directive, nullptr, nullptr))
+      OMP_CLAUSE_DEFAULT_KIND(clause) = OMP_CLAUSE_DEFAULT_SHARED;
+}
+
 tree lower_node(tree *node, int *descend, void * /*unused*/) {
+  if (TREE_CODE(*node) == OMP_PARALLEL || TREE_CODE(*node) == OMP_TASK)
+    share_by_default(node);
   marker mark;
   if (read_marker(*node, &mark)) {
     *node = lower(mark);

@@ -14,6 +14,14 @@ bool calls_marker(tree node) {
          id_equal(DECL_NAME(callee), OFFRAMP_MARKER) && call_expr_nargs(node) > 0;
 }
 
+tree wrapped_expression(tree node) {
+  if (TREE_CODE(node) == COND_EXPR && c_dialect_cxx())
+    return COND_EXPR_ELSE(node);
+  bool wraps =
+      TREE_CODE(node) == CLEANUP_POINT_EXPR || TREE_CODE(node) == EXPR_STMT || CONVERT_EXPR_P(node);
+  return wraps ? TREE_OPERAND(node, 0) : NULL_TREE;
+}
+
 /* In C++ the call was a full expression; now each operand is one. */
 tree full_expression(tree operand) {
   if (!c_dialect_cxx() || !TREE_SIDE_EFFECTS(operand))
@@ -35,9 +43,8 @@ unsigned marker::loop_count() const {
 }
 
 tree marker_call(tree statement) {
-  while (statement && (TREE_CODE(statement) == CLEANUP_POINT_EXPR ||
-                       TREE_CODE(statement) == EXPR_STMT || CONVERT_EXPR_P(statement)))
-    statement = TREE_OPERAND(statement, 0);
+  while (statement && wrapped_expression(statement))
+    statement = wrapped_expression(statement);
   return statement && calls_marker(statement) ? statement : NULL_TREE;
 }
 

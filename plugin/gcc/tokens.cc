@@ -93,9 +93,12 @@ void append_arguments(tokens &code, const tokens &line, const dir_result &parsed
 
 void append_directive(tokens &code, const tokens &line, const dir_result &parsed) {
   const directive *directive = parsed.directive;
-  std::string before = OFFRAMP_MARKER, after = "; " OFFRAMP_MARKER " ( 0 ) ;";
+  const std::string marker = c_dialect_cxx()
+                                 ? "__builtin_is_constant_evaluated ( ) ? 0 : " OFFRAMP_MARKER
+                                 : OFFRAMP_MARKER;
+  std::string before = marker, after = "; " + marker + " ( 0 ) ;";
   if (dir_has_statement(directive)) {
-    before = "switch ( " OFFRAMP_MARKER;
+    before = "switch ( " + marker;
     after = ") default :";
   } else if (directive->construct == DIR_DECLARE) {
     before = "typedef int __offramp_declare_" + std::to_string(directives.size()) +

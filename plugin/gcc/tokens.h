@@ -10,7 +10,8 @@
      routine            __attribute__ ((ATTRIBUTE (N))) on the function's declaration
 
    `switch` is the one prefix of a statement that takes no `else`, declares nothing and leaves
-   `continue` alone.  MARKER (0) shows whether a directive has become the body of an `if`. */
+   `continue` alone.  MARKER (0) shows whether a directive has become the body of an `if`.
+   In C++ constant evaluation skips each MARKER, so that a `constexpr` function stays one. */
 #ifndef OFFRAMP_GCC_TOKENS_H
 #define OFFRAMP_GCC_TOKENS_H
 

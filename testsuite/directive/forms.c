@@ -119,7 +119,7 @@ static void beside_other_pragmas(void) {
 #endif
   ALL(i) a[i]++;
 #ifdef _OPENMP
-#pragma omp parallel num_threads(1)
+#pragma omp parallel num_threads(1) default(none) shared(a, i)
 #endif
   ALL(i) a[i]++;
   CHECK_EQUAL(sum, 15 * N);

@@ -120,6 +120,15 @@ static void lambdas(int *p, int n) {
   CHECK_EACH(i, n, p, on_device(i) * 2);
 }
 
+constexpr int triangle(int n) {
+  int sum = 0;
+#pragma acc loop seq
+  for (int i = 1; i <= n; i++)
+    sum += i;
+  return sum;
+}
+static_assert(triangle(4) == 10, "a directive leaves a function constexpr");
+
 int main() {
   use_table<int>();
   use_table<double>();
