@@ -1,0 +1,239 @@
+/* Puts a unit's images and descriptors into the object file.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/embed.h"
+
+#include "cgraph.h"
+
+#include "gcc/host.h"
+#include "gcc/lift.h"
+#include "ir/build.h"
+
+namespace offramp {
+namespace {
+
+/* An array of the ABI's records, whose fields start as zero. */
+template <typename record> class table {
+public:
+  void add_record() {
+    words.resize(words.size() + sizeof(record) / sizeof(int64_t), null_pointer_node);
+  }
+  /* Sets the word at OFFSET in the last record. */
+  void set(size_t offset, tree value) {
+    words[words.size() - (sizeof(record) - offset) / sizeof(int64_t)] =
+        fold_convert(ptr_type_node, value);
+  }
+  void set(size_t offset, int64_t value) {
+    set(offset, word(value));
+  }
+  void set(size_t offset, const char *text) {
+    set(offset, text ? string_pointer(text) : null_pointer_node);
+  }
+  int64_t count() const {
+    return words.size() * sizeof(int64_t) / sizeof(record);
+  }
+  tree value() const {
+    vec<constructor_elt, va_gc> *fields = nullptr;
+    for (size_t i = 0; i < words.size(); i++)
+      CONSTRUCTOR_APPEND_ELT(fields, size_int(i), words[i]);
+    tree array = build_constructor(build_array_type_nelts(ptr_type_node, words.size()), fields);
+    TREE_CONSTANT(array) = TREE_STATIC(array) = 1;
+    return array;
+  }
+  tree address(const char *name) const {
+    return words.empty() ? null_pointer_node : address_of(static_constant(name, value()));
+  }
+
+private:
+  std::vector<tree> words;
+};
+
+#define SET(table, type, field, value) (table).set(offsetof(type, field), value)
+#define SET_EACH(table, type, field, index, value) (table).set(offsetof(type, field) + (index) * sizeof(int64_t), value)
+
+tree embed_images(const ir_unit *answer) {
+  table<offramp_image> images;
+  IR_EACH (image, answer->images) {
+    images.add_record();
+    SET(images, offramp_image, kind, image->kind);
+    SET(images, offramp_image, architecture, image->architecture);
+    SET(images, offramp_image, relocatable, image->relocatable);
+    SET(images, offramp_image, bytes, address_of(static_bytes(image->bytes, image->length)));
+    SET(images, offramp_image, length, image->length);
+  }
+  return images.address("offramp_images");
+}
+
+std::string signature_of(const ir_function *kernel) {
+  std::string signature;
+  IR_EACH (param, kernel->params)
+    signature += param->type == IR_PTR ? 'p' : static_cast<char>('0' + ir_type_bytes(param->type));
+  return signature;
+}
+
+table<offramp_kernel> kernels_of(const ir_unit *answer) {
+  table<offramp_kernel> kernels;
+  IR_EACH (function, answer->functions) {
+    if (function->kind != IR_FUNCTION_KERNEL)
+      continue;
+    kernels.add_record();
+    SET(kernels, offramp_kernel, name, function->symbol->name);
+    SET(kernels, offramp_kernel, target, function->target);
+    SET(kernels, offramp_kernel, line, function->at.line);
+    SET(kernels, offramp_kernel, signature, signature_of(function).c_str());
+    SET(kernels, offramp_kernel, max_lanes, function->max_lanes);
+    SET(kernels, offramp_kernel, needs, function->needs);
+  }
+  return kernels;
+}
+
+int64_t implicit_flags(tree variable) {
+  return OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_TO |
+         (TREE_READONLY(variable) ? OFFRAMP_MAP_CONSTANT : OFFRAMP_MAP_FROM);
+}
+
+void add_global(table<offramp_map> &maps, tree variable, int64_t flags) {
+  tree name = DECL_NAME(variable), bytes = DECL_SIZE_UNIT(variable);
+  maps.add_record();
+  SET(maps, offramp_map, name, name ? IDENTIFIER_POINTER(name) : "a constant");
+  SET(maps, offramp_map, base, address_of(variable));
+  SET(maps, offramp_map, start, address_of(variable));
+  SET(maps, offramp_map, bytes, bytes ? bytes : word(0));
+  SET(maps, offramp_map, flags, bytes ? flags : flags | OFFRAMP_MAP_UNBOUNDED);
+}
+
+/* Isolated code runs on the host, so it needs no copy of what is not on the device already.  A copy
+   would also hide the variable from the library and from code that was compiled without us. */
+table<offramp_map> unit_globals(const compiled_unit &unit) {
+  table<offramp_map> maps;
+  std::set<tree> in_table;
+  IR_EACH (symbol, unit.answer->table) {
+    tree variable = declaration_of(symbol);
+    in_table.insert(variable);
+    add_global(maps, variable, implicit_flags(variable));
+  }
+  for (tree variable : unit.isolated_variables)
+    if (!in_table.count(variable))
+      add_global(maps, variable, implicit_flags(variable) | OFFRAMP_MAP_IF_PRESENT);
+  return maps;
+}
+
+tree embed_names(const char *title, const std::vector<const char *> &names) {
+  table<const char *> list;
+  for (const char *name : names) {
+    list.add_record();
+    list.set(0, name);
+  }
+  list.add_record();
+  return list.address(title);
+}
+
+void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
+  std::vector<const char *> exports, imports;
+  table<offramp_limits> limits;
+  for (const ir_symbol *routine : unit.exports) {
+    exports.push_back(routine->name);
+    limits.add_record();
+    SET(limits, offramp_limits, needs, routine->needs);
+    for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++)
+      SET_EACH(limits, offramp_limits, refusals, target, routine->refusals[target]);
+  }
+  for (const std::string &name : unit.imports)
+    imports.push_back(name.c_str());
+  SET(record, offramp_unit, exports, embed_names("offramp_exports", exports));
+  SET(record, offramp_unit, export_limits, limits.address("offramp_limits"));
+  SET(record, offramp_unit, imports, embed_names("offramp_imports", imports));
+}
+
+tree unit_address(const compiled_unit &unit) {
+  const table<offramp_kernel> kernels = kernels_of(unit.answer);
+  const table<offramp_map> globals = unit_globals(unit);
+  table<offramp_unit> record;
+  record.add_record();
+  SET(record, offramp_unit, version, OFFRAMP_ABI_VERSION);
+  SET(record, offramp_unit, file, main_input_filename);
+  SET(record, offramp_unit, key, unit.answer->key);
+  SET(record, offramp_unit, images, embed_images(unit.answer));
+  SET(record, offramp_unit, image_count, unit.answer->images.count);
+  SET(record, offramp_unit, kernels, kernels.address("offramp_kernels"));
+  SET(record, offramp_unit, kernel_count, kernels.count());
+  SET(record, offramp_unit, globals, globals.address("offramp_globals"));
+  SET(record, offramp_unit, global_count, globals.count());
+  set_routines(record, unit);
+  tree variable = static_constant("offramp_unit", record.value());
+  TREE_READONLY(variable) = 0; /* the runtime keeps its state there */
+  return address_of(variable);
+}
+
+void set_arguments(table<offramp_region> &record, const compiled_region &region) {
+  table<offramp_argument> arguments;
+  table<offramp_map> globals;
+  for (const region_argument &argument : region.source->arguments) {
+    if (argument.kind == IR_ARGUMENT_VALUE)
+      continue;
+    arguments.add_record();
+    SET(arguments, offramp_argument, offset, argument.offset);
+    SET(arguments, offramp_argument, map, argument.map);
+  }
+  if (region.lifted)
+    IR_EACH (argument, region.lifted->arguments)
+      if (tree variable = lifted_decl(argument->global))
+        add_global(globals, variable, implicit_flags(variable));
+  SET(record, offramp_region, arguments, arguments.address("offramp_arguments"));
+  SET(record, offramp_region, argument_count, arguments.count());
+  SET(record, offramp_region, globals, globals.address("offramp_globals"));
+  SET(record, offramp_region, global_count, globals.count());
+}
+
+tree driver_address(const ir_symbol *driver) {
+  return driver ? address_of(declaration_of(driver)) : null_pointer_node;
+}
+
+void embed_region(const compiled_region &region, tree unit) {
+  const ir_region *answer = region.answer;
+  table<offramp_region> record;
+  record.add_record();
+  SET(record, offramp_region, site, region.source->site);
+  SET(record, offramp_region, unit, unit);
+  SET(record, offramp_region, flags,
+      answer->flags | (region.isolated ? OFFRAMP_REGION_CALLS_ROUTINES : 0));
+  SET(record, offramp_region, needs, answer->needs);
+  SET(record, offramp_region, record_bytes, region.source->record_bytes);
+  set_arguments(record, region);
+  SET(record, offramp_region, as_written, address_of(region.source->as_written));
+  if (region.isolated)
+    SET(record, offramp_region, isolated, region.isolated);
+  SET(record, offramp_region, infer, driver_address(answer->infer));
+  for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
+    SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
+    SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);
+  }
+  tree variable = region.source->variable;
+  DECL_INITIAL(variable) = record.value();
+  record_references_in_initializer(variable, false);
+}
+
+/* Before every constructor of the user's, and after every destructor. */
+void call_at(char moment, const char *function, tree unit) {
+  cgraph_build_static_cdtor(moment, call_runtime(UNKNOWN_LOCATION, function, void_type_node, {unit}),
+                            MAX_RESERVED_INIT_PRIORITY);
+}
+
+} // namespace
+
+tree static_bytes(const char *bytes, size_t length) {
+  tree text = build_string(length + 1, bytes);
+  TREE_TYPE(text) = build_array_type_nelts(char_type_node, length + 1);
+  tree variable = static_constant("offramp_bytes", text);
+  SET_DECL_ALIGN(variable, 16 * BITS_PER_UNIT);
+  return variable;
+}
+
+void embed_unit(const compiled_unit &unit) {
+  tree address = unit_address(unit);
+  for (const compiled_region &region : unit.regions)
+    embed_region(region, address);
+  call_at('I', "offramp_register_unit", address);
+  call_at('D', "offramp_unregister_unit", address);
+}
+
+} // namespace offramp

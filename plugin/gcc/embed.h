@@ -1,0 +1,33 @@
+/* Puts a unit's images and descriptors into the object file.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef OFFRAMP_GCC_EMBED_H
+#define OFFRAMP_GCC_EMBED_H
+
+#include "gcc/isolate.h"
+#include "gcc/region.h"
+
+namespace offramp {
+
+struct compiled_region {
+  const compute_region *source;
+  const ir_region *lifted; /* null if it does not fit the IR */
+  const ir_region *answer; /* its drivers and refusals */
+  tree isolated;           /* a pointer, or null if it has a driver for threads */
+};
+
+struct compiled_unit {
+  const ir_unit *answer;
+  std::vector<compiled_region> regions;
+  std::vector<const ir_symbol *> exports; /* with their limits */
+  std::set<std::string> imports;
+  std::vector<tree> isolated_variables;
+};
+
+/* Fills each region's offramp_region, and makes an offramp_unit that registers itself. */
+void embed_unit(const compiled_unit &unit);
+
+/* A read-only array of this unit that holds BYTES and then a zero. */
+tree static_bytes(const char *bytes, size_t length);
+
+} // namespace offramp
+#endif

@@ -1,0 +1,137 @@
+/* The whole-unit pass: lifts, consults the kernel compiler, generates host code and embeds.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/embed.h"
+
+#include "gcc/host.h"
+#include "gcc/kernelc.h"
+#include "gcc/lift.h"
+#include "gcc/plugin.h"
+#include "gcc/report.h"
+#include "gcc/unit.h"
+#include "ir/build.h"
+
+namespace offramp {
+namespace {
+
+void explain(location_t warned_at, const lift_refusal &refusal) {
+  if (refusal.at != warned_at)
+    inform(refusal.at, "the reason is here");
+}
+
+compiled_region lift_or_refuse(const compute_region &source) {
+  lift_refusal refusal;
+  compiled_region region = {&source, lift_region(&source, &refusal), nullptr, NULL_TREE};
+  if (region.lifted)
+    return region;
+  if (warning_at(source.at, 0, "this region will run on one host thread, because %s",
+                 refusal.reason))
+    explain(source.at, refusal);
+  ir_region *answer = IR_NEW(ir_region);
+  std::fill_n(answer->refusals, OFFRAMP_TARGET_COUNT, refusal.reason);
+  region.answer = answer;
+  return region;
+}
+
+/* Null if COPY was lifted; otherwise a symbol that says why no device can run it. */
+const ir_symbol *lift_or_refuse(tree copy) {
+  lift_refusal refusal;
+  if (lift_routine(copy, &refusal))
+    return nullptr;
+  const location_t at = DECL_SOURCE_LOCATION(original_of(copy));
+  if (warning_at(at, 0, "regions that call this routine will run on host threads, because %s",
+                 refusal.reason))
+    explain(at, refusal);
+  ir_symbol *symbol = IR_NEW(ir_symbol);
+  symbol->name = routine_name(copy);
+  std::fill(symbol->refusals + OFFRAMP_TARGET_CUDA, symbol->refusals + OFFRAMP_TARGET_COUNT,
+            refusal.reason);
+  return symbol;
+}
+
+std::vector<const char *> kernelc_command(const char *keep) {
+  std::vector<const char *> command = {ir_format("%s/offramp-kernelc", plugin_folder())};
+  if (options.gpu)
+    command.push_back(ir_format("--gpu=%s", options.gpu));
+  if (options.disable)
+    command.push_back(ir_format("--disable=%s", options.disable));
+  if (keep)
+    command.push_back(ir_format("--keep=%s", keep));
+  if (debug_info_level > DINFO_LEVEL_NONE)
+    command.push_back("--line-info");
+  command.push_back(nullptr);
+  return command;
+}
+
+/* Null after an error. */
+ir_unit *answer_to(ir_unit *lifted) {
+  if (!lifted->functions.count) {
+    lifted->key = ir_hash(IR_HASH_START, lifted->file, strlen(lifted->file)) | 1;
+    return lifted;
+  }
+  const char *keep = options.keep ? ir_format("%s.offramp", aux_base_name) : nullptr, *fault;
+  ir_unit *answer = run_kernelc(lifted, kernelc_command(keep).data(), keep, &fault);
+  if (answer)
+    report_remarks(answer);
+  else
+    error_at(UNKNOWN_LOCATION, "%s", fault);
+  return seen_error() ? nullptr : answer;
+}
+
+void attach_answers(compiled_unit &unit) {
+  std::map<unsigned, const ir_region *> answers;
+  IR_EACH (answer, unit.answer->regions)
+    answers[answer->id] = answer;
+  for (compiled_region &region : unit.regions) {
+    if (region.lifted)
+      region.answer = answers[region.lifted->id];
+    if (!region.answer)
+      ir_internal_error("the kernel compiler left out region %u", region.lifted->id);
+    if (!region.answer->drivers[OFFRAMP_TARGET_THREADS])
+      region.isolated = isolated_routine(region.source->device_copy);
+  }
+}
+
+void link_routines(compiled_unit &unit, const ir_unit *lifted) {
+  for (tree copy : exported_routines())
+    export_isolated(copy);
+  const isolated_uses uses = finish_isolation();
+  unit.isolated_variables = uses.variables;
+  for (tree routine : uses.imports)
+    unit.imports.insert(routine_name(routine));
+  IR_EACH (symbol, lifted->symbols)
+    if (symbol->kind == IR_SYMBOL_FUNCTION && !ir_function_of(lifted, symbol))
+      unit.imports.insert(symbol->name);
+}
+
+void compile_unit() {
+  if (compute_regions().empty() && exported_routines().empty())
+    return;
+  compiled_unit unit = {};
+  ir_unit *lifted = lift_begin_unit();
+  for (const compute_region &region : compute_regions())
+    unit.regions.push_back(lift_or_refuse(region));
+  for (tree copy : exported_routines())
+    unit.exports.push_back(lift_or_refuse(copy));
+  release_device_copies();
+
+  ir_unit *answer = answer_to(lifted);
+  if (!answer)
+    return;
+  unit.answer = answer;
+  for (size_t i = 0; i < unit.exports.size(); i++)
+    if (!unit.exports[i])
+      unit.exports[i] =
+          ir_symbol_for(answer, routine_name(exported_routines()[i]), IR_SYMBOL_FUNCTION);
+  attach_answers(unit);
+  define_host_functions(answer, lifted);
+  link_routines(unit, lifted);
+  embed_unit(unit);
+}
+
+} // namespace
+
+void start_unit_pass() {
+  add_unit_pass("offramp_unit", PASS_POS_INSERT_AFTER, "opt_local_passes", compile_unit);
+}
+
+} // namespace offramp
