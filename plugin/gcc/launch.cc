@@ -225,7 +225,7 @@ static void pair_fields(compute_region &region, tree record) {
   for (tree field = record ? TYPE_FIELDS(record) : NULL_TREE; field; field = DECL_CHAIN(field)) {
     int number = carrier_number(field);
     if (number < 0 && !INTEGRAL_TYPE_P(TREE_TYPE(field)))
-      sorry_at(region.at, "a compute region that uses %qD in this way", field);
+      sorry_at(region.at, "a compute region that reaches variables through a nested function");
     if (number >= 0 && number == lowered.num_gangs)
       region.num_gangs = (int)region.arguments.size();
     for (const region_reduction &each : lowered.reductions)

@@ -62,6 +62,16 @@ tree modified_by(tree node) {
   }
 }
 
+/* A compound assignment saves the parts of its target that have side effects. */
+static bool same_value(tree a, tree b) {
+  for (tree *each : {&a, &b}) {
+    *each = tree_strip_nop_conversions(bare(*each));
+    if (TREE_CODE(*each) == SAVE_EXPR)
+ *each = tree_strip_nop_conversions(bare(TREE_OPERAND(*each, 0)));
+  }
+  return a == b || operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC);
+}
+
 bool same_object(tree a, tree b) {
   a = bare(a);
   b = bare(b);
@@ -74,9 +84,10 @@ bool same_object(tree a, tree b) {
            same_object(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
   if (TYPE_MAIN_VARIANT(TREE_TYPE(a)) != TYPE_MAIN_VARIANT(TREE_TYPE(b)))
     return false;
-  if (INDIRECT_REF_P(a) && unconverted(TREE_OPERAND(a, 0)) == unconverted(TREE_OPERAND(b, 0)))
-    return true;
-  return operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC);
+  if (TREE_CODE(a) == ARRAY_REF)
+    return same_object(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) &&
+           same_value(TREE_OPERAND(a, 1), TREE_OPERAND(b, 1));
+  return INDIRECT_REF_P(a) ? same_value(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) : same_value(a, b);
 }
 
 void set_outer_sizes(const std::set<tree> &sizes) {
