@@ -77,6 +77,37 @@ std::vector<tree> counters_of(tree loop) {
   return counters;
 }
 
+/* Takes the variables in WANTED from the scope BIND, and puts them before *CHAIN. */
+static void take_variables(tree bind, const variable_set &wanted, tree *chain) {
+  for (tree *link = &BIND_EXPR_VARS(bind); *link;) {
+    tree variable = *link;
+    if (!VAR_P(variable) || !wanted.count(variable)) {
+      link = &DECL_CHAIN(variable);
+      continue;
+    }
+    *link = DECL_CHAIN(variable);
+    DECL_CHAIN(variable) = *chain;
+    *chain = variable;
+  }
+  if (BIND_EXPR_BLOCK(bind))
+    BLOCK_VARS(BIND_EXPR_BLOCK(bind)) = BIND_EXPR_VARS(bind);
+}
+
+void bind_range_variable(tree around, tree loop) {
+  variable_set declared = declared_in(FOR_BODY(loop));
+  tree variables = NULL_TREE;
+  visit(around, [&](tree node) {
+    if (TREE_CODE(node) == BIND_EXPR)
+      take_variables(node, declared, &variables);
+    return node != loop;
+  });
+  if (!variables)
+    return;
+  FOR_BODY(loop) = build3(BIND_EXPR, void_type_node, variables, FOR_BODY(loop),
+                          build_block(variables, NULL_TREE, NULL_TREE, NULL_TREE));
+  TREE_SIDE_EFFECTS(FOR_BODY(loop)) = 1;
+}
+
 static bool is_plain_arithmetic(tree node) {
   return UNARY_CLASS_P(node) || BINARY_CLASS_P(node) || COMPARISON_CLASS_P(node) ||
          TREE_CODE(node) == MODIFY_EXPR || TREE_CODE(node) == CLEANUP_POINT_EXPR ||

@@ -46,9 +46,11 @@ public:
     check_exits();
     for_each_listed(mark, DIR_CLAUSE_PRIVATE,
                     [&](const dir_clause *, const dir_variable *variable) { privatise(variable); });
-    for (tree loop : nest)
+    for (tree loop : nest) {
+      bind_range_variable(whole, loop);
       for (tree counter : counters_of(loop))
         privatise_counter(counter);
+    }
     size_t known_atomics = context.atomics.size();
     lower_inner_directives(own);
     clear_declared_scalars(&FOR_BODY(nest[0]));

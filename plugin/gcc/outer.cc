@@ -83,6 +83,18 @@ static variable_set counters_in(tree body) {
   return counters;
 }
 
+/* Such a clause needs a variable, and cannot take what a pointer points to. */
+static tree openmp_clause_naming(tree body, tree variable) {
+  tree found = NULL_TREE;
+  visit(body, [&](tree node) {
+    if (TREE_CODE(node) == OMP_CLAUSE && omp_clause_num_ops[OMP_CLAUSE_CODE(node)] &&
+        OMP_CLAUSE_OPERAND(node, 0) == variable)
+      found = node;
+    return true;
+  });
+  return found;
+}
+
 namespace {
 
 class closing {
@@ -127,8 +139,12 @@ private:
     data_attribute attribute = visible_attribute(mark, variable);
     if (attribute == data_attribute::none && stays_global(variable))
       return;
-    tree object = object_of(variable);
-    substitute(&body, object, replacement(variable, object, attribute));
+    tree object = object_of(variable), inside = replacement(variable, object, attribute);
+    if (tree clause = is_variable(inside) ? NULL_TREE : openmp_clause_naming(body, variable))
+      error_at(OMP_CLAUSE_LOCATION(clause), "an OpenMP clause inside %qs names %qE, which is in device memory",
+               mark.directive->name, DECL_NAME(variable));
+    else
+      substitute(&body, object, inside);
   }
 
   tree replacement(tree variable, tree object, data_attribute attribute) {

@@ -67,7 +67,7 @@ static bool same_value(tree a, tree b) {
   for (tree *each : {&a, &b}) {
     *each = tree_strip_nop_conversions(bare(*each));
     if (TREE_CODE(*each) == SAVE_EXPR)
- *each = tree_strip_nop_conversions(bare(TREE_OPERAND(*each, 0)));
+      *each = tree_strip_nop_conversions(bare(TREE_OPERAND(*each, 0)));
   }
   return a == b || operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC);
 }
@@ -310,8 +310,10 @@ variable_set declared_in(tree node) {
     if (TREE_CODE(part) == BIND_EXPR)
       for (tree decl = BIND_EXPR_VARS(part); decl; decl = DECL_CHAIN(decl))
         add(decl);
-    else if (TREE_CODE(part) == DECL_EXPR || TREE_CODE(part) == TARGET_EXPR)
+    else if (TREE_CODE(part) == DECL_EXPR || TREE_CODE(part) == TARGET_EXPR || TREE_CODE(part) == VEC_INIT_EXPR)
       add(TREE_OPERAND(part, 0));
+    else if (TREE_CODE(part) == AGGR_INIT_EXPR)
+      add(TREE_OPERAND(part, 2)); /* the object under construction */
     return true;
   });
   return declared;
