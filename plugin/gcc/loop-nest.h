@@ -17,8 +17,8 @@ loop_nest find_nest(const marker &mark);
 tree early_exit(tree loop);
 /* The objects that LOOP both steps and tests. */
 std::vector<tree> counters_of(tree loop);
-/* A range-based `for` declares its variable in LOOP's body but binds it in AROUND, outside the loop.
-   Binds it in the body, so that each iteration has its own. */
+/* A range-based `for` declares its variable in LOOP's body but binds it in AROUND, outside the
+   loop. Binds it in the body, so that each iteration has its own. */
 void bind_range_variable(tree around, tree loop);
 /* Moves to BEFORE the evaluation of LOOP's bound and step, which were promised not to change. */
 void hoist_bounds(code &before, tree loop);

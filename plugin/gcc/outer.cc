@@ -83,16 +83,12 @@ static variable_set counters_in(tree body) {
   return counters;
 }
 
-/* Such a clause needs a variable, and cannot take what a pointer points to. */
-static tree openmp_clause_naming(tree body, tree variable) {
-  tree found = NULL_TREE;
-  visit(body, [&](tree node) {
-    if (TREE_CODE(node) == OMP_CLAUSE && omp_clause_num_ops[OMP_CLAUSE_CODE(node)] &&
-        OMP_CLAUSE_OPERAND(node, 0) == variable)
-      found = node;
-    return true;
-  });
-  return found;
+/* Whether NODE is an OpenMP clause that lists VARIABLE, or an OpenMP loop that counts with it. */
+static bool openmp_names(tree node, tree variable) {
+  if (TREE_CODE(node) == OMP_CLAUSE)
+    return omp_clause_num_ops[OMP_CLAUSE_CODE(node)] && OMP_CLAUSE_OPERAND(node, 0) == variable;
+  return TREE_CODE(node) >= OMP_FOR && TREE_CODE(node) <= OACC_LOOP &&
+         changed_in(OMP_FOR_INIT(node)).count(variable);
 }
 
 namespace {
@@ -140,11 +136,12 @@ private:
     if (attribute == data_attribute::none && stays_global(variable))
       return;
     tree object = object_of(variable), inside = replacement(variable, object, attribute);
-    if (tree clause = is_variable(inside) ? NULL_TREE : openmp_clause_naming(body, variable))
-      error_at(OMP_CLAUSE_LOCATION(clause), "an OpenMP clause inside %qs names %qE, which is in device memory",
-               mark.directive->name, DECL_NAME(variable));
-    else
-      substitute(&body, object, inside);
+    if (is_variable(inside) ||
+        !contains(body, [&](tree node) { return openmp_names(node, variable); }))
+      return substitute(&body, object, inside);
+    error_at(mark.at, "an OpenMP directive inside %qs cannot name %qE, which is in device memory",
+             mark.directive->name, DECL_NAME(variable));
+    body = build_empty_stmt(mark.at);
   }
 
   tree replacement(tree variable, tree object, data_attribute attribute) {

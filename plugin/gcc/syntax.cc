@@ -310,7 +310,8 @@ variable_set declared_in(tree node) {
     if (TREE_CODE(part) == BIND_EXPR)
       for (tree decl = BIND_EXPR_VARS(part); decl; decl = DECL_CHAIN(decl))
         add(decl);
-    else if (TREE_CODE(part) == DECL_EXPR || TREE_CODE(part) == TARGET_EXPR || TREE_CODE(part) == VEC_INIT_EXPR)
+    else if (TREE_CODE(part) == DECL_EXPR || TREE_CODE(part) == TARGET_EXPR ||
+             TREE_CODE(part) == VEC_INIT_EXPR)
       add(TREE_OPERAND(part, 0));
     else if (TREE_CODE(part) == AGGR_INIT_EXPR)
       add(TREE_OPERAND(part, 2)); /* the object under construction */

@@ -105,6 +105,38 @@ void ranges() {
   CHECK_EACH(i, n, v, i + 2);
 }
 
+// The variable is indexed at run time, so it stays in memory; each iteration needs its own.
+void range_by_value() {
+  std::array<std::array<int, 3>, n> rows;
+  int out[n];
+  FILL(i, n, rows, (std::array<int, 3>{{int(i), 0, 0}}));
+#pragma acc parallel loop copyout(out)
+  for (std::array<int, 3> row : rows) {
+    row[1 + row[0] % 2] = 5;
+    out[row[0]] = row[1] - row[2];
+  }
+  CHECK_EACH(i, n, out, i % 2 ? -5 : 5);
+}
+
+void vector_elements() {
+  std::vector<long> v(n, 2), count(2);
+  long sum = 0;
+#pragma acc parallel loop reduction(+ : sum)
+  for (auto at = v.begin(); at != v.end(); ++at)
+    sum += *at;
+  CHECK_EQUAL(sum, 2 * n);
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic capture
+    {
+      v[i] = count[1];
+      count[1] += 3;
+    }
+  }
+  std::sort(v.begin(), v.end());
+  CHECK_EACH(i, n, v, 3 * i);
+}
+
 void complex_numbers() {
   std::complex<double> sum(1, 1), term, unit(0, 1);
 #pragma acc parallel loop private(term) firstprivate(unit) reduction(+ : sum)
@@ -143,6 +175,8 @@ int main() {
   CHECK_EQUAL(sum, 1 + 3 * n * (n - 1) / 2);
   lambdas();
   ranges();
+  range_by_value();
+  vector_elements();
   complex_numbers();
   CHECK_EQUAL(caught(), 7);
 }
