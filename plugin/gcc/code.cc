@@ -5,6 +5,7 @@
 #include "cgraph.h"
 #include "gimple-expr.h"
 
+#include "gcc/front-end.h"
 #include "gcc/plugin.h"
 
 namespace offramp {
@@ -69,6 +70,7 @@ tree runtime_function(const char *name, tree result, const std::vector<tree> &pa
     tree type = build_function_type_array(result, static_cast<int>(types.size()), types.data());
     function = keep_alive(build_fn_decl(name, type));
     SET_DECL_ASSEMBLER_NAME(function, get_identifier(name));
+    adopt_c_function(function);
     /* Whatever -fvisibility says, it is in a shared library. */
     DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
     DECL_VISIBILITY_SPECIFIED(function) = 1;

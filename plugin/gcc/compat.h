@@ -36,6 +36,9 @@
 #include "tree-pass.h"
 // clang-format on
 
+/* GCC 16 has an option, and so a macro, of this name. */
+#undef move_pointer
+
 #define OFFRAMP_GCC_MAJOR (BUILDING_GCC_VERSION / 1000)
 
 namespace offramp {

@@ -71,6 +71,13 @@ void add_parsed_call(location_t at, tree function, tree arguments) {
   release_tree_vector(list);
 }
 
+void adopt_c_function(tree function) {
+  if (!c_dialect_cxx())
+    return;
+  retrofit_lang_decl(function);
+  SET_DECL_LANGUAGE(function, lang_c);
+}
+
 void allow_address(tree declaration) {
   bool is_automatic = TREE_CODE(declaration) == PARM_DECL ||
                       (VAR_P(declaration) && !DECL_HARD_REGISTER(declaration));

@@ -23,6 +23,8 @@ tree declared_bound(tree parameter);
 bool is_parsing_block();
 /* Adds a call to the block that is being parsed.  ARGUMENTS is a TREE_LIST. */
 void add_parsed_call(location_t at, tree function, tree arguments);
+/* Makes FUNCTION, from build_fn_decl, fit to be called in code that the front end will fold. */
+void adopt_c_function(tree function);
 /* Lets a clause take the address of a `register` variable of C. */
 void allow_address(tree declaration);
 /* To be called after expressions were changed in place. */
