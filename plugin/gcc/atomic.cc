@@ -58,7 +58,7 @@ public:
     word_bits = fits ? build_nonstandard_integer_type(bits, 1) : NULL_TREE;
   }
 
-  const tree type;
+  tree type;
   tree address, object;
   tree word_bits; /* the unsigned type of that word, or null */
 
@@ -154,7 +154,7 @@ private:
   code &out;
   const atomic_form form;
   const cell place;
-  const tree current; /* stands for the location */
+  tree current; /* stands for the location */
 
   bool mentions_current(tree node) const {
     return count_mentions(node, current);
