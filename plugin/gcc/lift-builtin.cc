@@ -86,8 +86,7 @@ bool lift_hint(lifter &l, gcall *call, const std::string &name) {
   else if (name == "object_size" || name == "dynamic_object_size")
     set_result(l, call, ir_int(IR_U64, TREE_INT_CST_LOW(gimple_call_arg(call, 1)) < 2 ? -1 : 0));
   else /* The last two do not return, so their block ends in a trap anyway. */
-    return name == "prefetch" || name == "stack_restore" || name == "unreachable" ||
-           name == "trap";
+    return name == "prefetch" || name == "stack_restore" || name == "unreachable" || name == "trap";
   return true;
 }
 
@@ -139,8 +138,7 @@ void lift_sanitised(lifter &l, gcall *call, tree_code code) {
 
 bool lift_builtin_call(lifter &l, gcall *call, const std::string &name) {
   return lift_hint(l, call, name) || lift_integer_call(l, call, name) ||
-         lift_memory_call(l, call, name) ||
-         lift_stack_call(l, call, name);
+         lift_memory_call(l, call, name) || lift_stack_call(l, call, name);
 }
 
 bool lift_internal_call(lifter &l, gcall *call) {

@@ -97,10 +97,18 @@ place place_of(lifter &l, tree object) {
   }
 }
 
+/* GCC applies C's type rule only from -O2.  Here it holds at every level, so that the same loops
+   are parallel, unless the user switches it off. */
+bool follows_type_rule() {
+  return flag_strict_aliasing ||
+         (!global_options_set.x_flag_strict_aliasing &&
+          !TREE_OPTIMIZATION(optimization_default_node)->x_flag_strict_aliasing);
+}
+
 /* Types of one kind and size share a class, and so do all pointers. */
 int alias_class_of(tree object, ir_type type) {
   alias_set_type set = get_alias_set(object);
-  if (!set || set != get_alias_set(TREE_TYPE(object)))
+  if (!follows_type_rule() || !set || set != get_alias_set(TREE_TYPE(object)))
     return 0;
   return ir_is_integer(type) ? ir_integer_type(ir_type_bytes(type), true) : type;
 }

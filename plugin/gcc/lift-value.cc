@@ -60,7 +60,7 @@ const char *name_of(tree name) {
   if (!identifier && gimple_assign_single_p(definition) &&
       TREE_CODE(gimple_assign_rhs1(definition)) == COMPONENT_REF)
     identifier = DECL_NAME(TREE_OPERAND(gimple_assign_rhs1(definition), 1));
-  if (!identifier)
+  if (!identifier || strncmp(IDENTIFIER_POINTER(identifier), "SR.", 3) == 0)
     return nullptr;
   /* GCC's own temporaries are named after the user's variable, as in `n.3`. */
   const char *text = IDENTIFIER_POINTER(identifier);
@@ -241,11 +241,23 @@ lifted choice(ir_expr *condition, lifted a, lifted b) {
           a.imaginary && b.imaginary ? ir_select(condition, a.imaginary, b.imaginary) : nullptr};
 }
 
-gassign *wide_definition(tree operand) {
-  if (TREE_CODE(operand) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(operand)) != 64)
-    return nullptr;
-  return dyn_cast<gassign *>(SSA_NAME_DEF_STMT(operand));
-}
+/* The operation that gives a 64-bit value: an expression, or the definition of an SSA name. */
+struct wide_operation {
+  tree_code code = ERROR_MARK;
+  tree first = NULL_TREE, second = NULL_TREE;
+
+  explicit wide_operation(tree value) {
+    if (!INTEGRAL_TYPE_P(TREE_TYPE(value)) || TYPE_PRECISION(TREE_TYPE(value)) != 64)
+      return;
+    if (UNARY_CLASS_P(value) || BINARY_CLASS_P(value)) {
+      extract_ops_from_tree(value, &code, &first, &second);
+    } else if (TREE_CODE(value) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(value))) {
+      code = gimple_assign_rhs_code(SSA_NAME_DEF_STMT(value));
+      first = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
+      second = gimple_assign_rhs2(SSA_NAME_DEF_STMT(value));
+    }
+  }
+};
 
 } // namespace
 
@@ -360,19 +372,21 @@ ir_expr *scalar_of(lifter &l, tree operand) {
    the constants out gives signed arithmetic that does not overflow. */
 ir_expr *bytes_of(lifter &l, tree operand) {
   uint64_t scale = 1, constant = 0;
-  while (gassign *definition = wide_definition(operand)) {
-    tree_code code = gimple_assign_rhs_code(definition);
-    tree first = gimple_assign_rhs1(definition), second = gimple_assign_rhs2(definition);
-    bool by_constant = second && TREE_CODE(second) == INTEGER_CST;
-    if (code == MULT_EXPR && by_constant)
-      scale *= TREE_INT_CST_LOW(second);
-    else if (code == PLUS_EXPR && by_constant)
-      constant += scale * TREE_INT_CST_LOW(second);
-    else if (code == NEGATE_EXPR)
+  for (;;) {
+    wide_operation step(operand);
+    bool by_constant = step.second && TREE_CODE(step.second) == INTEGER_CST;
+    uint64_t amount = by_constant ? TREE_INT_CST_LOW(step.second) : 0;
+    if (step.code == MULT_EXPR && amount)
+      scale *= amount;
+    else if (step.code == EXACT_DIV_EXPR && amount && scale == amount)
+      scale = 1;
+    else if (step.code == PLUS_EXPR && amount)
+      constant += scale * amount;
+    else if (step.code == NEGATE_EXPR)
       scale = -scale;
-    else if (!CONVERT_EXPR_CODE_P(code) || !INTEGRAL_TYPE_P(TREE_TYPE(first)))
+    else if (!CONVERT_EXPR_CODE_P(step.code) || !INTEGRAL_TYPE_P(TREE_TYPE(step.first)))
       break;
-    operand = first;
+    operand = step.first;
   }
   ir_expr *term = ir_convert(IR_I64, scalar_of(l, operand));
   return ir_binary_int(IR_ADD, ir_binary_int(IR_MUL, term, scale), constant);

@@ -63,27 +63,49 @@ static bool merge_tests(struct ir_stmt *outer, struct ir_set unassigned, ir_list
   return true;
 }
 
-static bool merge_in(ir_list *list, struct ir_set unassigned) {
-  bool changed = false;
+struct merging {
+  struct ir_set unassigned;
+  /* What comes from variables with several assignments.  A choice between those stays a branch, in
+     which an arm that keeps the old value can become empty. */
+  struct ir_set changing;
+  bool changed;
+};
+
+static struct ir_stmt *as_select(const struct merging *m, const struct ir_stmt *choice) {
+  struct ir_stmt *select = choice_as_assignment(choice);
+  if (!select || ir_set_has(m->unassigned, select->dest) ||
+      size_of(select->value) > LARGEST_EXPRESSION ||
+      ir_expr_reads(choice->body.items[0]->value, m->changing) ||
+      ir_expr_reads(choice->orelse.items[0]->value, m->changing))
+    return NULL;
+  return select;
+}
+
+static void merge_in(struct merging *m, ir_list *list) {
   ir_list merged = {0};
   IR_EACH (stmt, *list) {
-    changed |= merge_in(&stmt->body, unassigned);
-    changed |= merge_in(&stmt->orelse, unassigned);
-    struct ir_stmt *assignment = stmt->kind == IR_IF ? choice_as_assignment(stmt) : NULL;
-    if (assignment && !ir_set_has(unassigned, assignment->dest) &&
-        size_of(assignment->value) <= LARGEST_EXPRESSION) {
-      stmt = assignment;
-      changed = true;
+    merge_in(m, &stmt->body);
+    merge_in(m, &stmt->orelse);
+    struct ir_stmt *select = stmt->kind == IR_IF ? as_select(m, stmt) : NULL;
+    if (select) {
+      ir_set_remove(&m->changing, select->dest);
+      m->changed = true;
     } else if (stmt->kind == IR_IF) {
-      changed |= merge_tests(stmt, unassigned, &merged);
+      m->changed |= merge_tests(stmt, m->unassigned, &merged);
+    } else if (stmt->kind == IR_ASSIGN && ir_expr_reads(stmt->value, m->changing)) {
+      ir_set_add(&m->changing, stmt->dest);
     }
-    IR_PUSH(merged, stmt);
+    IR_PUSH(merged, select ? select : stmt);
   }
   *list = merged;
-  return changed;
 }
 
 bool merge_choices(struct ir_function *function) {
   ir_index(function);
-  return merge_in(&function->body, read_unassigned(function));
+  struct merging m = {.unassigned = read_unassigned(function)};
+  IR_EACH (var, function->vars)
+    if (var->assignments > 1)
+      ir_set_add(&m.changing, var);
+  merge_in(&m, &function->body);
+  return m.changed;
 }

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    Two variables can be one unless either is assigned while the other holds a value of its own
-   that is still needed (Chaitin's interference).  Copies in inner loops get the first chance. */
+   that is still needed (Chaitin's interference). */
 #include "kernelc/analyse/normalise.h"
 
 /* Disjoint sets of variables, by id. */
@@ -31,29 +31,40 @@ static bool is_copy(const struct ir_stmt *stmt) {
   return stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR;
 }
 
-/* Whether EXPR comes, within a few steps, from a variable that is related to VAR. */
-static bool updates(const struct coalescing *c, const struct ir_expr *expr, struct ir_var *var,
-                    int *budget) {
-  if (--*budget < 0 || expr->kind == IR_INT)
+/* Whether EXPR comes, within a few steps, from a member of AMONG that is related to VAR. */
+static bool comes_from(const struct coalescing *c, const struct ir_expr *expr, struct ir_set among,
+                       struct ir_var *var, int *budget) {
+  if (--*budget < 0)
     return false;
   if (expr->kind == IR_VAR) {
     const struct ir_stmt *definition = expr->var->definition;
     if (!definition)
-      return are_together(c->related, expr->var, var);
-    return definition->kind == IR_ASSIGN && updates(c, definition->value, var, budget);
+      return ir_set_has(among, expr->var) && are_together(c->related, expr->var, var);
+    return definition->kind == IR_ASSIGN && comes_from(c, definition->value, among, var, budget);
   }
   for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
-    if (updates(c, expr->apply.args[i], var, budget))
+    if (comes_from(c, expr->apply.args[i], among, var, budget))
       return true;
   return false;
 }
 
-/* A value of its own that is also copied stays assigned once, which analysis can see through. */
-static bool is_worth_joining(const struct coalescing *c, const struct ir_stmt *copy) {
-  const struct ir_var *source = copy->value->var;
+static bool passes_on(const struct coalescing *c, const struct ir_stmt *copy, struct ir_set among) {
   int budget = 200;
-  return source->assignments > 1 || source->reads == 1 ||
-         updates(c, copy->value, copy->dest, &budget);
+  return comes_from(c, copy->value, among, copy->dest, &budget);
+}
+
+/* The variables that a loop assigns after reading them, and those that they flow into. */
+static struct ir_set carried_variables(const struct coalescing *c, ir_list all) {
+  struct ir_set read = {0}, carried = {0};
+  IR_EACH (stmt, all) {
+    ir_add_operand_reads(&read, stmt);
+    if (stmt->dest && ir_set_has(read, stmt->dest))
+      ir_set_add(&carried, stmt->dest);
+  }
+  IR_EACH (stmt, all)
+    if (is_copy(stmt) && passes_on(c, stmt, carried))
+      ir_set_add(&carried, stmt->dest);
+  return carried;
 }
 
 /* Parameters, counters and allocations mean something beyond their values. */
@@ -67,7 +78,7 @@ static struct ir_set fixed_variables(const struct ir_function *function, ir_list
   return fixed;
 }
 
-/* Adds the copies of LIST that are not in inner loops to *OWN, and those to `copies`. */
+/* Adds the copies in LIST's loops to `copies`, the innermost first, and the rest to *OWN. */
 static void find_copies(struct coalescing *c, ir_list list, struct ir_set fixed, ir_list *own) {
   IR_EACH (stmt, list) {
     if (is_copy(stmt) && stmt->dest->assignments > 1 && !ir_set_has(fixed, stmt->dest) &&
@@ -81,8 +92,10 @@ static void find_copies(struct coalescing *c, ir_list list, struct ir_set fixed,
   }
 }
 
+/* Copies that carry a value around a loop come first.  A value that is assigned once and has other
+   uses stays as it is, since analysis can see through it. */
 static void choose_copies(struct coalescing *c, ir_list all) {
-  ir_list outermost = {0}, chosen = {0};
+  ir_list outermost = {0}, chosen = {0}, others = {0};
   find_copies(c, c->function->body, fixed_variables(c->function, all), &outermost);
   IR_EACH (copy, outermost)
     IR_PUSH(c->copies, copy);
@@ -90,12 +103,20 @@ static void choose_copies(struct coalescing *c, ir_list all) {
     if (!are_together(c->related, copy->dest, copy->value->var))
       c->related.leaders[leader_of(c->related, copy->value->var)->id] =
           leader_of(c->related, copy->dest);
-  IR_EACH (copy, c->copies)
-    if (is_worth_joining(c, copy)) {
-      ir_set_add(&c->candidates, copy->dest);
-      ir_set_add(&c->candidates, copy->value->var);
+  struct ir_set carried = carried_variables(c, all);
+  IR_EACH (copy, c->copies) {
+    const struct ir_var *source = copy->value->var;
+    if (passes_on(c, copy, carried))
       IR_PUSH(chosen, copy);
-    }
+    else if (source->assignments > 1 || source->reads == 1)
+      IR_PUSH(others, copy);
+  }
+  IR_EACH (copy, others)
+    IR_PUSH(chosen, copy);
+  IR_EACH (copy, chosen) {
+    ir_set_add(&c->candidates, copy->dest);
+    ir_set_add(&c->candidates, copy->value->var);
+  }
   c->copies = chosen;
 }
 

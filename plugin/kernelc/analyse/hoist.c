@@ -148,7 +148,10 @@ static void put_before(struct hoisting *h, struct level *level, struct ir_stmt *
 }
 
 static bool hoist(struct hoisting *h, struct ir_stmt *stmt, struct level *inner) {
-  if (ir_set_has(h->immovable, stmt->dest))
+  /* Work that may never run is moved only for the sake of analysis. */
+  bool is_wanted =
+      inner->is_sure || stmt->kind == IR_LOAD || ir_set_has(h->memory.steering, stmt->dest);
+  if (!is_wanted || ir_set_has(h->immovable, stmt->dest))
     return false;
   struct destination to = destination_of(h, stmt, inner);
   if (!to.level)

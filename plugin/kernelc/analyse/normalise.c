@@ -90,6 +90,7 @@ void normalise_function(struct ir_function *function, const struct ir_region *re
   shape_loops(function, region);
   if (hoist_invariants(function, region, true))
     simplify_function(function);
+  merge_choices(function);
   if (coalesce_variables(function))
     simplify_function(function);
   if (merge_choices(function))
