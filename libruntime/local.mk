@@ -20,6 +20,7 @@ libruntime_libruntime_la_SOURCES += libruntime/device/cuda/launch.c
 libruntime_libruntime_la_SOURCES += libruntime/device/cuda/limits.c
 libruntime_libruntime_la_SOURCES += libruntime/device/cuda/module.c
 libruntime_libruntime_la_SOURCES += libruntime/device/cuda/queue.c
+libruntime_libruntime_la_SOURCES += libruntime/device/linkage.c
 libruntime_libruntime_la_SOURCES += libruntime/device/opencl/api.c
 libruntime_libruntime_la_SOURCES += libruntime/device/opencl/cache.c
 libruntime_libruntime_la_SOURCES += libruntime/device/opencl/device.c

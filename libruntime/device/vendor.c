@@ -1,4 +1,4 @@
-/* What the devices that run on a vendor's driver share: opening it, and gathering code for it.
+/* What the devices that run on a vendor's driver share.
    SPDX-License-Identifier: MIT */
 #include "device/vendor.h"
 
@@ -19,17 +19,7 @@ const char *ofr_vendor_load(const char *library, const struct ofr_vendor_functio
   return NULL;
 }
 
-const struct offramp_unit **ofr_units_to_load(const struct offramp_unit *unit, ofr_error *error) {
-  const char *missing;
-  const struct offramp_unit **units = ofr_linked_units(unit, &missing);
-  *error = missing ? ofr_text("%s needs device code for %s, which no unit has; mark its "
-                              "definition with `#pragma acc routine`",
-                              unit->file, missing)
-                   : NULL;
-  return units;
-}
-
-const char *ofr_setting(const char *variable) {
+const char *ofr_text_setting(const char *variable) {
   const char *value = getenv(variable);
   return value && *value ? value : NULL;
 }

@@ -1,4 +1,4 @@
-/* What the devices that run on a vendor's driver share: opening it, and gathering code for it.
+/* What the devices that run on a vendor's driver share.
    SPDX-License-Identifier: MIT */
 #ifndef OFFRAMP_DEVICE_VENDOR_H
 #define OFFRAMP_DEVICE_VENDOR_H
@@ -15,11 +15,8 @@ struct ofr_vendor_function {
    null, or the loader's complaint, which lasts until this thread's next call of the loader. */
 const char *ofr_vendor_load(const char *library, const struct ofr_vendor_function *functions);
 
-/* Like ofr_linked_units, but a routine that no unit defines is explained in *ERROR. */
-const struct offramp_unit **ofr_units_to_load(const struct offramp_unit *unit, ofr_error *error);
-
 /* The value of an environment variable, or null if it is unset or empty. */
-const char *ofr_setting(const char *variable);
+const char *ofr_text_setting(const char *variable);
 
 /* For the caller to free. */
 char *ofr_copy_text(const char *text);

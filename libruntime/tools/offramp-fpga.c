@@ -58,7 +58,7 @@ static const struct opencl_hardware *chosen_hardware(void) {
   ofr_opencl_take_census(&census);
   if (!census.count)
     ofr_fatal(NULL, "%s", census.missing);
-  const char *setting = ofr_setting("ACC_DEVICE_NUM") ?: "0";
+  const char *setting = ofr_text_setting("ACC_DEVICE_NUM") ?: "0";
   char *end;
   long number = strtol(setting, &end, 10);
   if (*end || number < 0 || number >= census.count)

@@ -4,6 +4,7 @@
 #define OFFRAMP_DEVICE_CUDA_CUDA_H
 
 #include "device/cuda/driver.h"
+#include "device/linkage.h"
 #include "device/staging.h"
 #include "device/suspects.h"
 #include "device/vendor.h"
@@ -54,10 +55,9 @@ ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream);
 
 /* module.c */
 
-/* Loads UNIT with the units that it imports from.  On failure *UNFIT says whether the cause is
-   only that its code does not suit this machine. */
-ofr_error ofr_cuda_load_module(struct cuda_device *device, const struct offramp_unit *unit,
-                               CUmodule *module, bool *unfit);
+/* Loads UNIT with the units that it imports from.  A failure goes into LINKAGE. */
+CUmodule ofr_cuda_load_module(struct cuda_device *device, const struct offramp_unit *unit,
+                              struct ofr_linkage *linkage);
 
 /* limits.c */
 

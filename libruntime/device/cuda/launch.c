@@ -14,8 +14,7 @@ struct kernel {
 
 struct module {
   CUmodule handle;
-  char *failure;
-  bool unfit; /* the failure is no error: the host runs the unit's regions instead */
+  struct ofr_linkage linkage;
   struct kernel kernels[];
 };
 
@@ -28,8 +27,7 @@ static struct module *module_of(struct cuda_device *device, const struct offramp
   module = *loaded;
   if (!module) {
     module = ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
-    ofr_error error = ofr_cuda_load_module(device, unit, &module->handle, &module->unfit);
-    module->failure = error ? ofr_copy_text(error) : NULL;
+    module->handle = ofr_cuda_load_module(device, unit, &module->linkage);
     __atomic_store_n(loaded, module, __ATOMIC_RELEASE);
   }
   pthread_mutex_unlock(&device->loading);
@@ -37,15 +35,14 @@ static struct module *module_of(struct cuda_device *device, const struct offramp
 }
 
 const char *ofr_cuda_refusal(void *device, const struct offramp_region *region, void **loaded) {
-  struct module *module = module_of(device, region->unit, loaded);
-  return module->unfit ? module->failure : NULL;
+  return ofr_linkage_refusal(&module_of(device, region->unit, loaded)->linkage, region);
 }
 
 void ofr_cuda_unload(void *device, void *loaded) {
   struct module *module = loaded;
-  if (!module->failure && !ofr_cuda_bind(device))
+  if (!module->linkage.failure && !ofr_cuda_bind(device))
     ofr_cuda.cuModuleUnload(module->handle);
-  free(module->failure);
+  ofr_destroy_linkage(&module->linkage);
   free(module);
 }
 
@@ -114,7 +111,7 @@ ofr_error ofr_cuda_launch(void *any_queue, struct ofr_launch *launch) {
   if (launch->groups > INT32_MAX)
     return ofr_text("%ld gangs are more than a GPU can launch", (long)launch->groups);
   struct module *module = module_of(device, launch->unit, launch->loaded);
-  ofr_error error = module->failure ?: ofr_cuda_check(device, ofr_cuda_bind(device));
+  ofr_error error = module->linkage.failure ?: ofr_cuda_check(device, ofr_cuda_bind(device));
   if (!error)
     error = prepare(device, module, launch);
   if (error)

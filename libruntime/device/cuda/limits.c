@@ -34,7 +34,7 @@ static size_t parse_size(const char *text) {
 /* A default is only a wish: the program may have used the limit through CUDA already, which fixes
    it, or memory may be short.  What the user asks for in VARIABLE must be granted. */
 static ofr_error raise_limit(CUlimit limit, const char *variable, size_t wish) {
-  const char *setting = ofr_setting(variable);
+  const char *setting = ofr_text_setting(variable);
   size_t bytes = setting ? parse_size(setting) : wish, current = 0;
   if (setting && !bytes)
     return ofr_text("%s is \"%s\", not a size such as 65536, 64K, 512M or 2G", variable, setting);

@@ -124,15 +124,18 @@ static ofr_error load_units(struct cuda_device *device, const struct offramp_uni
   return load_images(device, units, module, unfit);
 }
 
-ofr_error ofr_cuda_load_module(struct cuda_device *device, const struct offramp_unit *unit,
-                               CUmodule *module, bool *unfit) {
+CUmodule ofr_cuda_load_module(struct cuda_device *device, const struct offramp_unit *unit,
+                              struct ofr_linkage *linkage) {
+  const struct offramp_unit **units = ofr_start_linkage(linkage, unit, OFFRAMP_TARGET_CUDA);
+  if (!units)
+    return NULL;
+  CUmodule module = NULL;
+  bool unfit = false;
   ofr_error error = ofr_cuda_check(device, ofr_cuda_bind(device));
-  if (error)
-    return error;
-  const struct offramp_unit **units = ofr_units_to_load(unit, &error);
-  *unfit = error;
   if (!error)
-    error = load_units(device, units, module, unfit);
+    error = load_units(device, units, &module, &unfit);
+  if (error)
+    ofr_fail_linkage(linkage, error, unfit);
   free(units);
-  return error;
+  return module;
 }

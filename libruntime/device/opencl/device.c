@@ -90,7 +90,7 @@ static ofr_error connect_device(struct opencl_device *device) {
 static ofr_error open_device(int number, void **any_device, struct ofr_facts *facts) {
   struct opencl_device *device = ofr_allocate(sizeof *device);
   device->hardware = &ofr_opencl_survey.chosen->devices[number];
-  device->binary_path = ofr_setting("OFFRAMP_OPENCL_BINARY");
+  device->binary_path = ofr_text_setting("OFFRAMP_OPENCL_BINARY");
   pthread_mutex_init(&device->loading, NULL);
   ofr_opencl_init_memory(&device->memory);
   ofr_suspects_init(&device->suspects);

@@ -140,8 +140,8 @@ static ofr_error run_fallible(struct opencl_queue *queue, struct opencl_kernel *
 ofr_error ofr_opencl_launch(void *any_queue, struct ofr_launch *launch) {
   struct opencl_queue *queue = any_queue;
   struct opencl_module *module = ofr_opencl_module(queue->device, launch->unit, launch->loaded);
-  if (module->failure)
-    return module->failure;
+  if (module->linkage.failure)
+    return module->linkage.failure;
   const struct offramp_kernel *entry = &launch->unit->kernels[launch->kernel];
   if (entry->needs & OFFRAMP_NEEDS_PRINTF)
     (void)fflush(stdout); /* Some drivers write to the descriptor, past the host's buffer. */

@@ -44,19 +44,28 @@ static ofr_error find_units(struct opencl_device *device, const struct offramp_u
   return NULL;
 }
 
-static ofr_error load(struct opencl_device *device, const struct offramp_unit *unit,
-                      struct opencl_module *module) {
-  ofr_error error;
-  const struct offramp_unit **units = ofr_units_to_load(unit, &error);
-  for (int i = 0; !error && units[i]; i++)
-    if (!source_of(device, units[i]))
-      error = ofr_text("%s has no OpenCL code", units[i]->file);
-  module->unfit = error;
+static ofr_error check_sources(const struct opencl_device *device,
+                               const struct offramp_unit **units) {
+  for (; *units; units++)
+    if (!source_of(device, *units))
+      return ofr_text("%s has no OpenCL code", (*units)->file);
+  return NULL;
+}
+
+static void load(struct opencl_device *device, const struct offramp_unit *unit,
+                 struct opencl_module *module) {
+  const struct offramp_unit **units = ofr_start_linkage(
+      &module->linkage, unit, device->binary ? OFFRAMP_TARGET_PIPELINE : OFFRAMP_TARGET_OPENCL);
+  if (!units)
+    return;
+  ofr_error error = check_sources(device, units);
+  bool unfit = error;
   if (!error)
     error = device->binary ? find_units(device, units, &module->program)
                            : build_units(device, units, &module->program);
+  if (error)
+    ofr_fail_linkage(&module->linkage, error, unfit);
   free(units);
-  return error;
 }
 
 struct opencl_module *ofr_opencl_module(struct opencl_device *device,
@@ -71,23 +80,31 @@ struct opencl_module *ofr_opencl_module(struct opencl_device *device,
     module->kernel_count = unit->kernel_count;
     for (int64_t i = 0; i < module->kernel_count; i++)
       pthread_mutex_init(&module->kernels[i].lock, NULL);
-    ofr_error error = load(device, unit, module);
-    module->failure = error ? ofr_copy_text(error) : NULL;
+    load(device, unit, module);
     __atomic_store_n(loaded, module, __ATOMIC_RELEASE);
   }
   pthread_mutex_unlock(&device->loading);
   return module;
 }
 
+static const char *refusal_of_needs(const struct opencl_hardware *hardware, int64_t needs) {
+  int64_t unmet = needs & ~hardware->features;
+  return unmet ? ofr_text("it needs %s, which %s lacks", ofr_opencl_need_name(unmet),
+                          hardware->description.name)
+               : NULL;
+}
+
 const char *ofr_opencl_refusal(void *any_device, const struct offramp_region *region,
                                void **loaded) {
   struct opencl_device *device = any_device;
-  int64_t unmet = region->needs & ~device->hardware->features;
-  if (unmet)
-    return ofr_text("it needs %s, which %s lacks", ofr_opencl_need_name(unmet),
-                    device->hardware->description.name);
-  struct opencl_module *module = ofr_opencl_module(device, region->unit, loaded);
-  return module->unfit ? module->failure : NULL;
+  const char *reason = refusal_of_needs(device->hardware, region->needs);
+  if (reason)
+    return reason;
+  const struct ofr_linkage *linkage = &ofr_opencl_module(device, region->unit, loaded)->linkage;
+  reason = ofr_linkage_refusal(linkage, region);
+  if (reason || !(region->flags & OFFRAMP_REGION_CALLS_ROUTINES))
+    return reason;
+  return refusal_of_needs(device->hardware, linkage->routine_needs);
 }
 
 void ofr_opencl_unload(void *any_device, void *loaded) {
@@ -100,6 +117,6 @@ void ofr_opencl_unload(void *any_device, void *loaded) {
   }
   if (module->program && module->program != device->binary)
     ofr_cl.clReleaseProgram(module->program);
-  free(module->failure);
+  ofr_destroy_linkage(&module->linkage);
   free(module);
 }

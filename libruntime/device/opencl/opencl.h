@@ -3,6 +3,7 @@
 #ifndef OFFRAMP_DEVICE_OPENCL_OPENCL_H
 #define OFFRAMP_DEVICE_OPENCL_OPENCL_H
 
+#include "device/linkage.h"
 #include "device/opencl/program.h"
 #include "device/staging.h"
 #include "device/suspects.h"
@@ -97,8 +98,7 @@ struct opencl_kernel {
 
 struct opencl_module {
   cl_program program;
-  char *failure;
-  bool unfit; /* the failure is no error: the host runs the unit's regions instead */
+  struct ofr_linkage linkage;
   int64_t kernel_count;
   struct opencl_kernel kernels[];
 };

@@ -25,7 +25,7 @@ static enum opencl_class classify(cl_device_id id, const char *name, const char 
 }
 
 static bool offers_svm(cl_device_id id) {
-  const char *setting = ofr_setting("OFFRAMP_OPENCL_SVM");
+  const char *setting = ofr_text_setting("OFFRAMP_OPENCL_SVM");
   if (setting && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0)
     ofr_fatal(NULL, "OFFRAMP_OPENCL_SVM is \"%s\", not 0 or 1", setting);
   return !(setting && *setting == '0') && ofr_cl.clSVMAlloc &&
@@ -123,7 +123,7 @@ static const char *with_platform_names(const char *text, const struct opencl_sur
 
 /* Asks only the platforms that match for their devices, since that starts a driver. */
 static ofr_error choose_platform(struct opencl_survey *survey) {
-  const char *wanted = ofr_setting("OFFRAMP_OPENCL_PLATFORM");
+  const char *wanted = ofr_text_setting("OFFRAMP_OPENCL_PLATFORM");
   enum opencl_class best = OPENCL_NOTHING;
   bool matched = false;
   for (int i = 0; i < survey->platform_count && best != OPENCL_GPU; i++) {
@@ -150,7 +150,7 @@ static ofr_error choose_platform(struct opencl_survey *survey) {
 }
 
 static ofr_error take_survey(struct opencl_survey *survey) {
-  const char *library = ofr_setting("OFFRAMP_OPENCL_LIBRARY");
+  const char *library = ofr_text_setting("OFFRAMP_OPENCL_LIBRARY");
   const char *complaint = ofr_opencl_load_api(library ? library : "libOpenCL.so.1");
   if (complaint && library)
     return ofr_text("OFFRAMP_OPENCL_LIBRARY does not name an OpenCL 1.2 library (%s)", complaint);
