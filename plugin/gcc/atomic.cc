@@ -53,7 +53,7 @@ public:
       width = tree_to_uhwi(DECL_SIZE(field));
       shift = position % bits;
       fits &= shift + width <= bits && !BYTES_BIG_ENDIAN;
-      address = move_pointer(address, PLUS_EXPR, word((position - shift) / BITS_PER_UNIT));
+      address = displace(address, PLUS_EXPR, word((position - shift) / BITS_PER_UNIT));
     }
     word_bits = fits ? build_nonstandard_integer_type(bits, 1) : NULL_TREE;
   }
@@ -212,8 +212,8 @@ private:
     if (TREE_CODE(form.change) != MODIFY_EXPR) {
       bool up = is_increment(form.change);
       if (POINTER_TYPE_P(place.type))
-        return fold_convert(place.type, move_pointer(current, up ? PLUS_EXPR : MINUS_EXPR,
-                                                     fold_convert(word_type(), value)));
+        return fold_convert(place.type, displace(current, up ? PLUS_EXPR : MINUS_EXPR,
+                                                 fold_convert(word_type(), value)));
       tree type = INTEGRAL_TYPE_P(place.type) ? unsigned_type_for(place.type) : place.type;
       return fold_convert(place.type,
                           build2(up ? PLUS_EXPR : MINUS_EXPR, type, fold_convert(type, current),
@@ -322,7 +322,7 @@ private:
         (code != PLUS_EXPR && code != MINUS_EXPR))
       return false;
     out.add(floating_add(place.address, code, fold_build1(REALPART_EXPR, part, operand)));
-    out.add(floating_add(move_pointer(place.address, PLUS_EXPR, TYPE_SIZE_UNIT(part)), code,
+    out.add(floating_add(displace(place.address, PLUS_EXPR, TYPE_SIZE_UNIT(part)), code,
                          fold_build1(IMAGPART_EXPR, part, operand)));
     return true;
   }

@@ -71,9 +71,9 @@ static void make_firstprivate(launch &region, code &scope, tree *body,
     extent part = pass_extent(region, extent_of(region.out, data));
     tree start = allocate(scope, data, part);
     scope.add(build_call_expr_loc(scope.at, builtin_decl_explicit(BUILT_IN_MEMCPY), 3, start,
-                                  move_pointer(base, PLUS_EXPR, part.offset),
+                                  displace(base, PLUS_EXPR, part.offset),
                                   fold_convert(size_type_node, part.bytes)));
-    base = move_pointer(start, MINUS_EXPR, part.offset);
+    base = displace(start, MINUS_EXPR, part.offset);
   }
   substitute(body, data.object, rebase(scope, data, base));
 }

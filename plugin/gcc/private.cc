@@ -41,7 +41,7 @@ bool check_copyable(const section &data, const marker &mark, const dir_variable 
   return !obstacle;
 }
 
-tree move_pointer(tree pointer, tree_code code, tree offset) {
+tree displace(tree pointer, tree_code code, tree offset) {
   if (code == MINUS_EXPR)
     offset = fold_build1(NEGATE_EXPR, TREE_TYPE(offset), offset);
   return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
@@ -98,7 +98,7 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
       scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
   } else {
     extent part = evaluate_apart(before, mark, variable);
-    copy = rebase(scope, data, move_pointer(allocate(scope, data, part), MINUS_EXPR, part.offset));
+    copy = rebase(scope, data, displace(allocate(scope, data, part), MINUS_EXPR, part.offset));
   }
   substitute(body, data.object, copy);
 }

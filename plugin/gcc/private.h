@@ -29,7 +29,7 @@ tree allocate(code &scope, const section &data, const extent &part);
 /* What to use in place of DATA's object, now that its base is BASE. */
 tree rebase(code &scope, const section &data, tree base);
 /* POINTER moved by OFFSET bytes, backwards if CODE is MINUS_EXPR. */
-tree move_pointer(tree pointer, tree_code code, tree offset);
+tree displace(tree pointer, tree_code code, tree offset);
 
 /* Makes *BODY use a new copy of VARIABLE that SCOPE owns; a scalar starts at zero.  The bounds of
    a section are evaluated in BEFORE, which is SCOPE or comes before it. */

@@ -193,9 +193,9 @@ static void mark_memory(code &before, const reduction &wanted, int number, const
   for (size_t level = nest.size(); level--;) {
     code body(before.at);
     tree base = data.is_target ? data.object : address_of(data.object);
-    tree start = body.save(build_loop_marker(
-        first_loop + (int)level, number, move_pointer(base, PLUS_EXPR, wanted.part.offset), count));
-    tree replacement = rebase(body, data, move_pointer(start, MINUS_EXPR, wanted.part.offset));
+    tree start = body.save(build_loop_marker(first_loop + (int)level, number,
+                                             displace(base, PLUS_EXPR, wanted.part.offset), count));
+    tree replacement = rebase(body, data, displace(start, MINUS_EXPR, wanted.part.offset));
     substitute(&FOR_BODY(nest[level]), data.object, replacement);
     body.add(FOR_BODY(nest[level]));
     FOR_BODY(nest[level]) = body.finish();
