@@ -76,18 +76,18 @@ const char *level_name(unsigned levels) {
 
 class checker {
 public:
-  verdict run(tree *body) {
+  bool run(tree *body) {
     walk(body);
     for (const auto &jump : gotos)
       check_goto(jump.first, jump.second);
-    return !has_directives ? verdict::no_directives : is_right ? verdict::right : verdict::wrong;
+    return is_right;
   }
 
 private:
   const frame *place = nullptr;
   std::map<tree, const frame *> labels;
   std::vector<std::pair<tree, const frame *>> gotos;
-  bool has_directives = false, is_right = true;
+  bool is_right = true;
 
   void walk(tree *node) {
     auto visit = [](tree *node, int *descend, void *self) {
@@ -169,7 +169,6 @@ private:
 
   void check_directive(const marker &mark) {
     const dir_construct construct = mark.directive->construct;
-    has_directives = true;
     bool is_for_device = construct == DIR_LOOP || construct == DIR_ATOMIC || construct == DIR_CACHE;
     const directive *outer =
         innermost(place, [](const directive *d) { return d->construct == DIR_ATOMIC; });
@@ -212,7 +211,6 @@ private:
     } else {
       error_at(mark.at, "%qs cannot take the place of a statement; put it in braces",
                mark.directive->name);
-      has_directives = true;
       is_right = false;
     }
   }
@@ -263,7 +261,7 @@ private:
 
 } // namespace
 
-verdict check_function(tree *body) {
+bool check_function(tree *body) {
   return checker().run(body);
 }
 

@@ -12,9 +12,8 @@ bool check_operands(const marker &mark);
 
 /* Checks the directives in *BODY, a function's: their operands, places and nesting, and the jumps
    around them.  It leaves each with its own statement as its body, and a `declare` with the rest of
-   its block. */
-enum class verdict { no_directives, right, wrong };
-verdict check_function(tree *body);
+   its block.  Returns whether all are right. */
+bool check_function(tree *body);
 
 } // namespace offramp
 #endif

@@ -5,6 +5,8 @@
 #define OFFRAMP_INCLUDE_CP_TREE
 #include "gcc/front-end.h"
 
+#include "gimplify.h"
+
 namespace offramp {
 
 bool is_closure_type(tree type) {
@@ -34,25 +36,34 @@ tree integer_constant(tree expression) {
   return TREE_CODE(value) == INTEGER_CST ? value : NULL_TREE;
 }
 
-/* The attribute spells the bounds from the innermost out, as in "[$100]".  Each `$` is an
-   expression, and those follow the string from the outermost in. */
+tree array_length(tree type) {
+  tree last = TYPE_DOMAIN(type) ? TYPE_MAX_VALUE(TYPE_DOMAIN(type)) : NULL_TREE;
+  if (!last)
+    return NULL_TREE;
+  return fold_build2(PLUS_EXPR, ssizetype, fold_convert(ssizetype, unshare_expr(last)),
+                     ssize_int(1));
+}
+
+/* The attribute has a string, then a list.  Since GCC 16 the list is the array's type.  Before
+   that the string spells the bounds from the innermost out, as in "[$100]", and the list has an
+   expression for each `$`, from the outermost in. */
 tree declared_bound(tree parameter) {
   tree attribute = TREE_CODE(parameter) == PARM_DECL && !c_dialect_cxx()
                        ? lookup_attribute("arg spec", DECL_ATTRIBUTES(parameter))
                        : NULL_TREE;
-  if (!attribute || !TREE_VALUE(attribute))
+  if (!attribute)
     return NULL_TREE;
-  tree spelling = TREE_VALUE(attribute);
-  if (TREE_CODE(TREE_VALUE(spelling)) != STRING_CST)
-    return NULL_TREE;
-  const std::string bounds = TREE_STRING_POINTER(TREE_VALUE(spelling));
+  tree list = TREE_CHAIN(TREE_VALUE(attribute)), first = list ? TREE_VALUE(list) : NULL_TREE;
+  if (first && TYPE_P(first))
+    return TREE_CODE(first) == ARRAY_TYPE ? array_length(first) : NULL_TREE;
+
+  const std::string bounds = TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(attribute)));
   size_t end = bounds.size() - 1, digits = bounds.find_last_not_of("0123456789", end - 1) + 1;
   if (digits < end)
     return size_int(strtoull(&bounds[digits], nullptr, 10));
-  if (bounds[end - 1] != '$' || !TREE_CHAIN(spelling))
+  if (!first || bounds[end - 1] != '$' || TREE_SIDE_EFFECTS(first))
     return NULL_TREE;
-  tree bound = TREE_VALUE(TREE_CHAIN(spelling));
-  return TREE_SIDE_EFFECTS(bound) ? NULL_TREE : c_fully_fold(bound, false, nullptr);
+  return c_fully_fold(first, false, nullptr);
 }
 
 bool is_parsing_block() {
@@ -83,6 +94,15 @@ void allow_address(tree declaration) {
                       (VAR_P(declaration) && !DECL_HARD_REGISTER(declaration));
   if (!c_dialect_cxx() && is_automatic)
     DECL_LANG_FLAG_4(declaration) = 0; /* C_DECL_REGISTER, whose header excludes cp-tree.h */
+}
+
+/* Later releases of GCC copy it for constant evaluation only after plugins have had their turn. */
+void save_constexpr_body(tree function) {
+  if (!c_dialect_cxx() || !DECL_DECLARED_CONSTEXPR_P(function) || seen_error() ||
+      retrieve_constexpr_fundef(function))
+    return;
+  maybe_save_constexpr_fundef(function);
+  cp_function_chain->invalid_constexpr = true; /* or they would copy it again */
 }
 
 void forget_folded_expressions() {

@@ -15,6 +15,8 @@ bool is_this_pointer(tree pointer);
 bool is_named_constant(tree variable);
 /* EXPRESSION as an INTEGER_CST, or null. */
 tree integer_constant(tree expression);
+/* The number of elements of the array TYPE, or null if it does not say. */
+tree array_length(tree type);
 /* The outermost bound that the declaration of an array PARAMETER gave, or null.  Only C keeps it.
  */
 tree declared_bound(tree parameter);
@@ -27,6 +29,8 @@ void add_parsed_call(location_t at, tree function, tree arguments);
 void adopt_c_function(tree function);
 /* Lets a clause take the address of a `register` variable of C. */
 void allow_address(tree declaration);
+/* To be called before the body of FUNCTION, the current one, is changed. */
+void save_constexpr_body(tree function);
 /* To be called after expressions were changed in place. */
 void forget_folded_expressions();
 

@@ -63,16 +63,16 @@ tree lower(const marker &mark) {
   return build_empty_stmt(mark.at);
 }
 
-tree find_directive(tree *node, int * /*unused*/, void * /*unused*/) {
-  return directive_called(*node) ? *node : NULL_TREE;
+bool has_directives(tree *statement) {
+  auto find = [](tree *node, int *, void *) { return directive_called(*node) ? *node : NULL_TREE; };
+  return walk_tree_without_duplicates(statement, find, nullptr) != NULL_TREE;
 }
 
 /* OpenMP's `default(none)` would ask the user to list the variables that lowering adds. */
 void share_by_default(tree *construct) {
   for (tree clause = OMP_TASKREG_CLAUSES(*construct); clause; clause = OMP_CLAUSE_CHAIN(clause))
     if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_DEFAULT &&
-        OMP_CLAUSE_DEFAULT_KIND(clause) == OMP_CLAUSE_DEFAULT_NONE &&
-        walk_tree(construct, find_directive, nullptr, nullptr))
+        OMP_CLAUSE_DEFAULT_KIND(clause) == OMP_CLAUSE_DEFAULT_NONE && has_directives(construct))
       OMP_CLAUSE_DEFAULT_KIND(clause) = OMP_CLAUSE_DEFAULT_SHARED;
 }
 
@@ -87,18 +87,23 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
   return NULL_TREE;
 }
 
-/* GCC announces only the outermost of GNU C's nested functions. */
-void lower_function(tree function) {
-  const verdict found = check_function(&DECL_SAVED_TREE(function));
-  if (found == verdict::right && errorcount == errors_of_lowering) {
-    survey_function(function);
-    lower_directives(&DECL_SAVED_TREE(function));
-    save_parameter_bounds(function);
-    forget_folded_expressions();
-  } else if (found != verdict::no_directives) {
+void lower_body(tree function) {
+  save_constexpr_body(function);
+  if (!check_function(&DECL_SAVED_TREE(function)) || errorcount != errors_of_lowering) {
     /* GCC goes on after an error, and would warn about the code that stands for directives. */
     DECL_SAVED_TREE(function) = build_call_expr(builtin_decl_explicit(BUILT_IN_TRAP), 0);
+    return;
   }
+  survey_function(function);
+  lower_directives(&DECL_SAVED_TREE(function));
+  save_parameter_bounds(function);
+  forget_folded_expressions();
+}
+
+/* GCC announces only the outermost of GNU C's nested functions. */
+void lower_function(tree function) {
+  if (has_directives(&DECL_SAVED_TREE(function)))
+    lower_body(function);
   cgraph_node *node = c_dialect_cxx() ? nullptr : cgraph_node::get(function);
   for (node = node ? first_nested_function(node) : nullptr; node;
        node = next_nested_function(node)) {

@@ -48,10 +48,8 @@ tree dereference(tree pointer) {
 
 /* The number of elements that OBJECT, of TYPE, was declared with, or null.  OBJECT may be null. */
 tree declared_length(tree type, tree object) {
-  if (is_array(type)) {
-    tree last = TYPE_DOMAIN(type) ? TYPE_MAX_VALUE(TYPE_DOMAIN(type)) : NULL_TREE;
-    return last ? arithmetic(PLUS_EXPR, as_word(unshare_expr(last)), word(1)) : NULL_TREE;
-  }
+  if (is_array(type))
+    return array_length(type);
   return object && DECL_P(object) ? declared_bound(object) : NULL_TREE;
 }
 
