@@ -3,6 +3,7 @@
 #include "gcc/lifter.h"
 
 #include "cfganal.h"
+#include "cfgloop.h"
 #include "except.h"
 #include "tree-cfg.h"
 #include "tree-eh.h"
@@ -46,14 +47,15 @@ private:
   std::vector<ir_node *> nodes; /* by block; null if nothing leads there yet */
   std::vector<std::pair<edge, ir_node *>> crossings;
   std::map<edge, ir_node *> crossing_of;
-  std::map<const loop_annotation *, ir_loop_facts *> current_facts;
+  std::map<std::pair<const loop_annotation *, basic_block>, ir_loop_facts *> facts_by_header;
+  std::vector<std::pair<gcall *, loop_marker>> reduction_markers;
 
   ir_node *new_node();
   ir_node *cross(edge e);
   void assign_phis(edge e);
   ir_node *choose_case(gswitch *choice, unsigned first, unsigned end);
   void lift_marker(gcall *call, const loop_marker &marker);
-  void add_reductions(gcall *call, const loop_marker &marker, ir_loop_facts *facts);
+  void add_reductions(gcall *call, const loop_marker &marker);
   void lift_statement(gimple *statement);
   void lift_branch(basic_block block, gimple *last);
   void lift_block(basic_block block);
@@ -127,7 +129,11 @@ ir_node *flow::choose_case(gswitch *choice, unsigned first, unsigned end) {
   return node;
 }
 
-void flow::add_reductions(gcall *call, const loop_marker &marker, ir_loop_facts *facts) {
+void flow::add_reductions(gcall *call, const loop_marker &marker) {
+  basic_block header = gimple_bb(call)->loop_father->header;
+  ir_loop_facts *facts = facts_by_header[{marker.loop, header}];
+  if (!facts)
+    return;
   auto add = [&](ir_type type, ir_expr *variable) {
     ir_reduction *reduction = IR_NEW(ir_reduction);
     reduction->op = marker.reduction->op;
@@ -146,7 +152,7 @@ void flow::add_reductions(gcall *call, const loop_marker &marker, ir_loop_facts 
     }
   }
   gphi *phi = marker.count ? nullptr : defining_phi(marker.value);
-  if (!phi || nodes[gimple_bb(phi)->index]->facts != facts)
+  if (!phi || gimple_bb(phi) != header)
     return;
   lifted carried = variables_of(l, marker.value);
   /* The parts of a complex product do not combine one by one, so that loop stays serial. */
@@ -160,12 +166,10 @@ void flow::add_reductions(gcall *call, const loop_marker &marker, ir_loop_facts 
 }
 
 void flow::lift_marker(gcall *call, const loop_marker &marker) {
-  ir_loop_facts *&facts = current_facts[marker.loop];
   if (marker.reduction) {
-    if (facts)
-      add_reductions(call, marker, facts);
+    reduction_markers.emplace_back(call, marker);
   } else if (gphi *phi = defining_phi(marker.value)) {
-    facts = IR_NEW(ir_loop_facts);
+    ir_loop_facts *facts = facts_by_header[{marker.loop, gimple_bb(phi)}] = IR_NEW(ir_loop_facts);
     facts->has_directive = true;
     facts->promise = marker.loop->promise;
     facts->levels = marker.loop->levels;
@@ -173,8 +177,6 @@ void flow::lift_marker(gcall *call, const loop_marker &marker) {
     set_location(l, marker.loop->at);
     header->facts = facts;
     header->at = l.b.at;
-  } else {
-    facts = nullptr;
   }
   set_result(l, call, value_of(l, marker.value));
 }
@@ -303,6 +305,8 @@ void flow::lift() {
   for (int index : order)
     if (nodes[index] && !l.refused())
       lift_block(BASIC_BLOCK_FOR_FN(cfun, index));
+  for (const auto &marker : reduction_markers)
+    add_reductions(marker.first, marker.second);
   if (l.refused())
     return;
   keep_unclobbered_locals();
