@@ -48,7 +48,8 @@ private:
 };
 
 #define SET(table, type, field, value) (table).set(offsetof(type, field), value)
-#define SET_EACH(table, type, field, index, value) (table).set(offsetof(type, field) + (index) * sizeof(int64_t), value)
+#define SET_EACH(table, type, field, index, value)                                                 \
+  (table).set(offsetof(type, field) + (index) * sizeof(int64_t), value)
 
 tree embed_images(const ir_unit *answer) {
   table<offramp_image> images;
@@ -214,7 +215,8 @@ void embed_region(const compiled_region &region, tree unit) {
 
 /* Before every constructor of the user's, and after every destructor. */
 void call_at(char moment, const char *function, tree unit) {
-  cgraph_build_static_cdtor(moment, call_runtime(UNKNOWN_LOCATION, function, void_type_node, {unit}),
+  cgraph_build_static_cdtor(moment,
+                            call_runtime(UNKNOWN_LOCATION, function, void_type_node, {unit}),
                             MAX_RESERVED_INIT_PRIORITY);
 }
 

@@ -151,7 +151,8 @@ tree body_writer::allocation(const ir_stmt *stmt) {
   tree grow = capture([&] {
     add(call_builtin(scope.at, BUILT_IN_FREE, {block.start}));
     tree call = call_runtime(scope.at, "offramp_allocate_private", ptr_type_node,
-                             {string_pointer(stmt->at.file ? stmt->at.file : ""), word(stmt->at.line), wanted, word(stmt->alloc.align)});
+                             {string_pointer(stmt->at.file ? stmt->at.file : ""),
+                              word(stmt->at.line), wanted, word(stmt->alloc.align)});
     DECL_IS_MALLOC(get_callee_fndecl(call)) = 1;
     assign(block.start, call);
     assign(block.bytes, wanted);

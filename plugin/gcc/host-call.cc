@@ -89,8 +89,8 @@ tree builtin_named(const char *name) {
 
 tree compiler_barrier(location_t at) {
   tree clobbers = build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory"));
-  tree barrier = build5_loc(at, ASM_EXPR, void_type_node, build_string(1, ""), NULL_TREE,
-                            NULL_TREE, clobbers, NULL_TREE);
+  tree barrier = build5_loc(at, ASM_EXPR, void_type_node, build_string(1, ""), NULL_TREE, NULL_TREE,
+                            clobbers, NULL_TREE);
   ASM_VOLATILE_P(barrier) = TREE_SIDE_EFFECTS(barrier) = 1;
   return barrier;
 }

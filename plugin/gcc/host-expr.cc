@@ -95,8 +95,9 @@ tree without_errno(built_in_function function) {
 tree call_math(location_t at, const ir_expr *expr, tree *args) {
   math_family family = family_of(expr->apply.op);
   ir_type type = expr->apply.args[0]->type;
-  tree function =
-      without_errno(type == IR_F32 ? family.f32 : type == IR_F64 ? family.f64 : family.f80);
+  tree function = without_errno(type == IR_F32   ? family.f32
+                                : type == IR_F64 ? family.f64
+                                                 : family.f80);
   return build_call_expr_loc_array(at, function, ir_op_operands(expr->apply.op), args);
 }
 
@@ -120,12 +121,12 @@ tree counted_bits(location_t at, built_in_function of_u32, built_in_function of_
 /* ERROR_MARK unless one operator of GCC's does it. */
 tree_code plain_operator(ir_op op, ir_type type) {
   static const std::map<ir_op, tree_code> codes = {
-      {IR_ADD, PLUS_EXPR},      {IR_SUB, MINUS_EXPR},   {IR_MUL, MULT_EXPR},
+      {IR_ADD, PLUS_EXPR},      {IR_SUB, MINUS_EXPR},     {IR_MUL, MULT_EXPR},
       {IR_DIV, TRUNC_DIV_EXPR}, {IR_REM, TRUNC_MOD_EXPR}, {IR_NEG, NEGATE_EXPR},
-      {IR_AND, BIT_AND_EXPR},   {IR_OR, BIT_IOR_EXPR},  {IR_XOR, BIT_XOR_EXPR},
-      {IR_NOT, BIT_NOT_EXPR},   {IR_SHL, LSHIFT_EXPR},  {IR_SHR, RSHIFT_EXPR},
-      {IR_EQ, EQ_EXPR},         {IR_NE, NE_EXPR},       {IR_LT, LT_EXPR},
-      {IR_LE, LE_EXPR},         {IR_GT, GT_EXPR},       {IR_GE, GE_EXPR}};
+      {IR_AND, BIT_AND_EXPR},   {IR_OR, BIT_IOR_EXPR},    {IR_XOR, BIT_XOR_EXPR},
+      {IR_NOT, BIT_NOT_EXPR},   {IR_SHL, LSHIFT_EXPR},    {IR_SHR, RSHIFT_EXPR},
+      {IR_EQ, EQ_EXPR},         {IR_NE, NE_EXPR},         {IR_LT, LT_EXPR},
+      {IR_LE, LE_EXPR},         {IR_GT, GT_EXPR},         {IR_GE, GE_EXPR}};
   if (op == IR_DIV && ir_is_float(type))
     return RDIV_EXPR;
   if (op == IR_NOT && type == IR_BOOL)

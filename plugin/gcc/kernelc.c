@@ -72,11 +72,10 @@ struct ir_unit *run_kernelc(const struct ir_unit *unit, const char *const *comma
                             const char *keep, const char **error) {
   FILE *input = NULL, *output = NULL;
   struct ir_unit *answer = NULL;
-  bool failed = (*error = open_text(&input, keep, ".lifted.ir")) ||
-                (*error = open_text(&output, keep, ".answer.ir")) ||
-                (*error = write_question(input, unit)) ||
-                (*error = run_child(command, input, output)) ||
-                (*error = read_answer(output, &answer));
+  bool failed =
+      (*error = open_text(&input, keep, ".lifted.ir")) ||
+      (*error = open_text(&output, keep, ".answer.ir")) || (*error = write_question(input, unit)) ||
+      (*error = run_child(command, input, output)) || (*error = read_answer(output, &answer));
   if (input)
     fclose(input);
   if (output)

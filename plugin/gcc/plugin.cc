@@ -9,6 +9,7 @@
 #include "gcc/capture.h"
 #include "gcc/lower.h"
 #include "gcc/outline.h"
+#include "gcc/unit.h"
 
 #include <dlfcn.h>
 
@@ -133,5 +134,6 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   start_capture();
   start_lowering();
   start_outline();
+  start_unit_pass();
   return 0;
 }
