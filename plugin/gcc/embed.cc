@@ -145,7 +145,7 @@ void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
   SET(record, offramp_unit, imports, embed_names("offramp_imports", imports));
 }
 
-tree unit_address(const compiled_unit &unit) {
+tree unit_variable(const compiled_unit &unit) {
   const table<offramp_kernel> kernels = kernels_of(unit.answer);
   const table<offramp_map> globals = unit_globals(unit);
   table<offramp_unit> record;
@@ -162,7 +162,7 @@ tree unit_address(const compiled_unit &unit) {
   set_routines(record, unit);
   tree variable = static_constant("offramp_unit", record.value());
   TREE_READONLY(variable) = 0; /* the runtime keeps its state there */
-  return address_of(variable);
+  return variable;
 }
 
 void set_arguments(table<offramp_region> &record, const compiled_region &region) {
@@ -194,7 +194,7 @@ void embed_region(const compiled_region &region, tree unit) {
   table<offramp_region> record;
   record.add_record();
   SET(record, offramp_region, site, region.source->site);
-  SET(record, offramp_region, unit, unit);
+  SET(record, offramp_region, unit, address_of(unit));
   SET(record, offramp_region, flags,
       answer->flags | (region.isolated ? OFFRAMP_REGION_CALLS_ROUTINES : 0));
   SET(record, offramp_region, needs, answer->needs);
@@ -215,9 +215,9 @@ void embed_region(const compiled_region &region, tree unit) {
 
 /* Before every constructor of the user's, and after every destructor. */
 void call_at(char moment, const char *function, tree unit) {
-  cgraph_build_static_cdtor(moment,
-                            call_runtime(UNKNOWN_LOCATION, function, void_type_node, {unit}),
-                            MAX_RESERVED_INIT_PRIORITY);
+  cgraph_build_static_cdtor(
+      moment, call_runtime(UNKNOWN_LOCATION, function, void_type_node, {address_of(unit)}),
+      MAX_RESERVED_INIT_PRIORITY);
 }
 
 } // namespace
@@ -231,11 +231,11 @@ tree static_bytes(const char *bytes, size_t length) {
 }
 
 void embed_unit(const compiled_unit &unit) {
-  tree address = unit_address(unit);
+  tree variable = unit_variable(unit);
   for (const compiled_region &region : unit.regions)
-    embed_region(region, address);
-  call_at('I', "offramp_register_unit", address);
-  call_at('D', "offramp_unregister_unit", address);
+    embed_region(region, variable);
+  call_at('I', "offramp_register_unit", variable);
+  call_at('D', "offramp_unregister_unit", variable);
 }
 
 } // namespace offramp

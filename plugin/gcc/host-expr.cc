@@ -31,6 +31,8 @@ tree symbol_address(const ir_symbol *symbol) {
 tree converted(tree type, tree value) {
   if (TREE_CODE(type) == BOOLEAN_TYPE)
     return is_nonzero(value);
+  if (INTEGRAL_TYPE_P(type) && SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)))
+    return fold_build1(FIX_TRUNC_EXPR, type, value);
   if (POINTER_TYPE_P(type) != POINTER_TYPE_P(TREE_TYPE(value)))
     value = fold_convert(sizetype, value);
   return fold_convert(type, value);
