@@ -50,11 +50,11 @@ bool read_argument(const plugin_argument &argument) {
   const std::string key = argument.key;
   bool *flag = key == "info" ? &options.info : key == "keep" ? &options.keep : nullptr;
   const char **list = key == "gpu" ? &options.gpu : key == "disable" ? &options.disable : nullptr;
-  if (flag && !argument.value)
+  if (flag != nullptr && !argument.value)
     *flag = true;
   else if (list && argument.value && *argument.value)
     *list = argument.value;
-  else if (flag)
+  else if (flag != nullptr)
     error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, argument.key);
   else if (list)
     error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, argument.key);

@@ -5,7 +5,6 @@
 #include "directive/parse.h"
 
 /* libcpp exports this, but the header that declares it is not installed. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" void _cpp_push_token_context(cpp_reader *, cpp_hashnode *, const cpp_token *, unsigned);
 
 namespace offramp {

@@ -1,6 +1,6 @@
 # A unit without directives compiles to the same assembly as without the plugin.
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 same_assembly() {
   local plain=$1 ours=$2

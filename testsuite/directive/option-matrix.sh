@@ -1,6 +1,6 @@
 # Capture leans on the preprocessor and on GCC's passes, so every way of running them is tried.
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 compile() {
   offramp-gcc -Wall -Wextra -Werror -fchecking=2 -I"$testsuite/include" "$@" -lm -o forms
