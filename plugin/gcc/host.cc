@@ -41,9 +41,11 @@ const char *instructions_for(offramp_simd simd ATTRIBUTE_UNUSED) {
 tree attributes_for(offramp_simd simd, bool contract) {
   const char *optimisation =
       ir_format("O3,fp-contract=%s,no-math-errno,no-trapping-math,simd-cost-model=dynamic,"
-                "no-aggressive-loop-optimizations,no-delete-null-pointer-checks,inline",
+                "no-aggressive-loop-optimizations,no-delete-null-pointer-checks",
                 contract ? "fast" : "off");
-  tree attributes = attribute("optimize", optimisation, NULL_TREE);
+  /* Inlining or cloning needs early debug information, and it is too late to make that. */
+  tree attributes = tree_cons(get_identifier("noclone"), NULL_TREE, NULL_TREE);
+  attributes = attribute("optimize", optimisation, attributes);
   const char *instructions = instructions_for(simd);
   return instructions ? attribute("target", instructions, attributes) : attributes;
 }
@@ -76,7 +78,7 @@ tree declare(const ir_function *source) {
                  build_function_type_array(result, static_cast<int>(types.size()), types.data())));
   /* The dot keeps it apart from every name of the user's. */
   SET_DECL_ASSEMBLER_NAME(decl, get_identifier(ir_format("%s.host", source->symbol->name)));
-  TREE_STATIC(decl) = TREE_USED(decl) = DECL_ARTIFICIAL(decl) = 1;
+  TREE_STATIC(decl) = TREE_USED(decl) = DECL_ARTIFICIAL(decl) = DECL_UNINLINABLE(decl) = 1;
   DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
   DECL_RESULT(decl) = build_decl(at, RESULT_DECL, NULL_TREE, result);
   DECL_CONTEXT(DECL_RESULT(decl)) = decl;
