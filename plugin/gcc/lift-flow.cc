@@ -36,6 +36,23 @@ gphi *defining_phi(tree value) {
   return TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi *>(SSA_NAME_DEF_STMT(value)) : nullptr;
 }
 
+bool is_back_edge(edge e) {
+  return e->flags & EDGE_DFS_BACK;
+}
+
+/* Whether all the back edges of PHI's loop bring it one value, which is none of its fellows. */
+bool has_one_next_value(gphi *phi) {
+  tree next = NULL_TREE;
+  for (unsigned i = 0; i < gimple_phi_num_args(phi); i++) {
+    if (!is_back_edge(gimple_phi_arg_edge(phi, i)))
+      continue;
+    if (next && next != gimple_phi_arg_def(phi, i))
+      return false;
+    next = gimple_phi_arg_def(phi, i);
+  }
+  return !defining_phi(next) || gimple_bb(defining_phi(next)) != gimple_bb(phi);
+}
+
 class flow {
 public:
   explicit flow(lifter &l) : l(l), nodes(last_basic_block_for_fn(cfun)) {
@@ -47,12 +64,14 @@ private:
   std::vector<ir_node *> nodes; /* by block; null if nothing leads there yet */
   std::vector<std::pair<edge, ir_node *>> crossings;
   std::map<edge, ir_node *> crossing_of;
+  std::map<basic_block, ir_node *> latches; /* by header */
   std::map<std::pair<const loop_annotation *, basic_block>, ir_loop_facts *> facts_by_header;
   std::vector<std::pair<gcall *, loop_marker>> reduction_markers;
 
   ir_node *new_node();
   ir_node *cross(edge e);
-  void assign_phis(edge e);
+  void assign_phis(edge e, bool in_latch);
+  ir_node *latch_for(edge back);
   ir_node *choose_case(gswitch *choice, unsigned first, unsigned end);
   void lift_marker(gcall *call, const loop_marker &marker);
   void add_reductions(gcall *call, const loop_marker &marker);
@@ -69,10 +88,12 @@ ir_node *flow::new_node() {
 }
 
 /* All of a block's PHIs read before any of them is written. */
-void flow::assign_phis(edge e) {
+void flow::assign_phis(edge e, bool in_latch) {
   std::vector<std::pair<tree, lifted>> copies;
   for (gphi_iterator i = gsi_start_nonvirtual_phis(e->dest); !gsi_end_p(i);
        gsi_next_nonvirtual_phi(&i)) {
+    if (in_latch != (is_back_edge(e) && has_one_next_value(i.phi())))
+      continue;
     tree source = PHI_ARG_DEF_FROM_EDGE(i.phi(), e);
     lifted value = value_of(l, source);
     gphi *phi = defining_phi(source);
@@ -85,6 +106,18 @@ void flow::assign_phis(edge e) {
     define(l, copy.first, copy.second);
 }
 
+/* GCC drops an empty latch.  With one again, a counter has one place where it steps. */
+ir_node *flow::latch_for(edge back) {
+  ir_node *&latch = latches[back->dest];
+  if (!latch) {
+    latch = new_node();
+    latch->next[0] = nodes[back->dest->index];
+    l.b.list = &latch->body;
+    assign_phis(back, true);
+  }
+  return latch;
+}
+
 /* The node on edge E, which sets the PHIs of its destination. */
 ir_node *flow::cross(edge e) {
   ir_node *&node = crossing_of[e];
@@ -94,9 +127,9 @@ ir_node *flow::cross(edge e) {
   if (!destination)
     destination = new_node();
   node = new_node();
-  node->next[0] = destination;
+  node->next[0] = is_back_edge(e) ? latch_for(e) : destination;
   l.b.list = &node->body;
-  assign_phis(e);
+  assign_phis(e, false);
   crossings.emplace_back(e, node);
   return node;
 }
@@ -281,13 +314,12 @@ void flow::lift_block(basic_block block) {
 }
 
 void flow::keep_unclobbered_locals() {
-  mark_dfs_back_edges();
   for (const auto &crossing : crossings) {
     edge entry = crossing.first, e;
     edge_iterator i;
     bool enters_loop = false;
     FOR_EACH_EDGE (e, i, entry->dest->preds)
-      enters_loop |= e != entry && (e->flags & EDGE_DFS_BACK);
+      enters_loop |= !is_back_edge(entry) && is_back_edge(e);
     if (!enters_loop)
       continue;
     l.b.list = &crossing.second->body;
@@ -297,6 +329,7 @@ void flow::keep_unclobbered_locals() {
 }
 
 void flow::lift() {
+  mark_dfs_back_edges();
   ir_node *entry = new_node();
   entry->body = l.b.function->body;
   entry->next[0] = cross(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));

@@ -77,6 +77,23 @@ static void never_run(int rows, int columns, const int *absent, int zero) {
   SHOW_ALL(long, out);
 }
 
+/* The body's i + 1 is also the counter's next value, which leaves the loop with several latches. */
+static void shared_increment(int n) {
+  static long next[N];
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    long ahead = out[(i + 1) % N];
+    if (i % 2) {
+      if (ahead % 3 == 0)
+        continue;
+      ahead++;
+    }
+    if (i % 5)
+      next[i] = ahead;
+  }
+  SHOW_ALL(long, next);
+}
+
 int main(void) {
   wrapping(9, 77);
   last_values(6, 9);
@@ -85,4 +102,5 @@ int main(void) {
   static struct list list = {9, {40, 9, 77, 1, 20, 250, 4, 4, 4}};
   moving_bounds(&list, list.items, &list.items[5]);
   never_run(50, 0, NULL, 0);
+  shared_increment(N);
 }

@@ -123,6 +123,8 @@ static struct ir_expr *stepped(struct ir_builder *b, struct ir_expr *value, stru
   return as(b, value->type, ir_let(b, NULL, ir_binary(IR_ADD, wide, amount)));
 }
 
+static void store(struct ir_builder *b, const struct state *s);
+
 static void loop(struct ir_builder *b, struct state *s, const struct exit *exits, int depth) {
   static const int paces[] = {1, 1, 1, 1, 2, 3};
   static const enum ir_op up[] = {IR_LT, IR_LT, IR_LE, IR_NE}, down[] = {IR_GT, IR_GE, IR_NE, IR_LT};
@@ -147,7 +149,15 @@ static void loop(struct ir_builder *b, struct state *s, const struct exit *exits
   leave_if(&body, ir_negate(ir_binary(is_upward ? PICK(up) : PICK(down), tested, bound)), s, &exit);
   statements(&body, s, &exit, depth - 1);
   struct ir_expr *step = random_below(8) ? ir_int(IR_I32, PICK(paces)) : parameter(M);
-  struct ir_expr *next = stepped(&body, s->counter, is_upward ? step : ir_unary(IR_NEG, step));
+  struct ir_stmt *tail = ir_emit(&body, IR_BLOCK);
+  struct ir_builder in_tail = ir_inside(&body, &tail->body);
+  struct ir_expr *next = stepped(&in_tail, s->counter, is_upward ? step : ir_unary(IR_NEG, step));
+  for (int left = random_below(4); left > 1; left--) {
+    struct ir_builder outer = ir_inside(b, &ir_emit_if(&in_tail, condition(&in_tail, s))->body);
+    struct ir_builder inner = ir_inside(b, &ir_emit_if(&outer, condition(&outer, s))->body);
+    ir_emit_jump(&inner, IR_BREAK, tail);
+    store(&in_tail, s);
+  }
   pass_to(&body, &head, *s);
   ir_emit_assign(&body, counter, next);
 

@@ -10,6 +10,7 @@ struct pass {
   struct ir_function *function;
   IR_VEC(struct ir_expr *) constants; /* by id: what each variable is known to hold here */
   IR_VEC(struct linear) values;       /* by id, for the loop in hand */
+  struct ir_set settled;
   bool changed;
 };
 
@@ -104,9 +105,14 @@ static void follow(struct counted *c, struct ir_stmt *stmt) {
     values[stmt->dest->id] = linear_of(c, stmt->value);
     return;
   }
-  IR_EACH (inner, ir_flatten(ir_list_of(stmt)))
+  ir_list all = ir_flatten(ir_list_of(stmt));
+  IR_EACH (inner, all)
     if (inner->dest)
       values[inner->dest->id].base = NULL;
+  /* GCC takes the counter's next value from an i + 1 in the body, if every path has one. */
+  IR_EACH (inner, all)
+    if (inner->kind == IR_ASSIGN && ir_set_has(c->pass->settled, inner->dest))
+      values[inner->dest->id] = linear_of(c, inner->value);
 }
 
 static void find_inductions(struct counted *c) {
@@ -191,6 +197,14 @@ static bool stays_in_32_bits(const struct counted *c, const struct induction *in
          (start->integer < 0) == (step->integer < 0);
 }
 
+/* How far STEP has taken a variable when the loop's counter is COUNTER, as an i64. */
+static struct ir_expr *distance_at(const struct counted *c, struct ir_expr *step,
+                                   struct ir_expr *counter, enum ir_type working) {
+  struct ir_expr *done =
+      ir_binary(IR_SUB, ir_convert(working, counter), ir_convert(working, c->counting.lower));
+  return ir_convert(IR_I64, ir_binary(IR_MUL, done, ir_convert(working, step)));
+}
+
 static struct ir_expr *value_at(const struct counted *c, const struct induction *induction,
                                 struct ir_expr *counter, bool is_last) {
   struct ir_expr *lower = c->counting.lower;
@@ -202,13 +216,11 @@ static struct ir_expr *value_at(const struct counted *c, const struct induction 
         IR_ADD, induction->start,
         ir_binary(IR_MUL, ir_binary(IR_SUB, counter, lower), ir_convert(IR_I32, induction->step)));
   enum ir_type type = induction->var->type == IR_PTR ? IR_I64 : IR_U64;
-  struct ir_expr *done = ir_binary(IR_SUB, ir_convert(type, counter), ir_convert(type, lower));
   struct ir_expr *step = induction->step;
   /* A step that was loaded for this loop has no value unless the loop runs. */
   if (is_last && step->kind != IR_INT)
     step = ir_select(ir_binary(IR_LT, lower, c->counting.upper), step, ir_zero(IR_I64));
-  struct ir_expr *moved = ir_binary(IR_MUL, done, ir_convert(type, step));
-  return advanced(induction->start, ir_convert(IR_I64, moved));
+  return advanced(induction->start, distance_at(c, step, counter, type));
 }
 
 /* The induction variables, and those that are set afresh before the test. */
@@ -264,6 +276,52 @@ static void drop_derived_reductions(struct ir_loop_facts *facts, struct ir_set t
   facts->reductions = kept;
 }
 
+/* Whether INDUCTION is narrower than an address, and never wraps in its own type. */
+static bool can_widen(const struct counted *c, const struct induction *induction) {
+  const struct exit_test *test = &c->test;
+  if (ir_type_bytes(induction->var->type) == 8 || stays_in_32_bits(c, induction))
+    return false;
+  if (induction->var != test->value.base)
+    return induction->is_exact;
+  return !c->counting.direction && (induction->is_exact || c->counting.never_wraps);
+}
+
+static struct ir_expr *widened(struct ir_expr *expr, const struct ir_var *narrow,
+                               struct ir_expr *wide) {
+  if (expr->kind != IR_APPLY)
+    return expr;
+  struct ir_expr *args[3] = {NULL};
+  for (unsigned i = 0; i < ir_op_operands(expr->apply.op); i++)
+    args[i] = widened(expr->apply.args[i], narrow, wide);
+  if (applies(expr, IR_CONVERT) && args[0]->kind == IR_VAR && args[0]->var == narrow &&
+      ir_type_bytes(expr->type) > ir_type_bytes(narrow->type))
+    args[0] = wide;
+  return ir_apply(expr->apply.op, expr->type, args[0], args[1], args[2]);
+}
+
+/* Has BODY widen WIDE in place of TWIN, so that its subscripts show no wrapping that isn't there.
+ */
+static void widen_uses(ir_list body, const struct ir_var *twin, struct ir_expr *wide) {
+  IR_EACH (stmt, body) {
+    ir_list part = ir_list_of(stmt);
+    if (ir_set_has(ir_assigned(part), twin))
+      return;
+    IR_EACH (inner, ir_flatten(part))
+      IR_EACH (slot, ir_operands(inner))
+        *slot = widened(*slot, twin, wide);
+  }
+}
+
+static void derive(const struct counted *c, struct ir_builder *b, const struct induction *induction,
+                   struct ir_var *twin, struct ir_expr *counter, ir_list body) {
+  ir_emit_assign(b, twin, value_at(c, induction, counter, false));
+  if (!can_widen(c, induction))
+    return;
+  struct ir_expr *wide = ir_binary(IR_ADD, ir_convert(IR_I64, induction->start),
+                                   distance_at(c, induction->step, counter, IR_I64));
+  widen_uses(body, twin, ir_let(b, twin->name, wide));
+}
+
 /* The FOR, which takes over the old loop's body and facts. */
 static struct ir_stmt *emit_for(const struct counted *c, struct ir_builder *b,
                                 struct ir_set twinned, struct ir_stmt *whole) {
@@ -288,8 +346,8 @@ static struct ir_stmt *emit_for(const struct counted *c, struct ir_builder *b,
   loop->body = (ir_list){0};
   struct ir_builder inside = ir_inside(b, &loop->body);
   IR_EACH (induction, c->inductions)
-    ir_emit_assign(&inside, twins.values.items[induction->var->id]->var,
-                   value_at(c, induction, ir_ref(loop->dest), false));
+    derive(c, &inside, induction, twins.values.items[induction->var->id]->var, ir_ref(loop->dest),
+           body);
   ir_append(&inside, body);
   return loop;
 }
@@ -366,7 +424,8 @@ static void count_in(struct pass *pass, ir_list *list) {
 }
 
 bool count_loops(struct ir_function *function) {
-  struct pass pass = {.function = function};
+  ir_index(function);
+  struct pass pass = {.function = function, .settled = settled_variables(function)};
   cover_all_variables(&pass);
   count_in(&pass, &function->body);
   return pass.changed;

@@ -35,7 +35,8 @@ struct counting {
   struct ir_expr *lower, *upper;
   /* 1 or -1 if the counter is the tested value, or that value's complement; else 0. */
   int direction;
-  bool is_short; /* the tested variable moves by less than 2^31 in all */
+  bool never_wraps; /* in the body, the tested variable stays within its own type */
+  bool is_short;    /* the tested variable moves by less than 2^31 in all */
 };
 
 /* Whether TEST, of the variable TESTED, ends the loop after a number of iterations that is known

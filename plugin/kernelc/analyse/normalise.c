@@ -41,6 +41,14 @@ struct ir_set read_unassigned(const struct ir_function *function) {
   return ir_live_before(function->body, (struct ir_set){0});
 }
 
+struct ir_set settled_variables(const struct ir_function *function) {
+  struct ir_set settled = {0}, unassigned = read_unassigned(function);
+  IR_EACH (var, function->vars)
+    if (var->definition && !ir_set_has(unassigned, var))
+      ir_set_add(&settled, var);
+  return settled;
+}
+
 void remove_statements(ir_list *list, const bool *doomed) {
   ir_list kept = {0};
   IR_EACH (stmt, *list) {

@@ -30,6 +30,8 @@ ir_slots all_expressions(struct ir_stmt *stmt);
 struct ir_set pinned_variables(const struct ir_function *function);
 /* The variables that some path reads before it assigns them; parameters are among them. */
 struct ir_set read_unassigned(const struct ir_function *function);
+/* Those that are assigned in one place, and always before they are read. */
+struct ir_set settled_variables(const struct ir_function *function);
 /* Takes the statements whose `order` is marked in DOOMED out of LIST, at any depth. */
 void remove_statements(ir_list *list, const bool *doomed);
 /* The value of an ASSIGN, or the address of a LOAD. */

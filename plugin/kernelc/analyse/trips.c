@@ -161,5 +161,7 @@ bool count_iterations(struct exit_test test, const struct induction *tested,
     count = ir_convert(IR_I32, ir_binary_int(IR_MAX, count, 0));
   *counting =
       (struct counting){.lower = ir_zero(count->type), .upper = count, .is_short = is_short(&p)};
+  counting->never_wraps = test.op != IR_NE && ir_is_int(test.value.offset, 0) &&
+                          (test.value.is_widened || !test.value.is_converted);
   return true;
 }
