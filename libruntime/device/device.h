@@ -56,8 +56,9 @@ enum ofr_handle { OFR_HANDLE_DEVICE, OFR_HANDLE_CONTEXT, OFR_HANDLE_QUEUE };
 struct ofr_backend {
   const char *name;   /* for ACC_DEVICE_TYPE: "nvidia" */
   const char *label;  /* in launch lines: "CUDA" */
-  bool shares_memory; /* with the host; then only census, describe, open and close are needed */
+  bool shares_memory; /* with the host, so nothing is mapped */
   bool blocks;        /* hooks finish their work at once, so the core gives each queue a thread */
+  bool poisons;       /* new data is filled with a pattern, so that reading it too early shows */
 
   /* Called once, before any other hook, and only when the program may want this kind. */
   void (*census)(struct ofr_census *census);
@@ -71,6 +72,10 @@ struct ofr_backend {
   ofr_error (*select)(void *device);
   /* Optional: without it the core subtracts its own allocations from the total. */
   size_t (*free_memory)(void *device);
+
+  /* Optional: whether kernels can follow ADDRESS, which `allocate` did not give: the program had it
+     from the vendor's own allocator. */
+  bool (*reaches)(void *device, const void *address);
 
   /* Aligned to 256 bytes, and the core carves it up.  With too little memory, this succeeds and
      stores null. */
@@ -93,7 +98,10 @@ struct ofr_backend {
   ofr_error (*copy)(void *queue, void *to, const void *from, size_t bytes);
   ofr_error (*fill)(void *queue, void *to, unsigned char value, size_t bytes);
 
-  /* Optional: why the device cannot run a region that has a driver for its target, such as unmet
+  /* The rest is for devices that run kernels, whose target is not THREADS.  A pointer argument that
+     the kernel does not follow may be null or any host address.
+
+     Optional: why the device cannot run a region that has a driver for its target, such as unmet
      `needs` or no fitting image; or null.  Asked at each execution, so it must be quick. */
   const char *(*refusal)(void *device, const struct offramp_region *region, void **loaded);
   /* Loads the unit on first need, linked with ofr_linked_units.  Threads may race to do so, on

@@ -35,6 +35,7 @@ enum offramp_map_flag {
   OFFRAMP_MAP_CONSTANT = 1 << 10,    /* static and never written, so it may stay on the device */
   OFFRAMP_MAP_UNUSED = 1 << 11,      /* the region never follows this pointer */
   OFFRAMP_MAP_KEEP_UNCHANGED = 1 << 12, /* maybe read-only: copy back only bytes that differ */
+  OFFRAMP_MAP_HOLDS_POINTER = 1 << 13,  /* a global pointer: attach it if its target is present */
 };
 
 /* One subscript of a section with several. */

@@ -1,0 +1,250 @@
+/* Compute constructs: map the data, choose the code, and run it in queue order.
+   SPDX-License-Identifier: MIT */
+#include "core/run.h"
+#include "core/unit.h"
+#include "report/message.h"
+#include <stdlib.h>
+#include <string.h>
+
+static size_t globals_offset(const struct offramp_region *region) {
+  return OFR_ROUND_UP((size_t)region->record_bytes, sizeof(void *));
+}
+
+static size_t record_size(const struct offramp_region *region) {
+  return globals_offset(region) + (size_t)region->global_count * sizeof(void *);
+}
+
+/* A copy of a record that has room for the region's globals, and is as well aligned as any. */
+enum { RECORD_ALIGNMENT = 64, USUAL_RECORD_BYTES = 1024 };
+struct record {
+  char *bytes;
+  _Alignas(RECORD_ALIGNMENT) char inside[USUAL_RECORD_BYTES];
+};
+
+static char *allocate_record(const struct offramp_region *region) {
+  char *bytes =
+      aligned_alloc(RECORD_ALIGNMENT, OFR_ROUND_UP(record_size(region) + 1, RECORD_ALIGNMENT));
+  if (!bytes)
+    ofr_fatal(region->site, "out of host memory");
+  return bytes;
+}
+
+static void put_pointer(char *record, size_t offset, const void *pointer) {
+  memcpy(record + offset, (const void *)&pointer, sizeof pointer);
+}
+
+static void copy_record(struct record *copy, const struct offramp_region *region,
+                        const void *record) {
+  copy->bytes = record_size(region) <= sizeof copy->inside ? copy->inside : allocate_record(region);
+  if (region->record_bytes > 0)
+    memcpy(copy->bytes, record, (size_t)region->record_bytes);
+  for (size_t i = 0; i < (size_t)region->global_count; i++)
+    put_pointer(copy->bytes, globals_offset(region) + i * sizeof(void *), region->globals[i].base);
+}
+
+static void free_record(struct record *copy) {
+  if (copy->bytes != copy->inside)
+    free(copy->bytes);
+}
+
+static void *bound_address(const struct ofr_binding *binding) {
+  return binding->shift ? binding->base + binding->shift : binding->base;
+}
+
+void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record) {
+  const struct offramp_region *region = run->region;
+  for (int64_t i = 0; i < region->argument_count; i++)
+    put_pointer(record, (size_t)region->arguments[i].offset,
+                bound_address(&run->bindings[region->arguments[i].map]));
+  for (size_t i = 0; i < (size_t)region->global_count; i++)
+    put_pointer(record, globals_offset(region) + i * sizeof(void *),
+                bound_address(&run->bindings[directive_maps + i]));
+}
+
+/* ---- Shared memory ---- */
+
+__attribute__((noinline)) static void execute_with_globals(struct offramp_run *run,
+                                                           struct ofr_code code, void *record) {
+  struct record copy;
+  copy_record(&copy, run->region, record);
+  ofr_execute(run, code, copy.bytes);
+  free_record(&copy);
+}
+
+static void run_in_place(const struct offramp_region *region, void *record,
+                         const struct offramp_directive *directive, struct ofr_queue *queue) {
+  struct offramp_run run = {region, queue, queue->device, .maps = directive->maps,
+                            .map_count = (size_t)directive->map_count};
+  struct ofr_code code = {NULL, region->as_written};
+  if (queue->device->kind == OFR_MULTICORE)
+    code.driver = region->drivers[OFFRAMP_TARGET_THREADS];
+  if (code.driver && region->global_count > 0)
+    execute_with_globals(&run, code, record);
+  else
+    ofr_execute(&run, code, record);
+}
+
+/* The host's data may be what the queues that it waits for are producing. */
+__attribute__((noinline)) static void run_on_host(const struct offramp_region *region, void *record,
+                                                  const struct offramp_directive *directive) {
+  struct ofr_device *device = ofr_sibling_if_open(OFFRAMP_NO_VALUE, region->site);
+  if (device)
+    ofr_obey_waits(ofr_own_queue(device), directive);
+  run_in_place(region, record, directive, ofr_host_queue(OFR_HOST, region->site));
+}
+
+/* ---- Separate memory ---- */
+
+static const char *refusal(const struct offramp_region *region, struct ofr_device *device) {
+  enum offramp_target target = device->facts.target;
+  if (!region->drivers[target])
+    return region->refusals[target] ? region->refusals[target]
+                                    : "it was compiled without support for such devices";
+  struct offramp_region with_imports;
+  if (region->flags & OFFRAMP_REGION_CALLS_ROUTINES) {
+    struct offramp_limits limits = ofr_import_limits(region->unit);
+    if (limits.refusals[target])
+      return limits.refusals[target];
+    with_imports = *region;
+    with_imports.needs |= limits.needs;
+    region = &with_imports;
+  }
+  if (!device->backend->refusal)
+    return NULL;
+  return device->backend->refusal(device->handle, region, ofr_loaded_word(region->unit, device));
+}
+
+static struct ofr_code host_code(const struct offramp_region *region) {
+  return (struct ofr_code){region->drivers[OFFRAMP_TARGET_THREADS],
+                           region->isolated ? region->isolated : region->as_written};
+}
+
+/* Whether the device's memory is the host's in all but name, so that host code can use it. */
+static bool runs_host_code(const struct ofr_device *device) {
+  return device->facts.target == OFFRAMP_TARGET_THREADS;
+}
+
+struct deferred_run {
+  struct offramp_run run;
+  struct ofr_code code;
+  char *record;
+};
+
+static void perform_run(struct ofr_queue *queue, const struct ofr_task *task) {
+  (void)queue;
+  struct deferred_run *pending = task->to;
+  ofr_execute(&pending->run, pending->code, pending->record);
+}
+
+static void perform_deferred_run(struct ofr_queue *queue, const struct ofr_task *task) {
+  struct deferred_run *pending = task->to;
+  perform_run(queue, task);
+  free((void *)pending->run.units);
+  free(pending->run.bindings);
+  free(pending->record);
+  free(pending);
+}
+
+static void defer(struct offramp_run *run, struct ofr_code code, const char *record) {
+  const struct offramp_region *region = run->region;
+  struct deferred_run *pending = ofr_allocate(sizeof *pending);
+  *pending = (struct deferred_run){*run, code, allocate_record(region)};
+  memcpy(pending->record, record, record_size(region));
+  pending->run.deferred = true;
+  pending->run.bindings = ofr_duplicate(run->bindings, run->map_count * sizeof *run->bindings);
+  run->units = NULL;
+  ofr_defer(run->queue, &(struct ofr_task){perform_deferred_run, region->site, .to = pending});
+}
+
+static void launch(struct offramp_run *run, struct ofr_code code, char *record) {
+  struct ofr_queue *queue = run->queue;
+  if (ofr_is_deferring(queue) ||
+      (ofr_is_async(queue) && (run->region->flags & OFFRAMP_REGION_READS_DEVICE))) {
+    defer(run, code, record);
+    return;
+  }
+  struct deferred_run now = {*run, code, record};
+  ofr_perform(queue, &(struct ofr_task){perform_run, run->region->site, .to = &now});
+}
+
+static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool refused,
+                        size_t directive_maps, char *record) {
+  const struct offramp_region *region = run->region;
+  const struct ofr_device *device = run->device;
+  if (plan->stray)
+    ofr_warn_once(region->site,
+                  "this region runs on host threads, not on %s device %d: %s points to data that "
+                  "is not present and whose size is unknown; name it in a data clause, with bounds",
+                  device->backend->name, device->number, plan->stray);
+  if (!runs_host_code(device) && (refused || plan->stray)) {
+    ofr_run_staged(run, plan, host_code(region), directive_maps, record);
+    return;
+  }
+  ofr_translate_record(run, directive_maps, record);
+  if (plan->stray) {
+    /* It uses the host's own data, which the host must then leave alone. */
+    launch(run, host_code(region), record);
+    ofr_wait(run->queue, region->site);
+  } else if (runs_host_code(device)) {
+    launch(run, host_code(region), record);
+  } else {
+    launch(run, (struct ofr_code){region->drivers[device->facts.target], NULL}, record);
+  }
+}
+
+static bool is_refused(const struct offramp_region *region, struct ofr_device *device) {
+  const char *reason = runs_host_code(device) ? NULL : refusal(region, device);
+  if (reason)
+    ofr_warn_once(region->site, "this region runs on host threads, not on %s device %d: %s",
+                  device->backend->name, device->number, reason);
+  return reason != NULL;
+}
+
+__attribute__((noinline)) static void run_apart(const struct offramp_region *region, void *record,
+                                                const struct offramp_directive *directive,
+                                                struct ofr_queue *own) {
+  const struct offramp_site *site = directive->site;
+  struct ofr_queue *queue = ofr_queue_for(own, directive->async, site);
+  struct offramp_run run = {region, queue, .device = queue->device};
+  bool refused = is_refused(region, queue->device);
+  if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS]) {
+    const char *missing;
+    run.units = ofr_linked_units(region->unit, &missing);
+  }
+  struct record copy;
+  copy_record(&copy, region, record);
+  ofr_obey_waits(queue, directive);
+
+  struct ofr_plan plan;
+  ofr_start_plan(&plan, OFR_FOR_REGION, queue, site);
+  pthread_mutex_lock(&plan.table->lock);
+  ofr_plan_region(&run, &plan, directive, copy.bytes);
+  ofr_enter(&plan);
+  pthread_mutex_unlock(&plan.table->lock);
+
+  OFR_VECTOR(struct ofr_binding, 32) bindings;
+  OFR_START(bindings);
+  for (const struct ofr_piece *at = plan.pieces.at; at < plan.pieces.at + run.map_count; at++)
+    *OFR_APPEND(bindings) = (struct ofr_binding){at->base, at->extent, at->shift};
+  run.bindings = bindings.at;
+  run_entered(&run, &plan, refused, (size_t)directive->map_count, copy.bytes);
+
+  ofr_carry_out(&plan, ofr_leave);
+  ofr_finish_plan(&plan);
+  OFR_FINISH(bindings);
+  free((void *)run.units);
+  free_record(&copy);
+}
+
+void offramp_compute(const struct offramp_region *region, void *record,
+                     struct offramp_directive *directive) {
+  if (!directive->condition) {
+    run_on_host(region, record, directive);
+    return;
+  }
+  struct ofr_queue *queue = ofr_current(region->site);
+  if (queue->device->backend->shares_memory)
+    run_in_place(region, record, directive, queue);
+  else
+    run_apart(region, record, directive, queue);
+}

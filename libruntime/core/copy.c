@@ -1,0 +1,156 @@
+/* Copies and fills of plain bytes, in queue order.
+   SPDX-License-Identifier: MIT */
+#include "core/devices.h"
+#include "report/event.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* A NaN as a floating type, -1 as an integer, and an address that faults as a pointer. */
+enum { POISON = 0xFF };
+
+static void perform_upload(struct ofr_queue *queue, const struct ofr_task *task) {
+  ofr_check_queue(queue, task->site,
+                  queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
+                                                 task->flags));
+}
+
+static void perform_upload_of_copy(struct ofr_queue *queue, const struct ofr_task *task) {
+  perform_upload(queue, task);
+  free((void *)task->from);
+}
+
+static void perform_download(struct ofr_queue *queue, const struct ofr_task *task) {
+  ofr_check_queue(queue, task->site,
+                  queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
+                                                   task->flags));
+}
+
+static void perform_copy(struct ofr_queue *queue, const struct ofr_task *task) {
+  ofr_check_queue(queue, task->site,
+                  queue->device->backend->copy(queue->handle, task->to, task->from, task->bytes));
+}
+
+static void perform_fill(struct ofr_queue *queue, const struct ofr_task *task) {
+  ofr_check_queue(queue, task->site,
+                  queue->device->backend->fill(queue->handle, task->to, (unsigned char)task->flags,
+                                               task->bytes));
+}
+
+static void report(enum ofr_event_kind kind, const struct ofr_queue *queue, size_t bytes,
+                   const char *name, const struct offramp_site *site) {
+  if (name && ofr_heard(kind))
+    ofr_emit(&(struct ofr_event){kind, *site, queue->device->backend, queue->device->number,
+                                 ofr_async_number(queue), .variable = name, .bytes = bytes});
+}
+
+static unsigned copy_flags(const struct ofr_queue *queue) {
+  return ofr_is_async(queue) ? 0 : OFR_COPY_AWAITED;
+}
+
+void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t bytes, bool capture,
+                const char *name, const struct offramp_site *site) {
+  report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
+  struct ofr_task task = {
+      perform_upload, site,  to,
+      host,           bytes, .flags = copy_flags(queue) | (capture ? OFR_COPY_CAPTURE : 0)};
+  if (capture && ofr_is_async(queue)) {
+    task.perform = perform_upload_of_copy;
+    task.from = ofr_duplicate(host, bytes);
+  }
+  ofr_submit(queue, &task);
+}
+
+/* When the list is full its last range grows, which can only cause a needless wait. */
+static void track_download(struct ofr_queue *queue, struct ofr_range host) {
+  pthread_mutex_lock(&queue->guard);
+  int count = queue->download_count, at = 0;
+  while (at < count && !ofr_covers(queue->downloads[at], host))
+    at++;
+  if (at == OFR_TRACKED_DOWNLOADS) {
+    queue->downloads[at - 1] = ofr_hull(queue->downloads[at - 1], host);
+  } else if (at == count) {
+    queue->downloads[at] = host;
+    queue->download_count = count + 1;
+  }
+  queue->last_download_at = ofr_stamp(queue->device);
+  pthread_mutex_unlock(&queue->guard);
+}
+
+void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
+                  const char *name, const struct offramp_site *site) {
+  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  ofr_submit(queue, &(struct ofr_task){perform_download, site, host, from, bytes,
+                                       .flags = copy_flags(queue)});
+  if (name)
+    track_download(queue, ofr_range_of(host, bytes));
+}
+
+void ofr_fetch(struct ofr_queue *queue, void *buffer, const void *from, size_t bytes,
+               const struct offramp_site *site) {
+  ofr_download(queue, buffer, from, bytes, NULL, site);
+  ofr_wait(queue, site);
+}
+
+static void perform_download_of_changes(struct ofr_queue *queue, const struct ofr_task *task) {
+  enum { CHUNK_BYTES = 4 << 20 };
+  char *buffer = ofr_resize(NULL, OFR_MIN(task->bytes, CHUNK_BYTES), 1);
+  for (size_t at = 0; at < task->bytes; at += CHUNK_BYTES) {
+    size_t bytes = OFR_MIN(task->bytes - at, CHUNK_BYTES);
+    char *host = (char *)task->to + at;
+    ofr_fetch(queue, buffer, (const char *)task->from + at, bytes, task->site);
+    if (memcmp(host, buffer, bytes) != 0)
+      memcpy(host, buffer, bytes);
+  }
+  free(buffer);
+}
+
+void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
+                          const char *name, const struct offramp_site *site) {
+  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  struct ofr_task task = {perform_download_of_changes, site, host, from, .bytes = bytes};
+  if (ofr_is_async(queue)) {
+    ofr_defer(queue, &task);
+    track_download(queue, ofr_range_of(host, bytes));
+  } else {
+    ofr_perform(queue, &task);
+  }
+}
+
+static bool may_write(struct ofr_queue *queue, struct ofr_range host, uint64_t *stamp) {
+  if (queue->download_count == 0)
+    return false;
+  bool found = false;
+  pthread_mutex_lock(&queue->guard);
+  for (int i = 0; i < queue->download_count && !found; i++)
+    found = ofr_overlap(queue->downloads[i], host);
+  *stamp = queue->last_download_at;
+  pthread_mutex_unlock(&queue->guard);
+  return found;
+}
+
+bool ofr_follow_downloads(struct ofr_queue *queue, struct ofr_range host,
+                          const struct offramp_site *site) {
+  bool settled = true;
+  uint64_t stamp;
+  for (struct ofr_queue *other = queue->device->queues.newest; other; other = other->next)
+    if (may_write(other, host, &stamp)) {
+      ofr_follow(queue, other, stamp, site);
+      settled = false;
+    }
+  return settled;
+}
+
+void ofr_copy(struct ofr_queue *queue, void *to, const void *from, size_t bytes,
+              const struct offramp_site *site) {
+  ofr_submit(queue, &(struct ofr_task){perform_copy, site, to, from, .bytes = bytes});
+}
+
+void ofr_fill(struct ofr_queue *queue, void *to, unsigned char value, size_t bytes,
+              const struct offramp_site *site) {
+  ofr_submit(queue, &(struct ofr_task){perform_fill, site, to, .bytes = bytes, .flags = value});
+}
+
+void ofr_poison(struct ofr_queue *queue, void *to, size_t bytes, const struct offramp_site *site) {
+  if (queue->device->backend->poisons)
+    ofr_fill(queue, to, POISON, bytes, site);
+}

@@ -1,0 +1,97 @@
+/* The entry points of the data directives and `wait`.
+   SPDX-License-Identifier: MIT */
+#include "core/choice.h"
+#include "core/plan.h"
+#include <stdlib.h>
+
+/* Obeys the `wait` clause and starts a plan, unless there is nothing to do. */
+static bool begin(struct ofr_plan *plan, enum ofr_counter counter,
+                  const struct offramp_directive *directive) {
+  if (!directive->condition)
+    return false;
+  struct ofr_queue *queue = ofr_current(directive->site);
+  if (queue->device->backend->shares_memory)
+    return false;
+  queue = ofr_queue_for(queue, directive->async, directive->site);
+  ofr_obey_waits(queue, directive);
+  ofr_start_plan(plan, counter, queue, directive->site);
+  ofr_add_maps(plan, directive->maps, directive->map_count);
+  return true;
+}
+
+static void run_standalone(const struct offramp_directive *directive, ofr_step *step) {
+  struct ofr_plan plan;
+  if (!begin(&plan, OFR_FOR_DIRECTIVE, directive))
+    return;
+  ofr_carry_out(&plan, step);
+  ofr_finish_plan(&plan);
+}
+
+void offramp_enter_data(struct offramp_directive *directive) {
+  run_standalone(directive, ofr_enter);
+}
+
+void offramp_exit_data(struct offramp_directive *directive) {
+  run_standalone(directive, ofr_exit);
+}
+
+void offramp_update(struct offramp_directive *directive) {
+  run_standalone(directive, ofr_update);
+}
+
+void offramp_data_begin(struct offramp_directive *directive) {
+  directive->state = NULL;
+  if (!directive->condition || ofr_current(directive->site)->device->backend->shares_memory)
+    return;
+  struct ofr_plan *plan = ofr_resize(NULL, 1, sizeof *plan);
+  begin(plan, OFR_FOR_CONSTRUCT, directive);
+  ofr_carry_out(plan, ofr_enter);
+  directive->state = plan;
+}
+
+/* The data leaves the device that it entered, even if the thread has chosen another since. */
+void offramp_data_end(struct offramp_directive *directive) {
+  struct ofr_plan *plan = directive->state;
+  if (!plan)
+    return;
+  plan->mover.site = directive->site;
+  ofr_carry_out(plan, ofr_leave);
+  ofr_finish_plan(plan);
+  free(plan);
+  directive->state = NULL;
+}
+
+void offramp_wait(struct offramp_directive *directive) {
+  if (!directive->condition || !ofr_next_device(NULL))
+    return;
+  struct ofr_queue *queue =
+      ofr_queue_for(ofr_current(directive->site), directive->async, directive->site);
+  ofr_obey_waits(queue, directive);
+  /* The program may have put work of its own on the synchronous queue. */
+  if (queue->exposed && !ofr_is_async(queue))
+    ofr_wait(queue, directive->site);
+  ofr_complete(queue, directive->site);
+}
+
+static void translate(struct ofr_plan *plan) {
+  for (size_t i = 0; i < plan->pieces.count; i++) {
+    struct ofr_piece *piece = &plan->pieces.at[i];
+    const struct ofr_mapping *mapping = ofr_look_up(plan, piece);
+    if (mapping)
+      piece->shift = mapping->shift;
+    else if (piece->base && !(piece->flags & OFFRAMP_MAP_IF_PRESENT) &&
+             !ofr_is_device_address(plan->mover.queue->device, piece->base))
+      ofr_report_absent(plan, piece);
+  }
+}
+
+void offramp_use_device(struct offramp_directive *directive) {
+  struct ofr_plan plan;
+  if (!begin(&plan, OFR_FOR_CONSTRUCT, directive))
+    return;
+  ofr_carry_out(&plan, translate);
+  for (int64_t i = 0; i < directive->map_count; i++)
+    if (plan.pieces.at[i].shift)
+      directive->maps[i].base = plan.pieces.at[i].base + plan.pieces.at[i].shift;
+  ofr_finish_plan(&plan);
+}

@@ -1,0 +1,229 @@
+/* What a region's generated driver calls.  It holds its queue for as long as it runs.
+   SPDX-License-Identifier: MIT */
+#include "core/run.h"
+#include "core/unit.h"
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, int64_t lanes,
+                       int64_t scratchpad_bytes) {
+  const struct offramp_site *site = run->region->site;
+  const struct ofr_device *device = run->queue->device;
+  run->launched = true;
+  ofr_emit(&(struct ofr_event){OFR_EVENT_LAUNCH,
+                               {site->file, site->function, line},
+                               device->backend,
+                               device->number,
+                               ofr_async_number(run->queue),
+                               groups,
+                               lanes,
+                               .scratchpad_bytes = scratchpad_bytes});
+}
+
+static enum offramp_simd host_simd(void) {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    return OFFRAMP_SIMD_BASE;
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                 __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")
+             ? OFFRAMP_SIMD_AVX512
+             : OFFRAMP_SIMD_AVX2;
+#else
+  return OFFRAMP_SIMD_BASE;
+#endif
+}
+
+int64_t offramp_fact(struct offramp_run *run, int64_t fact) {
+  const struct ofr_facts *facts = &run->queue->device->facts;
+  switch ((enum offramp_fact)fact) {
+  case OFFRAMP_FACT_UNITS:
+    return facts->units;
+  case OFFRAMP_FACT_MAX_LANES:
+    return facts->max_lanes;
+  case OFFRAMP_FACT_SCRATCHPAD:
+    return facts->scratchpad;
+  case OFFRAMP_FACT_SIMD:
+    return host_simd();
+  }
+  ofr_fatal(run->region->site, "this region was compiled for a newer libofframp");
+}
+
+/* ---- Launches ---- */
+
+void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t groups, int64_t lanes,
+                           int64_t scratchpad_bytes, const uint64_t *arguments) {
+  if (groups <= 0)
+    return;
+  struct ofr_queue *queue = run->queue;
+  struct offramp_unit *unit = run->region->unit;
+  struct ofr_launch launch = {
+      unit,     ofr_loaded_word(unit, queue->device), kernel, groups, scratchpad_bytes, lanes,
+      arguments};
+  ofr_check(queue->device, run->region->site,
+            queue->device->backend->launch(queue->handle, &launch));
+  queue->last_launch = run->region->site;
+  if (ofr_heard(OFR_EVENT_LAUNCH))
+    ofr_report_launch(run, unit->kernels[kernel].line, groups, launch.lanes, scratchpad_bytes);
+}
+
+/* The team always has the same size, since libgomp ends the threads that a smaller one leaves out.
+   Each thread starts with the part of its own number, which is then likely to be in its cache. */
+static void share_out(struct offramp_run *run, offramp_share *share, int64_t parts, int threads,
+                      const uint64_t *arguments) {
+  atomic_long taken = 0;
+#pragma omp parallel num_threads(threads)
+  {
+    struct offramp_run *outer = ofr_self.run;
+    ofr_self.run = run;
+    int64_t team = omp_get_num_threads();
+    for (int64_t part = omp_get_thread_num();
+         part<parts; part = parts> team ? team + taken++ : parts)
+      share(arguments, part, parts);
+    ofr_self.run = outer;
+  }
+}
+
+void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share *share,
+                            int64_t parts, const uint64_t *arguments) {
+  if (ofr_heard(OFR_EVENT_LAUNCH))
+    ofr_report_launch(run, line, parts, 1, 0);
+  int threads = (int)run->queue->device->facts.units;
+  /* In the child of a fork, libgomp would wait for ever for the parent's threads. */
+  if (parts > 1 && threads > 1 && !ofr_forked()) {
+    share_out(run, share, parts, threads, arguments);
+    return;
+  }
+  for (int64_t part = 0; part < parts; part++)
+    share(arguments, part, parts);
+}
+
+/* ---- Memory that a queue keeps for its drivers ---- */
+
+static void *reserve(struct offramp_run *run, struct ofr_block **block, size_t bytes) {
+  if (*block && (*block)->bytes >= bytes)
+    return (*block)->address;
+  if (*block)
+    ofr_retire_block(run->queue, *block);
+  *block = NULL;
+  *block = ofr_take_block(run->queue, bytes, "the region's private data", run->region->site);
+  return (*block)->address;
+}
+
+void *offramp_scratch(struct offramp_run *run, int64_t slot, int64_t bytes) {
+  struct ofr_queue *queue = run->queue;
+  if ((size_t)slot >= queue->scratch_slots) {
+    queue->scratch = ofr_resize((void *)queue->scratch, (size_t)slot + 1, sizeof(void *));
+    while (queue->scratch_slots <= (size_t)slot)
+      queue->scratch[queue->scratch_slots++] = NULL;
+  }
+  return reserve(run, &queue->scratch[slot], (size_t)OFR_MAX(bytes, 0));
+}
+
+void *offramp_ticket(struct offramp_run *run) {
+  struct ofr_queue *queue = run->queue;
+  if (!queue->ticket)
+    ofr_fill(queue, reserve(run, &queue->ticket, sizeof(uint32_t)), 0, sizeof(uint32_t),
+             run->region->site);
+  return queue->ticket->address;
+}
+
+/* Uploads WORDS, unless the queue's last context was the same. */
+static void *install_context(struct offramp_run *run, const uint64_t *words, size_t count) {
+  struct ofr_queue *queue = run->queue;
+  size_t bytes = count * sizeof *words;
+  if (queue->context && queue->context_count == count &&
+      memcmp(queue->context_words, words, bytes) == 0)
+    return queue->context->address;
+  free(queue->context_words);
+  queue->context_words = ofr_duplicate(words, bytes);
+  queue->context_count = count;
+  void *address = reserve(run, &queue->context, bytes);
+  ofr_upload(queue, address, words, bytes, true, NULL, run->region->site);
+  return address;
+}
+
+void *offramp_context(struct offramp_run *run) {
+  size_t unit_count = 0;
+  while (run->units && run->units[unit_count])
+    unit_count++;
+  OFR_VECTOR(uint64_t, 64) words;
+  OFR_START(words);
+  uint64_t table = 2 * (unit_count + 1);
+  for (size_t i = 0; i <= unit_count; i++) {
+    *OFR_APPEND(words) = i < unit_count ? run->units[i]->key : 0;
+    *OFR_APPEND(words) = table * sizeof(uint64_t);
+    table += i < unit_count ? (uint64_t)run->units[i]->global_count : 0;
+  }
+  for (size_t i = run->first_unit_global; unit_count > 0 && i < run->map_count; i++)
+    *OFR_APPEND(words) = (uintptr_t)(run->bindings[i].base + run->bindings[i].shift);
+  void *context = install_context(run, words.at, words.count);
+  OFR_FINISH(words);
+  return context;
+}
+
+/* ---- The region's data ---- */
+
+void offramp_read(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
+  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
+    memcpy(value, device, (size_t)bytes);
+  else
+    ofr_fetch(run->queue, value, device, (size_t)bytes, run->region->site);
+}
+
+static struct ofr_binding binding_of(const struct offramp_run *run, size_t map) {
+  if (run->bindings)
+    return run->bindings[map];
+  const struct offramp_map *given =
+      map < run->map_count ? &run->maps[map] : &run->region->globals[map - run->map_count];
+  bool bounded = given->base && !(given->flags & OFFRAMP_MAP_UNBOUNDED);
+  return (struct ofr_binding){given->base,
+                              ofr_range_of(given->start, bounded ? (size_t)given->bytes : 0), 0};
+}
+
+static struct ofr_range device_range(struct ofr_binding binding) {
+  if (ofr_bytes(binding.host) == 0)
+    return (struct ofr_range){NULL, NULL};
+  return (struct ofr_range){binding.host.start + binding.shift, binding.host.end + binding.shift};
+}
+
+void offramp_extent(struct offramp_run *run, int64_t map, void *range[2]) {
+  struct ofr_range extent = device_range(binding_of(run, (size_t)map));
+  range[0] = extent.start;
+  range[1] = extent.end;
+}
+
+void offramp_peek(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
+  bool addressable = run->queue->device->facts.target == OFFRAMP_TARGET_THREADS;
+  for (size_t map = 0; map < run->map_count; map++) {
+    struct ofr_binding binding = binding_of(run, map);
+    if (!ofr_covers(device_range(binding), ofr_range_of(device, (size_t)bytes)))
+      continue;
+    struct ofr_range host = ofr_range_of((const char *)device - binding.shift, (size_t)bytes);
+    if (addressable)
+      memcpy(value, device, (size_t)bytes);
+    else if (run->deferred)
+      ofr_read_carefully(value, host.start, (size_t)bytes);
+    else
+      ofr_read_host_copy(value, host, binding.host);
+    return;
+  }
+  if (addressable)
+    ofr_read_carefully(value, device, (size_t)bytes);
+  else
+    memset(value, 0, (size_t)bytes);
+}
+
+/* Globals come last, so the search runs backwards. */
+void *offramp_isolated_address(void *host) {
+  const struct offramp_run *run = ofr_self.run;
+  if (!run || !run->bindings)
+    return host;
+  for (size_t i = run->map_count; i-- > run->first_unit_global;)
+    if (run->bindings[i].base == host)
+      return (char *)host + run->bindings[i].shift;
+  for (size_t i = run->map_count; i-- > 0;)
+    if (run->bindings[i].base == host || ofr_holds(run->bindings[i].host, host))
+      return (char *)host + run->bindings[i].shift;
+  return host;
+}

@@ -1,0 +1,68 @@
+/* One execution of a compute region.
+   SPDX-License-Identifier: MIT */
+#ifndef OFFRAMP_CORE_RUN_H
+#define OFFRAMP_CORE_RUN_H
+
+#include "core/choice.h"
+#include "core/plan.h"
+#include "report/event.h"
+
+/* Where a map's data is while the region runs. */
+struct ofr_binding {
+  char *base;
+  struct ofr_range host; /* empty if unknown */
+  ptrdiff_t shift;
+};
+
+struct offramp_run {
+  const struct offramp_region *region;
+  struct ofr_queue *queue;         /* of the device that runs the driver */
+  const struct ofr_device *device; /* that the program chose, which differs when it is staged */
+  bool launched;
+  bool deferred; /* on its queue's thread, so the host has moved on */
+
+  /* With shared memory there are only the directive's maps. */
+  const struct offramp_map *maps;
+  /* Otherwise those are followed by the region's globals, and then by those of `units`. */
+  struct ofr_binding *bindings;
+  size_t map_count;
+  const struct offramp_unit **units; /* null if it needs no globals but its own */
+  size_t first_unit_global;
+
+  struct ofr_inference *inference; /* while `infer` runs */
+};
+
+/* What a run executes. */
+struct ofr_code {
+  offramp_driver *driver;
+  void (*serial)(void *record); /* if there is no driver */
+};
+
+void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, int64_t lanes,
+                       int64_t scratchpad_bytes);
+
+static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, void *record) {
+  struct offramp_run *outer = ofr_self.run;
+  ofr_self.run = run;
+  if (code.driver)
+    code.driver(run, record);
+  else
+    code.serial(record);
+  ofr_self.run = outer;
+  if (ofr_heard(OFR_EVENT_LAUNCH) && !run->launched)
+    ofr_report_launch(run, run->region->site->line,
+                      run->queue->device->facts.target == OFFRAMP_TARGET_THREADS, 1, 0);
+}
+
+/* Overwrites the pointers in RECORD with their bindings' addresses. */
+void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
+
+/* infer.c: fills the empty PLAN with the run's maps, narrowed by the region's `infer`. */
+void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,
+                     const struct offramp_directive *directive, const void *record);
+
+/* stage.c: runs CODE on host threads against a copy of the device data that PLAN has entered. */
+void ofr_run_staged(struct offramp_run *run, struct ofr_plan *plan, struct ofr_code code,
+                    size_t directive_maps, char *record);
+
+#endif

@@ -1,0 +1,89 @@
+/* Small helpers for the whole core.
+   SPDX-License-Identifier: MIT */
+#include "core/support.h"
+#include "device/vendor.h"
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static void *must_exist(void *memory) {
+  if (!memory)
+    ofr_fatal(NULL, "out of host memory");
+  return memory;
+}
+
+void *ofr_allocate(size_t bytes) {
+  return must_exist(calloc(1, OFR_MAX(bytes, 1)));
+}
+
+void *ofr_resize(void *array, size_t count, size_t element_bytes) {
+  return must_exist(reallocarray(array, OFR_MAX(count, 1), element_bytes));
+}
+
+void *ofr_duplicate(const void *bytes, size_t count) {
+  void *copy = ofr_resize(NULL, count, 1);
+  return count ? memcpy(copy, bytes, count) : copy;
+}
+
+void *ofr_grow(void *elements, const void *inside, size_t *capacity, size_t element_bytes) {
+  if (elements == inside)
+    elements = ofr_duplicate(inside, *capacity * element_bytes);
+  *capacity *= 2;
+  return ofr_resize(elements, *capacity, element_bytes);
+}
+
+static pthread_key_t text_key;
+
+static void create_text_key(void) {
+  pthread_key_create(&text_key, free);
+}
+
+const char *ofr_text(const char *format, ...) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, create_text_key);
+
+  char *text;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  must_exist(length < 0 ? NULL : text);
+
+  free(pthread_getspecific(text_key));
+  pthread_setspecific(text_key, text);
+  return text;
+}
+
+void ofr_read_carefully(void *value, const void *host, size_t bytes) {
+  struct iovec to = {value, bytes}, from = {(void *)host, bytes};
+  int saved_errno = errno;
+  if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) != (ssize_t)bytes)
+    memset(value, 0, bytes);
+  errno = saved_errno;
+}
+
+/* The C library hands large blocks back to the system when they are freed, and a program may free
+   its copy of data that is present. */
+void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range whole) {
+  enum { SMALL_BYTES = 64 << 10 };
+  if (ofr_bytes(whole) < SMALL_BYTES)
+    memcpy(value, part.start, ofr_bytes(part));
+  else
+    ofr_read_carefully(value, part.start, ofr_bytes(part));
+}
+
+int ofr_number_setting(const char *name, int fallback, int least, int most) {
+  const char *text = ofr_setting(name);
+  if (!text)
+    return fallback;
+  char *rest;
+  long value = strtol(text, &rest, 10);
+  if (rest == text || rest[strspn(rest, " \t\r\n")] || value < least || value > most)
+    ofr_fatal(NULL, "%s is \"%s\", but must be a whole number from %d to %d", name, text, least,
+              most);
+  return (int)value;
+}

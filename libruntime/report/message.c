@@ -1,0 +1,82 @@
+/* What the runtime says on stderr.
+   SPDX-License-Identifier: MIT */
+#include "report/message.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* These use no heap, since running out of it is one of the things to report. */
+enum { LINE_BYTES = 8192, ESCAPE_BYTES = 4 };
+
+void ofr_print_line(const char *format, ...) {
+  char text[LINE_BYTES], line[ESCAPE_BYTES * LINE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+
+  size_t length = 0;
+  for (const unsigned char *at = (unsigned char *)text; *at; at++)
+    if (*at < ' ' || *at == '\177')
+      length += (size_t)snprintf(line + length, ESCAPE_BYTES + 1, "\\%03o", *at);
+    else
+      line[length++] = (char)*at;
+  line[length++] = '\n';
+  fwrite(line, 1, length, stderr);
+}
+
+/* A message may have many lines: a device's build log, for one. */
+static void say(const char *severity, const struct offramp_site *site, const char *format,
+                va_list arguments) {
+  flockfile(stderr);
+  fprintf(stderr, "offramp: ");
+  if (site && site->line)
+    fprintf(stderr, "%s:%ld: ", site->file, (long)site->line);
+  if (site)
+    fprintf(stderr, "in %s: ", site->function);
+  fprintf(stderr, "%s: ", severity);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
+/* Exit handlers are skipped: the caller may hold locks that they would need. */
+void ofr_fatal(const struct offramp_site *site, const char *format, ...) {
+  fflush(stdout);
+  flockfile(stderr);
+  va_list arguments;
+  va_start(arguments, format);
+  say("error", site, format, arguments);
+  va_end(arguments);
+  fflush(stderr);
+  funlockfile(stderr);
+  fflush(NULL);
+  _exit(EXIT_FAILURE);
+}
+
+struct warning {
+  const struct offramp_site *site;
+  const char *format;
+  struct warning *next;
+};
+
+static bool first_time(const struct offramp_site *site, const char *format) {
+  static struct warning *said; /* guarded by the lock of stderr */
+  for (const struct warning *warning = said; warning; warning = warning->next)
+    if (warning->site == site && warning->format == format)
+      return false;
+  said = ofr_duplicate(&(struct warning){site, format, said}, sizeof *said);
+  return true;
+}
+
+void ofr_warn_once(const struct offramp_site *site, const char *format, ...) {
+  flockfile(stderr);
+  if (first_time(site, format)) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("warning", site, format, arguments);
+    va_end(arguments);
+  }
+  funlockfile(stderr);
+}

@@ -1,0 +1,18 @@
+/* What the runtime says on stderr.  ofr_fatal is declared with the devices' services.
+   SPDX-License-Identifier: MIT */
+#ifndef OFFRAMP_REPORT_MESSAGE_H
+#define OFFRAMP_REPORT_MESSAGE_H
+
+#include "core/support.h"
+
+/* The site of a call of the API function that this stands in. */
+#define OFR_API_SITE(name) static const struct offramp_site name = {"(OpenACC API)", __func__, 0}
+
+/* Writes one whole line.  Control characters in it, which a file's name may have, are escaped. */
+void ofr_print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says each FORMAT only once for each SITE. */
+void ofr_warn_once(const struct offramp_site *site, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif
