@@ -100,15 +100,6 @@ static const char *refusal(const struct offramp_region *region, struct ofr_devic
   if (!region->drivers[target])
     return region->refusals[target] ? region->refusals[target]
                                     : "it was compiled without support for such devices";
-  struct offramp_region with_imports;
-  if (region->flags & OFFRAMP_REGION_CALLS_ROUTINES) {
-    struct offramp_limits limits = ofr_import_limits(region->unit);
-    if (limits.refusals[target])
-      return limits.refusals[target];
-    with_imports = *region;
-    with_imports.needs |= limits.needs;
-    region = &with_imports;
-  }
   if (!device->backend->refusal)
     return NULL;
   return device->backend->refusal(device->handle, region, ofr_loaded_word(region->unit, device));

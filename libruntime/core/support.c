@@ -77,7 +77,7 @@ void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range who
 }
 
 int ofr_number_setting(const char *name, int fallback, int least, int most) {
-  const char *text = ofr_setting(name);
+  const char *text = ofr_text_setting(name);
   if (!text)
     return fallback;
   char *rest;

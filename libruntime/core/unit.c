@@ -16,7 +16,6 @@ struct unit_state {
   /* The answer of ofr_linked_units, as of that many changes to the registry. */
   struct unit_list linked;
   const char *missing;
-  struct offramp_limits limits;
   uint64_t linked_at;
 };
 
@@ -78,23 +77,11 @@ const struct offramp_unit **ofr_registered_units(void) {
 
 /* ---- Linking ---- */
 
-static void add_limits(struct offramp_limits *sum, const struct offramp_limits *limits) {
-  sum->needs |= limits->needs;
-  for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
-    if (!sum->refusals[target])
-      sum->refusals[target] = limits->refusals[target];
-}
-
-/* Also adds the routine's limits to SUM. */
-static const struct offramp_unit *exporter_of(const char *name, const struct unit_list *list,
-                                              struct offramp_limits *sum) {
+static const struct offramp_unit *exporter_of(const char *name, const struct unit_list *list) {
   for (const struct offramp_unit **unit = list->at; *unit; unit++)
     for (size_t i = 0; (*unit)->exports && (*unit)->exports[i]; i++)
-      if (strcmp((*unit)->exports[i], name) == 0) {
-        if ((*unit)->export_limits)
-          add_limits(sum, &(*unit)->export_limits[i]);
+      if (strcmp((*unit)->exports[i], name) == 0)
         return *unit;
-      }
   return NULL;
 }
 
@@ -105,13 +92,12 @@ static void link_unit(const struct offramp_unit *unit, struct unit_state *state)
   struct unit_list *linked = &state->linked;
   linked->count = 0;
   state->missing = NULL;
-  state->limits = (struct offramp_limits){0};
   append(linked, unit);
   for (size_t i = 0; i < linked->count; i++)
     for (const char *const *import = linked->at[i]->imports; import && *import; import++) {
-      if (exporter_of(*import, linked, &state->limits))
+      if (exporter_of(*import, linked))
         continue;
-      const struct offramp_unit *exporter = exporter_of(*import, &registry, &state->limits);
+      const struct offramp_unit *exporter = exporter_of(*import, &registry);
       if (exporter)
         append(linked, exporter);
       else
@@ -129,15 +115,6 @@ const struct offramp_unit **ofr_linked_units(const struct offramp_unit *unit,
   *missing = state->missing;
   pthread_mutex_unlock(&lock);
   return units;
-}
-
-struct offramp_limits ofr_import_limits(struct offramp_unit *unit) {
-  struct unit_state *state = state_of(unit);
-  pthread_mutex_lock(&lock);
-  link_unit(unit, state);
-  struct offramp_limits limits = state->limits;
-  pthread_mutex_unlock(&lock);
-  return limits;
 }
 
 /* ---- Unloading ---- */

@@ -7,8 +7,6 @@
 
 /* The word in which DEVICE keeps what it has loaded of UNIT. */
 void **ofr_loaded_word(struct offramp_unit *unit, const struct ofr_device *device);
-/* The limits of all the routines that UNIT imports, directly or not. */
-struct offramp_limits ofr_import_limits(struct offramp_unit *unit);
 /* DEVICE is idle. */
 void ofr_unload_units(struct ofr_device *device);
 
