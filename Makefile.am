@@ -17,7 +17,7 @@ plugin_PROGRAMS =
 noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES = $(noinst_DATA)
-EXTRA_DIST = .clang-format .clang-tidy .ci COPYING.RUNTIME bootstrap offramp.pc.in
+EXTRA_DIST = .clang-format .clang-tidy .ci COPYING.RUNTIME README.md bootstrap offramp.pc.in
 EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o -name "*.def")
 
 include plugin/local.mk
