@@ -78,10 +78,16 @@ lib_libofframp_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(RUNTIME_E
 	-Wl,-z,nodelete
 EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS)
 
-#bin_PROGRAMS += bin/offramp-info
-#bin_offramp_info_CPPFLAGS = $(RUNTIME_CPPFLAGS)
-#bin_offramp_info_LDADD = libruntime/libruntime.la
-#bin_offramp_info_SOURCES = libruntime/tools/offramp-info.c
+bin_PROGRAMS += bin/offramp-info
+bin_offramp_info_CPPFLAGS = $(RUNTIME_CPPFLAGS) -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
+bin_offramp_info_LDADD = libruntime/libruntime.la
+bin_offramp_info_SOURCES = libruntime/tools/offramp-info.c
+
+bin_PROGRAMS += bin/offramp-fpga
+bin_offramp_fpga_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+bin_offramp_fpga_LDADD = libruntime/libruntime.la
+bin_offramp_fpga_SOURCES = libruntime/tools/images.c
+bin_offramp_fpga_SOURCES += libruntime/tools/offramp-fpga.c
 
 noinst_DATA += lib/libofframp.so lib/libofframp.so.0 lib/offramp/include
 

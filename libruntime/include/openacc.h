@@ -135,6 +135,11 @@ OFFRAMP_API void *acc_get_current_cuda_device(void);
 OFFRAMP_API void *acc_get_current_cuda_context(void);
 OFFRAMP_API void *acc_get_cuda_stream(int async);
 OFFRAMP_API int acc_set_cuda_stream(int async, void *stream);
+/* Likewise OpenCL's cl_device_id, cl_context and cl_command_queue. */
+OFFRAMP_API void *acc_get_current_opencl_device(void);
+OFFRAMP_API void *acc_get_current_opencl_context(void);
+OFFRAMP_API void *acc_get_opencl_queue(int async);
+OFFRAMP_API int acc_set_opencl_queue(int async, void *queue);
 
 /* From nvc */
 OFFRAMP_API acc_device_t acc_get_device(void);

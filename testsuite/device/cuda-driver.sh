@@ -24,6 +24,7 @@ done
 ./cuda-user threads 2>calls
 [ "$(count calls '^gpu: (load|find)')" = 2 ] || fail "threads loaded twice: $(cat calls)"
 ./cuda-user handles
+GPU_OWN_ADDRESS=4096 runs_on nvidia ./cuda-user own
 refuses 'fork' ./cuda-user fork
 GPU_COUNT=2 ACC_DEVICE_NUM=1 ./cuda-user sync 2>calls
 contains calls 'retain 1'

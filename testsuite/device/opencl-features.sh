@@ -35,3 +35,6 @@ contains stderr 'opencl: launch .* arguments=[0-9]$'
 compile support/caller.c "$here"/support/{routine,library}.c
 runs_on opencl ./caller
 lacks stderr '^launch (multicore|emulator|host)'
+
+compile support/opencl-user.c -l:libOpenCL.so.1
+runs_on opencl ./opencl-user

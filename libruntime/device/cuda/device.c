@@ -140,6 +140,15 @@ static size_t free_memory(void *device) {
   return ofr_cuda_bind(device) || ofr_cuda.cuMemGetInfo(&available, &total) ? 0 : available;
 }
 
+/* Managed memory counts as the device's.  Pinned memory stays the host's, and is copied. */
+static bool reaches(void *device, const void *address) {
+  unsigned type = 0;
+  return !ofr_cuda_bind(device) &&
+         !ofr_cuda.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                         (CUdeviceptr)address) &&
+         type == CU_MEMORYTYPE_DEVICE;
+}
+
 static ofr_error allocate(void *device, size_t bytes, void **address) {
   CUdeviceptr allocated = 0;
   CUresult result = ofr_cuda_bind(device);
@@ -175,6 +184,7 @@ const struct ofr_backend ofr_cuda_backend = {
     .close = close_device,
     .select = select_device,
     .free_memory = free_memory,
+    .reaches = reaches,
     .allocate = allocate,
     .release = release,
     .create_queue = ofr_cuda_create_queue,

@@ -60,6 +60,12 @@ static void use_handles(void) {
   CHECK(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) == (size_t)2048 << 20);
 }
 
+static void use_own_memory(int *own) {
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++)
+    own[i] += i;
+}
+
 int main(int argc, char **argv) {
   CHECK(argc == 2);
   const char *action = argv[1];
@@ -72,6 +78,8 @@ int main(int argc, char **argv) {
     return use_a_child();
   } else if (!strcmp(action, "handles")) {
     use_handles();
+  } else if (!strcmp(action, "own")) {
+    use_own_memory((int *)4096);
   } else if (!strcmp(action, "huge")) {
     char *huge = malloc(64 << 20);
 #pragma acc enter data create(huge[0 : 64 << 20])

@@ -5,6 +5,7 @@
    for it, and a thread needs a current context.  Calls of note are listed on stderr.
 
    GPU_COUNT, GPU_ARCHITECTURE, GPU_MEGABYTES, GPU_KERNEL_LANES   what the machine has
+   GPU_OWN_ADDRESS=n                                              as if from cudaMalloc
    GPU_FAILS=cuName:status                                        that call always fails
    GPU_FAULT=n                                                    launch n touches a bad address */
 #include <pthread.h>
@@ -231,6 +232,12 @@ static bool is_pinned(const char *start, size_t bytes) {
     found |= start >= pinned[i].start && start + bytes <= pinned[i].start + pinned[i].bytes;
   pthread_mutex_unlock(&lock);
   return found;
+}
+
+int cuPointerGetAttribute(unsigned *type, int attribute, const void *address) {
+  ENTER();
+  *type = 2;
+  return attribute != 2 || (long)address != setting("GPU_OWN_ADDRESS", -1);
 }
 
 int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
