@@ -100,7 +100,7 @@ static void print_on_device(struct printer *p, struct ir_stmt *stmt) {
   if (stmt->dest)
     print_result(p, stmt,
                  ir_format("%s == %d || %s == %d", type, acc_device_not_host, type,
-                           is_cuda(p->program) ? acc_device_nvidia : acc_device_not_host));
+                           is_cuda(p->program) ? acc_device_nvidia : acc_device_opencl));
 }
 
 /* The assertion's text, file, line and function. */
