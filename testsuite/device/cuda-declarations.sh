@@ -20,4 +20,4 @@ END
   grep -oE '\bCU[A-Z_]+ = [0-9]+' "$ours/driver.h" | sed -E 's/(.*) = (.*)/_Static_assert(\1 == \2, "\1");/'
 } >check.c
 contains check.c CUDA_ERROR_NOT_READY
-"$OFFRAMP_GCC" -Wall -Werror -fsyntax-only -isystem "$headers" -I"$ours" check.c
+"$OFFRAMP_GCC" -Wall -Werror -fsyntax-only -isystem "$headers" -iquote "$ours" check.c

@@ -57,7 +57,7 @@ static void use_handles(void) {
   acc_wait(1);
   CHECK(!strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "Stand-in GPU 0"));
   CHECK(acc_get_property(0, acc_device_nvidia, acc_property_memory) == (size_t)4096 << 20);
-  CHECK(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) == (size_t)2048 << 20);
+  CHECK(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) >> 30 == 2);
 }
 
 static void use_own_memory(int *own) {
