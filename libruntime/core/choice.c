@@ -35,7 +35,8 @@ static bool spells(const char *text, const char *word) {
 static void read_environment(void) {
   named_number = ofr_number_setting("ACC_DEVICE_NUM", -1, 0, INT_MAX);
   const char *name = ofr_text_setting("ACC_DEVICE_TYPE");
-  if (!name && (ofr_text_setting("OFFRAMP_OPENCL_PLATFORM") || ofr_text_setting("OFFRAMP_OPENCL_BINARY")))
+  if (!name &&
+      (ofr_text_setting("OFFRAMP_OPENCL_PLATFORM") || ofr_text_setting("OFFRAMP_OPENCL_BINARY")))
     name = ofr_opencl_backend.name;
   if (!name || spells(name, "default"))
     return;

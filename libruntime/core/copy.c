@@ -9,9 +9,9 @@
 enum { POISON = 0xFF };
 
 static void perform_upload(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check_queue(queue, task->site,
-                  queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
-                                                 task->flags));
+  ofr_check(queue->device, task->site,
+            queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
+                                           task->flags));
 }
 
 static void perform_upload_of_copy(struct ofr_queue *queue, const struct ofr_task *task) {
@@ -20,20 +20,20 @@ static void perform_upload_of_copy(struct ofr_queue *queue, const struct ofr_tas
 }
 
 static void perform_download(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check_queue(queue, task->site,
-                  queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
-                                                   task->flags));
+  ofr_check(queue->device, task->site,
+            queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
+                                             task->flags));
 }
 
 static void perform_copy(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check_queue(queue, task->site,
-                  queue->device->backend->copy(queue->handle, task->to, task->from, task->bytes));
+  ofr_check(queue->device, task->site,
+            queue->device->backend->copy(queue->handle, task->to, task->from, task->bytes));
 }
 
 static void perform_fill(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check_queue(queue, task->site,
-                  queue->device->backend->fill(queue->handle, task->to, (unsigned char)task->flags,
-                                               task->bytes));
+  ofr_check(queue->device, task->site,
+            queue->device->backend->fill(queue->handle, task->to, (unsigned char)task->flags,
+                                         task->bytes));
 }
 
 static void report(enum ofr_event_kind kind, const struct ofr_queue *queue, size_t bytes,

@@ -62,7 +62,6 @@ void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t grou
       arguments};
   ofr_check(queue->device, run->region->site,
             queue->device->backend->launch(queue->handle, &launch));
-  queue->last_launch = run->region->site;
   if (ofr_heard(OFR_EVENT_LAUNCH))
     ofr_report_launch(run, unit->kernels[kernel].line, groups, launch.lanes, scratchpad_bytes);
 }

@@ -117,10 +117,6 @@ void ofr_unlock_queue(struct ofr_queue *queue) {
   pthread_mutex_unlock(&queue->work);
 }
 
-void ofr_check_queue(struct ofr_queue *queue, const struct offramp_site *site, ofr_error error) {
-  ofr_check(queue->device, queue->last_launch ? queue->last_launch : site, error);
-}
-
 void ofr_perform(struct ofr_queue *queue, const struct ofr_task *task) {
   if (!ofr_is_async(queue))
     queue->unawaited = true;
@@ -212,14 +208,11 @@ uint64_t ofr_stamp(struct ofr_device *device) {
   return ++device->queues.clock;
 }
 
-static ofr_error drain(struct ofr_queue *queue, const struct offramp_site **blame) {
+static ofr_error drain(struct ofr_queue *queue) {
   uint64_t now = queue->device->queues.clock;
   await_task(queue, queue->posted);
   pthread_mutex_lock(&queue->work);
   ofr_error error = queue->handle ? queue->device->backend->wait(queue->handle) : NULL;
-  if (queue->last_launch)
-    *blame = queue->last_launch;
-  queue->last_launch = NULL;
   pthread_mutex_unlock(&queue->work);
   /* A task knows nothing of the later ones. */
   if (served_queue != queue)
@@ -228,8 +221,7 @@ static ofr_error drain(struct ofr_queue *queue, const struct offramp_site **blam
 }
 
 void ofr_wait(struct ofr_queue *queue, const struct offramp_site *site) {
-  ofr_error error = drain(queue, &site);
-  ofr_check(queue->device, site, error);
+  ofr_check(queue->device, site, drain(queue));
 }
 
 bool ofr_test(struct ofr_queue *queue, const struct offramp_site *site) {
@@ -238,9 +230,7 @@ bool ofr_test(struct ofr_queue *queue, const struct offramp_site *site) {
     return false;
   bool idle = true;
   if (queue->handle)
-    ofr_check_queue(queue, site, queue->device->backend->test(queue->handle, &idle));
-  if (idle)
-    queue->last_launch = NULL;
+    ofr_check(queue->device, site, queue->device->backend->test(queue->handle, &idle));
   pthread_mutex_unlock(&queue->work);
   if (idle)
     ofr_note_idle(queue, now);
@@ -271,9 +261,7 @@ static void perform_join(struct ofr_queue *queue, const struct ofr_task *task) {
     return;
   ofr_lock_queue(OFR_MIN(queue, other), task->site);
   ofr_lock_queue(OFR_MAX(queue, other), task->site);
-  ofr_check_queue(other, task->site, backend->join(queue->handle, other->handle));
-  if (!queue->last_launch)
-    queue->last_launch = other->last_launch;
+  ofr_check(queue->device, task->site, backend->join(queue->handle, other->handle));
   ofr_unlock_queue(queue);
   ofr_unlock_queue(other);
 }
@@ -326,10 +314,9 @@ void ofr_wait_for_device(struct ofr_device *device, const struct offramp_site *s
 }
 
 void ofr_drain_queues(struct ofr_device *device) {
-  const struct offramp_site *unused;
   for (int slot = 0; slot < OFR_ASYNC_QUEUES; slot++)
     if (device->queues.async[slot])
-      drain(device->queues.async[slot], &unused);
+      drain(device->queues.async[slot]);
 }
 
 void ofr_close_queues(struct ofr_device *device, const struct offramp_site *site) {

@@ -45,7 +45,6 @@ struct ofr_queue {
 
   pthread_mutex_t work; /* recursive: held for a hook, and for the whole of a driver */
   void *handle;
-  const struct offramp_site *last_launch; /* to blame a fault on */
   struct ofr_block **scratch, *ticket, *context;
   size_t scratch_slots;
   uint64_t *context_words; /* what `context` holds */
@@ -88,8 +87,6 @@ struct ofr_queue *ofr_find_queue(struct ofr_device *device, int64_t async,
 /* Holds `work`, and makes sure that the device's own queue exists. */
 void ofr_lock_queue(struct ofr_queue *queue, const struct offramp_site *site);
 void ofr_unlock_queue(struct ofr_queue *queue);
-/* Like ofr_check, but blames the last launch if there is one. */
-void ofr_check_queue(struct ofr_queue *queue, const struct offramp_site *site, ofr_error error);
 
 /* Whether work that is queued now has to pass through the queue's thread. */
 bool ofr_is_deferring(const struct ofr_queue *queue);
