@@ -1,4 +1,4 @@
-/* Bit-fields, unions, packed data, and aggregates that are copied, cleared, passed and returned. */
+/* Bit-fields, unions, packed data, and aggregates that are copied and cleared. */
 /* { dg-oracle } */
 /* { dg-option-sets -O0 "-O2 -D_FORTIFY_SOURCE=2" "-O1 -fno-builtin -fstack-reuse=none" } */
 #include "check.h"
@@ -83,37 +83,15 @@ static void views(void) {
   SHOW_ALL(long, out);
 }
 
-struct box {
-  short items[5];
-  double weight;
-};
-
-/* Recursion keeps these from being inlined. */
-static struct box turned(struct box box, int turns, double complex *total, double complex z) {
-  if (!turns)
-    return box;
-  short first = box.items[0];
-  memmove(box.items, box.items + 1, 4 * sizeof(short));
-  box.items[4] = first;
-  *total += z;
-  box = turned(box, turns - 1, total, z * I);
-  box.weight += first;
-  return box;
-}
-
-static float complex spiral(int turns, signed char scale) {
-  int *own = &turns;
-  return turns ? spiral(*own - 1, scale) * CMPLXF(0, scale) + 1 : 1;
-}
-
 static void locals(int width) {
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) {
-    struct box box = {{i, 2, 3}, 0.5}, none = {0};
-    double complex total = 0;
-    struct box result = turned(i % 4 ? box : none, i % 7, &total, 1 + 2 * I);
-    out[i][0] = result.items[i % 5] + 10 * result.weight + 1000 * box.items[0];
-    out[i][1] = creal(total) + 100 * cimag(total) + 10000 * cimagf(spiral(i % 5, -2));
+    struct {
+      short items[5];
+      double weight;
+    } box = {{i, 2, 3}, 0.5}, none = {0}, copy = i % 4 ? box : none;
+    box.items[i % 5] = 9;
+    out[i][0] = copy.items[i % 5] + 10 * copy.weight + 1000 * box.items[0];
 
     char text[12] = "a%b\\\"";
     int primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71};

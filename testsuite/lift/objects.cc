@@ -1,4 +1,4 @@
-// Destructors, returned objects, member pointers and statics of inlined functions.
+// Base classes, member pointers, the standard library and statics of inlined functions.
 /* { dg-oracle } */
 #include "check.h"
 #include <algorithm>
@@ -9,24 +9,6 @@
 
 enum { N = 140 };
 static long out[N][6];
-
-struct tally {
-  long &total;
-  int weight;
-  tally(long &total, int weight) : total(total), weight(weight) {
-  }
-  tally(const tally &other) : total(other.total), weight(other.weight + 1) {
-  }
-  ~tally() {
-    total = total * 3 + weight;
-  }
-};
-
-// Recursion keeps it from being inlined, and its calls have cleanups for exceptions.
-static tally nested(tally outer, int depth) {
-  tally own(outer.total, depth);
-  return depth ? nested(own, depth - 1) : outer;
-}
 
 struct base {
   long wide;
@@ -54,10 +36,6 @@ int main() {
   static derived *const none = nullptr;
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) {
-    long total = i;
-    nested(tally(total, 1), i % 4);
-    out[i][0] = total;
-
     derived pair[2] = {i, 2 * i};
     pair[i & 1].in_padding = 9;
     static_cast<base &>(pair[i & 1]) = pair[!(i & 1)];

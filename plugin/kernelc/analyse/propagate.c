@@ -19,7 +19,8 @@ struct candidate {
 
 struct propagation {
   unsigned now, memory_written_at;
-  struct fact *facts; /* by id */
+  struct fact *facts;          /* by id */
+  struct ir_expr **everywhere; /* by id: what all of a variable's assignments copy, or null */
   struct candidate **buckets;
   size_t bucket_count;
   struct ir_set pinned;
@@ -56,20 +57,13 @@ static bool is_trackable(const struct propagation *p, const struct ir_stmt *stmt
                                : stmt->kind == IR_ASSIGN && !applies(stmt->value, IR_SHUFFLE_XOR);
 }
 
-static bool never_changes(const struct ir_expr *expr) {
-  if (expr->kind == IR_VAR)
-    return expr->var->assignments == 1 && !expr->var->definition;
-  return expr->kind != IR_APPLY;
-}
-
 /* What the variable EXPR is known to equal; else EXPR. */
 static struct ir_expr *definition_of(const struct propagation *p, struct ir_expr *expr) {
   if (expr->kind != IR_VAR)
     return expr;
-  struct ir_stmt *source = expr->var->definition;
-  if (!source || source->kind != IR_ASSIGN || !is_trackable(p, source) ||
-      !never_changes(source->value))
-    source = source_of(p, expr->var);
+  if (p->everywhere[expr->var->id])
+    return p->everywhere[expr->var->id];
+  const struct ir_stmt *source = source_of(p, expr->var);
   return source && source->kind == IR_ASSIGN ? source->value : expr;
 }
 
@@ -232,13 +226,43 @@ static void propagate_in(struct propagation *p, ir_list list) {
   *is_in_scope = false;
 }
 
+/* Whether DEST, if it is only ever assigned VALUE, equals VALUE wherever it is read. */
+static bool stays_equal(const struct ir_var *dest, const struct ir_expr *value,
+                        struct ir_set unassigned) {
+  if (value->kind != IR_VAR)
+    return value->kind != IR_APPLY;
+  const struct ir_stmt *definition = value->var->definition;
+  if (!definition)
+    return value->var->assignments == 1; /* a parameter */
+  return definition->kind != IR_FOR && !ir_set_has(unassigned, value->var) &&
+         !ir_set_has(unassigned, dest);
+}
+
+static void find_permanent_copies(struct propagation *p, const struct ir_function *function) {
+  struct ir_set unassigned = read_unassigned(function), met = {0};
+  IR_EACH (param, function->params)
+    ir_set_add(&met, param);
+  IR_EACH (stmt, ir_flatten(function->body)) {
+    if (!stmt->dest)
+      continue;
+    struct ir_expr **value = &p->everywhere[stmt->dest->id];
+    bool agrees = stmt->kind == IR_ASSIGN && is_trackable(p, stmt) &&
+                  (ir_set_has(met, stmt->dest) ? ir_expr_equal(*value, stmt->value)
+                                               : stays_equal(stmt->dest, stmt->value, unassigned));
+    *value = agrees ? stmt->value : NULL;
+    ir_set_add(&met, stmt->dest);
+  }
+}
+
 bool propagate_values(struct ir_function *function) {
   ir_index(function);
   size_t count = function->vars.count;
   struct propagation p = {.facts = ir_alloc(count * sizeof(struct fact)),
+                          .everywhere = ir_alloc(count * sizeof(struct ir_expr *)),
                           .buckets = ir_alloc((2 * count + 1) * sizeof(struct candidate *)),
                           .bucket_count = 2 * count + 1,
                           .pinned = pinned_variables(function)};
+  find_permanent_copies(&p, function);
   propagate_in(&p, function->body);
   return p.changed;
 }
