@@ -16,6 +16,8 @@ ir_expr *integer_function(const std::string &name, ir_expr *value) {
   if (name == "abs" || name == "labs" || name == "llabs" || name == "imaxabs")
     return ir_unary(IR_ABS, value);
   ir_expr *bits = ir_convert(ir_integer_type(ir_type_bytes(value->type), false), value);
+  if (name == "bswap16") /* its argument may have been promoted */
+    bits = ir_convert(IR_U16, bits);
   if (name.compare(0, 5, "bswap") == 0 && ir_type_bytes(bits->type) <= 8)
     return ir_unary(IR_BYTE_SWAP, bits);
   if (bits->type != IR_U32 && bits->type != IR_U64)

@@ -47,7 +47,24 @@ void emit_call(lifter &l, gcall *call, ir_symbol *callee, ir_exprs arguments, tr
   }
 }
 
+/* What glibc's inline putchar leaves behind. */
+bool is_putc_to_stdout(gcall *call, tree function) {
+  if (linker_name(function) != "putc" || gimple_call_num_args(call) != 2)
+    return false;
+  tree stream = gimple_call_arg(call, 1);
+  if (TREE_CODE(stream) != SSA_NAME || !gimple_assign_single_p(SSA_NAME_DEF_STMT(stream)))
+    return false;
+  tree source = gimple_assign_rhs1(SSA_NAME_DEF_STMT(stream));
+  return VAR_P(source) && DECL_EXTERNAL(source) && id_equal(DECL_NAME(source), "stdout");
+}
+
 void lift_library_call(lifter &l, gcall *call, tree function) {
+  if (is_putc_to_stdout(call, function)) {
+    ir_exprs character = {};
+    IR_PUSH(character, argument(l, call, 0));
+    tree plain = builtin_decl_explicit(BUILT_IN_PUTCHAR);
+    return emit_call(l, call, library_symbol(nullptr, plain), character, integer_type_node);
+  }
   bool has_symbol =
       !fndecl_built_in_p(function) || !starts_with(linker_name(function), "__builtin_");
   bool is_plain = !is_passed_in_memory(gimple_call_return_type(call)) &&
