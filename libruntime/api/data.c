@@ -13,8 +13,8 @@ static void perform(directive_function *function, const struct offramp_site *sit
 }
 
 static void on_data(directive_function *function, const struct offramp_site *site, int64_t flags,
-                    const void *host, size_t bytes, int async) {
-  struct offramp_map map = {unnamed, (void *)host, (void *)host, (int64_t)bytes, .flags = flags};
+                    void *host, size_t bytes, int async) {
+  struct offramp_map map = {unnamed, host, host, (int64_t)bytes, .flags = flags};
   perform(function, site, &map, async);
 }
 
@@ -24,21 +24,21 @@ static void on_pointer(directive_function *function, const struct offramp_site *
   perform(function, site, &map, async);
 }
 
-#define DEFINE_ASYNC(name, host_type, function, flags)                                             \
-  void name##_async(__typeof__(host_type) host, size_t bytes, int async) {                         \
+#define DEFINE_ASYNC(name, function, flags)                                                        \
+  void name##_async(void *host, size_t bytes, int async) {                                         \
     OFR_API_SITE(site);                                                                            \
     on_data(function, &site, flags, host, bytes, async);                                           \
   }
 
-#define DEFINE_BOTH(name, host_type, function, flags)                                              \
-  DEFINE_ASYNC(name, host_type, function, flags)                                                   \
-  void name(__typeof__(host_type) host, size_t bytes) {                                            \
+#define DEFINE_BOTH(name, function, flags)                                                         \
+  DEFINE_ASYNC(name, function, flags)                                                              \
+  void name(void *host, size_t bytes) {                                                            \
     OFR_API_SITE(site);                                                                            \
     on_data(function, &site, flags, host, bytes, acc_async_sync);                                  \
   }
 
 #define DEFINE_ENTER(name, flags)                                                                  \
-  void *name(const void *host, size_t bytes) {                                                     \
+  void *name(void *host, size_t bytes) {                                                           \
     OFR_API_SITE(site);                                                                            \
     on_data(offramp_enter_data, &site, flags, host, bytes, acc_async_sync);                        \
     return acc_deviceptr(host);                                                                    \
@@ -60,15 +60,14 @@ DEFINE_ENTER(acc_present_or_copyin, OFFRAMP_MAP_TO)
 DEFINE_ENTER(acc_create, 0)
 DEFINE_ENTER(acc_pcreate, 0)
 DEFINE_ENTER(acc_present_or_create, 0)
-DEFINE_ASYNC(acc_copyin, const void *, offramp_enter_data, OFFRAMP_MAP_TO)
-DEFINE_ASYNC(acc_create, const void *, offramp_enter_data, 0)
-DEFINE_BOTH(acc_copyout, void *, offramp_exit_data, OFFRAMP_MAP_FROM)
-DEFINE_BOTH(acc_copyout_finalize, void *, offramp_exit_data,
-            OFFRAMP_MAP_FROM | OFFRAMP_MAP_FINALIZE)
-DEFINE_BOTH(acc_delete, const void *, offramp_exit_data, 0)
-DEFINE_BOTH(acc_delete_finalize, const void *, offramp_exit_data, OFFRAMP_MAP_FINALIZE)
-DEFINE_BOTH(acc_update_device, const void *, offramp_update, OFFRAMP_MAP_TO)
-DEFINE_BOTH(acc_update_self, void *, offramp_update, OFFRAMP_MAP_FROM)
+DEFINE_ASYNC(acc_copyin, offramp_enter_data, OFFRAMP_MAP_TO)
+DEFINE_ASYNC(acc_create, offramp_enter_data, 0)
+DEFINE_BOTH(acc_copyout, offramp_exit_data, OFFRAMP_MAP_FROM)
+DEFINE_BOTH(acc_copyout_finalize, offramp_exit_data, OFFRAMP_MAP_FROM | OFFRAMP_MAP_FINALIZE)
+DEFINE_BOTH(acc_delete, offramp_exit_data, 0)
+DEFINE_BOTH(acc_delete_finalize, offramp_exit_data, OFFRAMP_MAP_FINALIZE)
+DEFINE_BOTH(acc_update_device, offramp_update, OFFRAMP_MAP_TO)
+DEFINE_BOTH(acc_update_self, offramp_update, OFFRAMP_MAP_FROM)
 DEFINE_FOR_POINTER(acc_attach, offramp_enter_data, 0)
 DEFINE_FOR_POINTER(acc_detach, offramp_exit_data, 0)
 DEFINE_FOR_POINTER(acc_detach_finalize, offramp_exit_data, OFFRAMP_MAP_FINALIZE)
@@ -82,29 +81,29 @@ static struct ofr_table *lock_table(const struct offramp_site *site) {
   return &device->table;
 }
 
-void *acc_deviceptr(const void *host) {
+void *acc_deviceptr(void *host) {
   OFR_API_SITE(site);
   struct ofr_table *table = lock_table(&site);
   if (!table)
-    return (void *)host;
+    return host;
   const struct ofr_mapping *mapping = ofr_mapping_at(table, host);
   void *device = mapping ? (char *)host + mapping->shift : NULL;
   pthread_mutex_unlock(&table->lock);
   return device;
 }
 
-void *acc_hostptr(const void *device) {
+void *acc_hostptr(void *device) {
   OFR_API_SITE(site);
   struct ofr_table *table = lock_table(&site);
   if (!table)
-    return (void *)device;
+    return device;
   const struct ofr_mapping *mapping = ofr_mapping_of_device(table, device);
   void *host = mapping ? (char *)device - mapping->shift : NULL;
   pthread_mutex_unlock(&table->lock);
   return host;
 }
 
-int acc_is_present(const void *host, size_t bytes) {
+int acc_is_present(void *host, size_t bytes) {
   OFR_API_SITE(site);
   struct ofr_table *table = lock_table(&site);
   if (!table)

@@ -43,8 +43,8 @@ size_t acc_bytesalloc(void) {
 
 enum direction { TO_DEVICE, FROM_DEVICE, WITHIN_DEVICE };
 
-static void copy(const struct offramp_site *site, enum direction direction, void *to,
-                 const void *from, size_t bytes, int async) {
+static void copy(const struct offramp_site *site, enum direction direction, void *to, void *from,
+                 size_t bytes, int async) {
   if (bytes == 0 || to == from)
     return;
   if (!to || !from)
@@ -60,11 +60,11 @@ static void copy(const struct offramp_site *site, enum direction direction, void
 }
 
 #define DEFINE_COPY(name, direction)                                                               \
-  void name##_async(void *to, const void *from, size_t bytes, int async) {                         \
+  void name##_async(void *to, void *from, size_t bytes, int async) {                               \
     OFR_API_SITE(site);                                                                            \
     copy(&site, direction, to, from, bytes, async);                                                \
   }                                                                                                \
-  void name(void *to, const void *from, size_t bytes) {                                            \
+  void name(void *to, void *from, size_t bytes) {                                                  \
     OFR_API_SITE(site);                                                                            \
     copy(&site, direction, to, from, bytes, acc_async_sync);                                       \
   }
@@ -79,8 +79,8 @@ struct side {
   char *address;
 };
 
-static struct side find_side(const struct offramp_site *site, const void *host, size_t bytes,
-                             int number, int async) {
+static struct side find_side(const struct offramp_site *site, void *host, size_t bytes, int number,
+                             int async) {
   struct ofr_device *device = ofr_open_device(ofr_current_kind(), number, site);
   struct side side = {ofr_queue_for(ofr_own_queue(device), async, site), (char *)host};
   if (device->backend->shares_memory)
@@ -97,7 +97,7 @@ static struct side find_side(const struct offramp_site *site, const void *host, 
 }
 
 /* It goes through the host, after the source's queue, and is over when this returns. */
-static void copy_between(const struct offramp_site *site, void *to_host, const void *from_host,
+static void copy_between(const struct offramp_site *site, void *to_host, void *from_host,
                          size_t bytes, int to_number, int from_number, int async) {
   if (bytes == 0)
     return;
@@ -110,13 +110,12 @@ static void copy_between(const struct offramp_site *site, void *to_host, const v
   free(buffer);
 }
 
-void acc_memcpy_d2d(void *to_host, const void *from_host, size_t bytes, int to_number,
-                    int from_number) {
+void acc_memcpy_d2d(void *to_host, void *from_host, size_t bytes, int to_number, int from_number) {
   OFR_API_SITE(site);
   copy_between(&site, to_host, from_host, bytes, to_number, from_number, acc_async_sync);
 }
 
-void acc_memcpy_d2d_async(void *to_host, const void *from_host, size_t bytes, int to_number,
+void acc_memcpy_d2d_async(void *to_host, void *from_host, size_t bytes, int to_number,
                           int from_number, int async) {
   OFR_API_SITE(site);
   copy_between(&site, to_host, from_host, bytes, to_number, from_number, async);

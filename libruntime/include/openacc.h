@@ -77,27 +77,27 @@ OFFRAMP_API int acc_get_default_async(void);
 OFFRAMP_API void acc_set_default_async(int async);
 
 /* Present data */
-OFFRAMP_API void *acc_copyin(const void *host, size_t bytes);
-OFFRAMP_API void acc_copyin_async(const void *host, size_t bytes, int async);
-OFFRAMP_API void *acc_create(const void *host, size_t bytes);
-OFFRAMP_API void acc_create_async(const void *host, size_t bytes, int async);
+OFFRAMP_API void *acc_copyin(void *host, size_t bytes);
+OFFRAMP_API void acc_copyin_async(void *host, size_t bytes, int async);
+OFFRAMP_API void *acc_create(void *host, size_t bytes);
+OFFRAMP_API void acc_create_async(void *host, size_t bytes, int async);
 OFFRAMP_API void acc_copyout(void *host, size_t bytes);
 OFFRAMP_API void acc_copyout_async(void *host, size_t bytes, int async);
 OFFRAMP_API void acc_copyout_finalize(void *host, size_t bytes);
 OFFRAMP_API void acc_copyout_finalize_async(void *host, size_t bytes, int async);
-OFFRAMP_API void acc_delete(const void *host, size_t bytes);
-OFFRAMP_API void acc_delete_async(const void *host, size_t bytes, int async);
-OFFRAMP_API void acc_delete_finalize(const void *host, size_t bytes);
-OFFRAMP_API void acc_delete_finalize_async(const void *host, size_t bytes, int async);
-OFFRAMP_API void acc_update_device(const void *host, size_t bytes);
-OFFRAMP_API void acc_update_device_async(const void *host, size_t bytes, int async);
+OFFRAMP_API void acc_delete(void *host, size_t bytes);
+OFFRAMP_API void acc_delete_async(void *host, size_t bytes, int async);
+OFFRAMP_API void acc_delete_finalize(void *host, size_t bytes);
+OFFRAMP_API void acc_delete_finalize_async(void *host, size_t bytes, int async);
+OFFRAMP_API void acc_update_device(void *host, size_t bytes);
+OFFRAMP_API void acc_update_device_async(void *host, size_t bytes, int async);
 OFFRAMP_API void acc_update_self(void *host, size_t bytes);
 OFFRAMP_API void acc_update_self_async(void *host, size_t bytes, int async);
 OFFRAMP_API void acc_map_data(void *host, void *device, size_t bytes);
 OFFRAMP_API void acc_unmap_data(void *host);
-OFFRAMP_API void *acc_deviceptr(const void *host);
-OFFRAMP_API void *acc_hostptr(const void *device);
-OFFRAMP_API int acc_is_present(const void *host, size_t bytes);
+OFFRAMP_API void *acc_deviceptr(void *host);
+OFFRAMP_API void *acc_hostptr(void *device);
+OFFRAMP_API int acc_is_present(void *host, size_t bytes);
 /* POINTER is a pointer's address.  The standard says `void **`, but programs pass `double **`. */
 OFFRAMP_API void acc_attach(void *pointer);
 OFFRAMP_API void acc_attach_async(void *pointer, int async);
@@ -109,24 +109,22 @@ OFFRAMP_API void acc_detach_finalize_async(void *pointer, int async);
 /* Device memory */
 OFFRAMP_API void *acc_malloc(size_t bytes);
 OFFRAMP_API void acc_free(void *device);
-OFFRAMP_API void acc_memcpy_to_device(void *device, const void *host, size_t bytes);
-OFFRAMP_API void acc_memcpy_to_device_async(void *device, const void *host, size_t bytes,
-                                            int async);
-OFFRAMP_API void acc_memcpy_from_device(void *host, const void *device, size_t bytes);
-OFFRAMP_API void acc_memcpy_from_device_async(void *host, const void *device, size_t bytes,
-                                              int async);
-OFFRAMP_API void acc_memcpy_device(void *to, const void *from, size_t bytes);
-OFFRAMP_API void acc_memcpy_device_async(void *to, const void *from, size_t bytes, int async);
-OFFRAMP_API void acc_memcpy_d2d(void *to_host, const void *from_host, size_t bytes, int to_number,
+OFFRAMP_API void acc_memcpy_to_device(void *device, void *host, size_t bytes);
+OFFRAMP_API void acc_memcpy_to_device_async(void *device, void *host, size_t bytes, int async);
+OFFRAMP_API void acc_memcpy_from_device(void *host, void *device, size_t bytes);
+OFFRAMP_API void acc_memcpy_from_device_async(void *host, void *device, size_t bytes, int async);
+OFFRAMP_API void acc_memcpy_device(void *to, void *from, size_t bytes);
+OFFRAMP_API void acc_memcpy_device_async(void *to, void *from, size_t bytes, int async);
+OFFRAMP_API void acc_memcpy_d2d(void *to_host, void *from_host, size_t bytes, int to_number,
                                 int from_number);
-OFFRAMP_API void acc_memcpy_d2d_async(void *to_host, const void *from_host, size_t bytes,
-                                      int to_number, int from_number, int async);
+OFFRAMP_API void acc_memcpy_d2d_async(void *to_host, void *from_host, size_t bytes, int to_number,
+                                      int from_number, int async);
 
 /* Older names */
-OFFRAMP_API void *acc_pcopyin(const void *host, size_t bytes);
-OFFRAMP_API void *acc_present_or_copyin(const void *host, size_t bytes);
-OFFRAMP_API void *acc_pcreate(const void *host, size_t bytes);
-OFFRAMP_API void *acc_present_or_create(const void *host, size_t bytes);
+OFFRAMP_API void *acc_pcopyin(void *host, size_t bytes);
+OFFRAMP_API void *acc_present_or_copyin(void *host, size_t bytes);
+OFFRAMP_API void *acc_pcreate(void *host, size_t bytes);
+OFFRAMP_API void *acc_present_or_create(void *host, size_t bytes);
 OFFRAMP_API void acc_async_wait(int queue);
 OFFRAMP_API void acc_async_wait_all(void);
 
