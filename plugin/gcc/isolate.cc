@@ -144,7 +144,8 @@ tree isolator::visit(tree *operand, int *walk_subtrees, void *data) {
   isolator &self = *static_cast<isolator *>(data);
   tree node = *operand;
   if (may_be_on_device(node)) {
-    *operand = build_simple_mem_ref(self.address(node));
+    *operand = build2(MEM_REF, TREE_TYPE(node), self.address(node),
+                      build_zero_cst(build_pointer_type(TREE_TYPE(node))));
     TREE_THIS_VOLATILE(*operand) = TREE_SIDE_EFFECTS(*operand) = TREE_THIS_VOLATILE(node);
   } else if (TREE_CODE(node) == ADDR_EXPR &&
              may_be_on_device(get_base_address(TREE_OPERAND(node, 0)))) {

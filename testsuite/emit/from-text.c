@@ -58,6 +58,8 @@ static void check_refusals(void) {
       {"store select.ptr(eq.bool(%2, i32:0), %0, %3) %2 align=4", NULL, "more than one kind"},
       {"%4 = set ptr:0\n%4 = set %3\n%4 = set convert.ptr(convert.u64(%4))", NULL, NULL},
       {"store %0 %3 align=8", NULL, "address of a local"},
+      {"store %5 %3 align=8\n%4 = load %5 align=8\nstore %4 %2 align=4", NULL, NULL},
+      {"store %5 %3 align=8\ncopy %0 %5 i64:8 align=8 from_align=8", NULL, "address of a local"},
       {"store %0 convert.u64(%3) align=8", NULL, "address of a local"},
       {"store %0 sub.u64(convert.u64(%3), convert.u64(%5)) align=8", NULL, NULL},
       {"store \"a\\x00\" u8:0 align=1", NULL, "writes to a constant"},

@@ -28,7 +28,7 @@ static void print_call_result(struct printer *p, struct ir_stmt *stmt, const cha
   if (stmt->dest && stmt->dest->type == IR_PTR) {
     enum ir_space wanted = space_from(p->instance->origins[stmt->dest->id]);
     if (!is_cuda(p->program) && wanted != space)
-      value = ir_format("(%s)(u64)%s", pointer_to(p, "char", wanted), value);
+      value = pointer_cast(p, wanted, ir_format("(u64)%s", value));
   }
   print_result(p, stmt, value);
 }

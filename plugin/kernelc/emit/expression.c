@@ -41,7 +41,7 @@ static const char *cast(struct printer *p, enum ir_type type, const char *value)
   return ir_format("(%s)%s", type_name(p, type), parenthesised(value));
 }
 
-static const char *pointer_cast(struct printer *p, enum ir_space space, const char *value) {
+const char *pointer_cast(struct printer *p, enum ir_space space, const char *value) {
   return ir_format("(%s)%s", pointer_to(p, "char", space), parenthesised(value));
 }
 

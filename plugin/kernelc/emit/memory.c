@@ -55,7 +55,12 @@ void print_load(struct printer *p, struct ir_stmt *stmt) {
     return;
   enum ir_type type = stored_type(p, stmt->dest->type);
   const char *value = loaded(p, &stmt->load, type_name(p, type), ir_type_bytes(type));
-  print_result(p, stmt, reinterpreted(p, value, type, stmt->dest->type));
+  emit_origins *contents = contents_at(p->instance, stmt->load.address);
+  if (stmt->dest->type == IR_PTR && type != IR_PTR && contents && *contents)
+    value = pointer_cast(p, space_from(*contents), value);
+  else
+    value = reinterpreted(p, value, type, stmt->dest->type);
+  print_result(p, stmt, value);
 }
 
 /* Whoever loads an address back takes it to be global. */
@@ -78,7 +83,10 @@ void print_store(struct printer *p, struct ir_stmt *stmt) {
   enum ir_type type = stored_type(p, stmt->store.value->type);
   require_writable(p, stmt->store.to.address);
   const char *to = place(p, &stmt->store.to, type_name(p, type), ir_type_bytes(type));
-  print_line(p, "%s = %s;", to, value_to_store(p, stmt->store.value, type));
+  struct ir_expr *value = stmt->store.value;
+  bool is_tracked = contents_at(p->instance, stmt->store.to.address);
+  print_line(p, "%s = %s;", to,
+             is_tracked ? converted(p, value, type) : value_to_store(p, value, type));
 }
 
 /* ---- Copies and fills ---- */
@@ -285,7 +293,7 @@ void print_alloc(struct printer *p, struct ir_stmt *stmt) {
   if (shared && p->function->kind != IR_FUNCTION_KERNEL)
     refuse(p, "a routine allocates scratchpad memory");
   if (!bytes) {
-    print_result(p, stmt, ir_format("(%s)scratchpad", pointer_to(p, "char", IR_SPACE_SCRATCHPAD)));
+    print_result(p, stmt, pointer_cast(p, IR_SPACE_SCRATCHPAD, "scratchpad"));
   } else if (bytes->kind == IR_INT) {
     if (bytes->integer >= MOST_PRIVATE_BYTES)
       refuse(p, "it has a local array of %" PRId64 " bytes, more than a lane can hold",

@@ -26,6 +26,7 @@ struct instance {
   const char *name;
   emit_origins *arguments; /* by parameter */
   emit_origins *origins;   /* by variable */
+  emit_origins **contents; /* by variable; see contents_at */
   emit_origins result;
   emit_origins unchanged; /* the parameters through which only read-only memory is reached */
   enum { INSTANCE_UNPRINTED, INSTANCE_PRINTING, INSTANCE_PRINTED } state;
@@ -73,6 +74,9 @@ struct instance *exported_instance(struct program *program, struct ir_function *
 /* Null unless CALL's callee is a routine of this unit. */
 struct instance *callee_instance(struct instance *caller, const struct ir_stmt *call);
 emit_origins origins_of(const struct instance *instance, const struct ir_expr *expr);
+/* The origins of all that is stored at ADDRESS, if that lies in an allocation which is only loaded
+   and stored directly; otherwise null. */
+emit_origins *contents_at(const struct instance *instance, const struct ir_expr *address);
 emit_origins parameter_origin(size_t index);
 emit_origins space_origin(enum ir_space space);
 bool has_one_space(emit_origins origins);
@@ -106,6 +110,7 @@ const char *operand(struct printer *p, struct ir_expr *expr); /* in parentheses 
 const char *parenthesised(const char *text);                  /* likewise */
 /* EXPR, as a pointer into SPACE if it is a pointer. */
 const char *expression_in(struct printer *p, struct ir_expr *expr, enum ir_space space);
+const char *pointer_cast(struct printer *p, enum ir_space space, const char *value);
 const char *converted(struct printer *p, struct ir_expr *expr, enum ir_type type);
 /* The bits of VALUE in another type of that size.  A pointer result is global. */
 const char *reinterpreted(struct printer *p, const char *value, enum ir_type from, enum ir_type to);

@@ -78,6 +78,36 @@ emit_origins origins_of(const struct instance *instance, const struct ir_expr *e
   }
 }
 
+static const struct ir_var *base_of(const struct ir_expr *address) {
+  while (address->kind == IR_APPLY && address->apply.op == IR_OFFSET)
+    address = address->apply.args[0];
+  return address->kind == IR_VAR ? address->var : NULL;
+}
+
+emit_origins *contents_at(const struct instance *instance, const struct ir_expr *address) {
+  const struct ir_var *base = base_of(address);
+  return base ? instance->contents[base->id] : NULL;
+}
+
+static void find_plain_allocations(struct instance *instance, ir_list statements) {
+  size_t count = instance->function->vars.count;
+  unsigned *accesses = ir_alloc(count * sizeof *accesses);
+  IR_EACH (stmt, statements) {
+    if (stmt->kind != IR_LOAD && stmt->kind != IR_STORE)
+      continue;
+    const struct ir_var *base =
+        base_of(stmt->kind == IR_LOAD ? stmt->load.address : stmt->store.to.address);
+    if (base)
+      accesses[base->id]++;
+  }
+  instance->contents = ir_alloc(count * sizeof(emit_origins *));
+  /* Every allocation with no size is the same memory. */
+  IR_EACH (stmt, statements)
+    if (stmt->kind == IR_ALLOC && stmt->alloc.bytes && stmt->dest &&
+        stmt->dest->definition == stmt && accesses[stmt->dest->id] == stmt->dest->reads)
+      instance->contents[stmt->dest->id] = IR_NEW(emit_origins);
+}
+
 static emit_origins origins_of_call(struct instance *caller, const struct ir_stmt *call) {
   struct instance *callee = callee_instance(caller, call);
   if (callee && !is_cuda(caller->program))
@@ -93,6 +123,8 @@ static emit_origins origins_of_call(struct instance *caller, const struct ir_stm
 }
 
 static emit_origins origins_assigned(struct instance *instance, const struct ir_stmt *stmt) {
+  if (stmt->kind == IR_LOAD && contents_at(instance, stmt->load.address))
+    return can_hold_address(stmt->dest->type) ? *contents_at(instance, stmt->load.address) : 0;
   switch (stmt->kind) {
   case IR_ASSIGN:
     return origins_of(instance, stmt->value);
@@ -119,6 +151,9 @@ static void propagate(struct instance *instance, ir_list statements) {
     IR_EACH (stmt, statements)
       if (stmt->dest)
         changed |= widen(&instance->origins[stmt->dest->id], origins_assigned(instance, stmt));
+      else if (stmt->kind == IR_STORE && contents_at(instance, stmt->store.to.address))
+        changed |= widen(contents_at(instance, stmt->store.to.address),
+                         origins_of(instance, stmt->store.value));
       else if (stmt->kind == IR_RETURN && stmt->value)
         widen(&instance->result, origins_of(instance, stmt->value));
   }
@@ -135,12 +170,20 @@ static bool makes_pointer_from_number(const struct instance *instance, const str
   return false;
 }
 
+static bool assigns_number_to_pointer(struct instance *instance, const struct ir_stmt *stmt) {
+  if (stmt->kind == IR_ASSIGN)
+    return makes_pointer_from_number(instance, stmt->value);
+  return stmt->kind == IR_LOAD && stmt->dest && stmt->dest->type == IR_PTR &&
+         !origins_assigned(instance, stmt);
+}
+
 /* Only once nothing more flows is it known that a number was never a pointer here. */
 static void infer_origins(struct instance *instance) {
   ir_list statements = ir_flatten(instance->function->body);
+  find_plain_allocations(instance, statements);
   propagate(instance, statements);
   IR_EACH (stmt, statements)
-    if (stmt->kind == IR_ASSIGN && makes_pointer_from_number(instance, stmt->value))
+    if (assigns_number_to_pointer(instance, stmt))
       widen(&instance->origins[stmt->dest->id], foreign_origin(instance->program));
   propagate(instance, statements);
 }
