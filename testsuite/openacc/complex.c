@@ -1,5 +1,6 @@
 /* Complex and Boolean values, in loops and in reductions, and reductions of whole structs. */
 /* { dg-oracle } */
+/* { dg-options -ffp-contract=off } */
 #include "check.h"
 #include <complex.h>
 #include <stdbool.h>
