@@ -121,6 +121,9 @@ static void check_instructions(void) {
                            "%4 = set offset.ptr(%5, mul.i64(convert.i64(lane.i32()), i64:16))\n"
                            "copy %4 offset.ptr(%3, i64:48) i64:16 align=16 from_align=16\n"
                            "barrier\n"
+                           "%7 = load %1 align=8\n"
+                           "%7 = set shuffle_xor.f64(%7, i32:2)\n"
+                           "store offset.ptr(%1, i64:64) bitcast.i64(%7) align=8\n"
                            "copy %1 %5 i64:16 align=16 from_align=16");
   CHECK_EQUAL(occurrences(ptx, "ld.global.nc.v4"), 2);
   CHECK_EQUAL(occurrences(ptx, "st.shared.v4"), 1);

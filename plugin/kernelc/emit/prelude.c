@@ -30,17 +30,10 @@ static const char part_mark[] = "\n/// ", name_prefix[] = "offramp_";
 /* What each placeholder may stand for.  $U is the unsigned type of the same size as $T or $F. */
 enum { PLACEHOLDERS = 'Z' + 1 };
 static const char *const choices[PLACEHOLDERS] = {
-    ['T'] = TYPES,
-    ['V'] = TYPES,
-    ['F'] = "f32 f64 ",
-    ['N'] = "u8 u16 ",
-    ['W'] = "u32 u64 ",
-    ['S'] = WRITABLE_SPACES,
-    ['P'] = WRITABLE_SPACES,
-    ['R'] = SPACES,
-    ['Q'] = SPACES,
-    ['M'] = "global local ",
-    ['O'] = "add and or xor exchange ",
+    ['T'] = TYPES,           ['V'] = TYPES,           ['F'] = "f32 f64 ",
+    ['N'] = "u8 u16 ",       ['W'] = "u32 u64 ",      ['L'] = "i128 u128 ",
+    ['S'] = WRITABLE_SPACES, ['P'] = WRITABLE_SPACES, ['R'] = SPACES,
+    ['Q'] = SPACES,          ['M'] = "global local ", ['O'] = "add and or xor exchange ",
 };
 
 struct bindings {

@@ -143,7 +143,9 @@ static int64_t magnitude(struct ir_expr *expr, int effort) {
   if (op == IR_CONVERT && ir_is_signed(expr->type) && ir_is_integer(args[0]->type) &&
       __builtin_add_overflow(magnitude(args[0], effort - 1), 1, &result))
     return limit;
-  if ((op == IR_ADD || op == IR_SUB || op == IR_MUL) && ir_is_signed(expr->type)) {
+  /* The larger or smaller of two values is no further out than their sum can be. */
+  bool is_bounded = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_MIN || op == IR_MAX;
+  if (is_bounded && ir_is_signed(expr->type)) {
     int64_t a = magnitude(args[0], effort - 1), b = magnitude(args[1], effort - 1);
     if (op == IR_MUL ? __builtin_mul_overflow(a, b, &result)
                      : __builtin_add_overflow(a, b, &result))
@@ -153,7 +155,7 @@ static int64_t magnitude(struct ir_expr *expr, int effort) {
 }
 
 static bool last_step_may_overflow(const struct ir_stmt *loop) {
-  enum { EFFORT = 6 };
+  enum { EFFORT = 8 };
   int64_t room = type_maximum(loop->dest->type) - magnitude(loop->loop.upper, EFFORT);
   return magnitude(loop->loop.step, EFFORT) - 1 > room;
 }

@@ -57,15 +57,15 @@ HELPER b128 offramp_splat(u32 word) {
   return make_uint4(word, word, word, word);
 }
 
+/// offramp_shuffle_xor_$L
+HELPER $L offramp_shuffle_xor_$L($L value, i32 mask) {
+  return (u128)offramp_shuffle_xor_u64(value >> 64, mask) << 64 |
+         offramp_shuffle_xor_u64(value, mask);
+}
+
 /// offramp_shuffle_xor_$T
 HELPER $T offramp_shuffle_xor_$T($T value, i32 mask) {
-  u32 words[(sizeof value + 3) / 4] = {};
-  memcpy(words, &value, sizeof value);
-#pragma unroll
-  for (u32 &word : words)
-    word = __shfl_xor_sync(0xffffffff, word, mask);
-  memcpy(&value, words, sizeof value);
-  return value;
+  return __shfl_xor_sync(0xffffffff, +value, mask);
 }
 
 /// offramp_popcount_$W
