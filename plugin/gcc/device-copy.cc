@@ -137,6 +137,23 @@ static int64_t redirect_calls(tree copy) {
   return size;
 }
 
+/* A copy of NODE that goes by the names of ORIGINAL. */
+static tree new_copy(cgraph_node *node, tree original) {
+  cgraph_node *clone = clone_body(node);
+  if (!clone)
+    return NULL_TREE;
+  tree copy = keep_alive(clone->decl);
+  copies[keep_alive(original)] = copy;
+  copies_in_order.push_back(copy);
+  tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
+  facts_by_copy[copy] = {original, keep_alive(options ? options : optimization_default_node), 0};
+  int64_t statements = redirect_calls(copy);
+  facts_by_copy[copy].statements = statements;
+  if (statements > max_inlined_statements && !DECL_DISREGARD_INLINE_LIMITS(copy))
+    DECL_UNINLINABLE(copy) = 1;
+  return copy;
+}
+
 tree make_device_copy(tree function) {
   if (tree known = device_copy_of(function))
     return known;
@@ -144,19 +161,17 @@ tree make_device_copy(tree function) {
   node = node ? node->ultimate_alias_target() : nullptr;
   if (!node || !node->has_gimple_body_p() || fndecl_built_in_p(function, BUILT_IN_NORMAL))
     return NULL_TREE;
-  cgraph_node *clone = clone_body(node);
-  if (!clone)
-    return NULL_TREE;
-  tree copy = keep_alive(clone->decl);
-  copies[keep_alive(node->decl)] = copy;
-  copies_in_order.push_back(copy);
-  tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
-  facts_by_copy[copy] = {node->decl, keep_alive(options ? options : optimization_default_node), 0};
-  int64_t statements = redirect_calls(copy);
-  facts_by_copy[copy].statements = statements;
-  if (statements > max_inlined_statements && !DECL_DISREGARD_INLINE_LIMITS(copy))
-    DECL_UNINLINABLE(copy) = 1;
-  return copy;
+  return new_copy(node, node->decl);
+}
+
+std::vector<tree> make_copies_of_aliases(tree function) {
+  std::vector<tree> made;
+  cgraph_node *node = cgraph_node::get(function);
+  ipa_ref *alias;
+  FOR_EACH_ALIAS (node, alias)
+    if (TREE_PUBLIC(alias->referring->decl))
+      made.push_back(new_copy(node, alias->referring->decl));
+  return made;
 }
 
 void release_device_copies() {

@@ -10,6 +10,8 @@ namespace offramp {
 /* Copies FUNCTION, which is in SSA form, and all that it reaches.  Null if it has no body that can
    be copied. */
 tree make_device_copy(tree function);
+/* One more for each other name by which other units call FUNCTION, such as a constructor's. */
+std::vector<tree> make_copies_of_aliases(tree function);
 
 /* At -O0 GCC would forget the body of FUNCTION, an inline definition of C, before it is copied. */
 void keep_inline_body(tree function);

@@ -67,8 +67,11 @@ static void prepare() {
   }
   for (cgraph_node *node : host)
     if (is_exported_routine(node->decl))
-      if (tree copy = make_device_copy(node->decl))
+      if (tree copy = make_device_copy(node->decl)) {
         routines.push_back(copy);
+        for (tree twin : make_copies_of_aliases(node->decl))
+          routines.push_back(twin);
+      }
   edit_callers(host, is_loop_marker, remove_loop_markers);
 }
 

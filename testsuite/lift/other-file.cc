@@ -1,5 +1,7 @@
 // Both sides of a call between files agree on how each kind of argument and result is passed.
 /* { dg-additional-sources support/other-file.cc } */
+/* { dg-fallback opencl } */
+/* { dg-options -w } */
 #include "support/other-file.h"
 #include "check.h"
 

@@ -13,6 +13,7 @@ struct array {
   const struct ir_argument *argument;
   ir_list updates;
   struct ir_reduction kind;
+  struct ir_expr *is_alone; /* the test of is_reached_only_so */
   struct ir_expr *start, *window, *replicas;
   struct ir_expr *place; /* of its copies in the owner's memory */
 };
@@ -106,7 +107,7 @@ static void choose_window(struct launch *launch, struct array *array, struct ir_
   struct ir_expr *bytes =
       ir_let(host, NULL, ir_binary_int(IR_AND, minus(wide(extent[1]), wide(array->start)), -size));
   struct ir_expr *pays =
-      also(also(below(plus(bytes, number(32)), room), is_reached_only_so(launch, array)),
+      also(also(below(plus(bytes, number(32)), room), array->is_alone),
            at_least(updates, times(quotient(bytes, number(size)), number(UPDATES_PER_BIN))));
   array->window = ir_let(host, "window", ir_select(pays, greatest(bytes, number(0)), number(0)));
   array->replicas = number(1);
@@ -210,6 +211,9 @@ struct bins *privatise_atomics(struct launch *launch, struct ir_expr *budget,
   struct bins *bins = IR_NEW(struct bins);
   *bins = (struct bins){number(0), number(0),
                         .memory = ir_new_var(launch->host.function, IR_PTR, "bins")};
+  /* Redirecting the updates of one array hides their bases from the next. */
+  IR_EACH (array, arrays)
+    array->is_alone = is_reached_only_so(launch, array);
   IR_EACH (array, arrays) {
     choose_window(launch, array, ir_let(&launch->host, "room", minus(budget, bins->bytes)),
                   updates);
