@@ -1,9 +1,9 @@
 /* What a region calls reaches the device, whatever the options and attributes say of host code. */
-/* { dg-option-sets -O0 "-Og -g" "-Os -fPIC" "-O3 -fno-inline" "-O2 -flto -g" } */
+/* { dg-option-sets -O0 "-Og -g" "-Os -fPIC" "-O3 -fno-inline" "-O2 -flto -flto-partition=one -g" } */
 /* { dg-additional-sources support/inline-definition.c } */
 #include "check.h"
 
-#include <openacc.h>
+#include <string.h>
 
 enum { N = 300 };
 
@@ -52,6 +52,8 @@ FOUR_LEVELS(depth20, depth16)
 
 int main(void) {
   int a[N], bound[N], deep[N];
+  const char *device = getenv("ACC_DEVICE_TYPE");
+  int as_written = device && strcmp(device, "host") == 0;
 #pragma acc parallel loop copyout(a, bound, deep)
   for (int i = 0; i < N; i++) {
     a[i] = tripled(i) + apart(i) + unoptimised(i) + chosen(apart, i);
@@ -59,7 +61,7 @@ int main(void) {
     deep[i] = depth20(i * 3001);
   }
   CHECK_EACH(i, N, a, 5 * i + 2 + (i & 1 ? 2 : i));
-  CHECK_EACH(i, N, bound, acc_get_device_type() == acc_device_host ? i : -i);
+  CHECK_EACH(i, N, bound, as_written ? i : -i);
   CHECK_EACH(i, N, deep, depth20(i * 3001));
   CHECK_EQUAL(through(4), 4);
 }

@@ -1,5 +1,5 @@
 // Regions in the places that only C++ has, and on the things that only C++ has.
-// { dg-option-sets -O0 "-O2 -g" "-O2 -flto -fPIC" "-Og -g -std=c++20" "-O3 -std=c++11" }
+// { dg-option-sets -O0 "-O2 -g" "-O2 -flto -flto-partition=one -fPIC" "-Og -g -std=c++20" "-O3 -std=c++11" }
 #include "check.h"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 /* Variable-length types whose sizes were evaluated outside a region, or inside it. */
-/* { dg-option-sets -O0 "-O2 -g" "-O2 -g -flto" "-O1 -fPIC" } */
+/* { dg-option-sets -O0 "-O2 -g" "-O2 -g -flto -flto-partition=one" "-O1 -fPIC" } */
 #include "check.h"
 
 static void parameters(const int n, const int m, double a[n][m]) {
