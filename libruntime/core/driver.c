@@ -213,6 +213,15 @@ void offramp_peek(struct offramp_run *run, void *value, const void *device, int6
     memset(value, 0, (size_t)bytes);
 }
 
+void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, int64_t align) {
+  void *memory;
+  if (posix_memalign(&memory, (size_t)OFR_MAX(align, 16), (size_t)bytes) == 0)
+    return memory;
+  const char *function = ofr_self.run ? ofr_self.run->region->site->function : "";
+  ofr_fatal(&(struct offramp_site){file, function, line},
+            "out of memory for a private array of %lld bytes", (long long)bytes);
+}
+
 /* Globals come last, so the search runs backwards. */
 void *offramp_isolated_address(void *host) {
   const struct offramp_run *run = ofr_self.run;

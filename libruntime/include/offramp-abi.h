@@ -246,7 +246,8 @@ void offramp_compute(const struct offramp_region *region, void *record,
 
 /* Where the variable at HOST lives for the region that this thread is running. */
 void *offramp_isolated_address(void *host);
-/* A private array for host code, to be released with free.  Stops the program if memory is short. */
+/* A private array for host code, to be released with free.  Stops the program if memory is short.
+ */
 void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, int64_t align);
 
 /* ---- For `infer`: all addresses are the host's ---- */

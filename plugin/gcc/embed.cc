@@ -88,6 +88,9 @@ table<offramp_kernel> kernels_of(const ir_unit *answer) {
 }
 
 int64_t implicit_flags(tree variable) {
+  if (holds_data_pointer(variable))
+    return OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_TO | OFFRAMP_MAP_HOLDS_POINTER |
+           (TREE_READONLY(variable) ? 0 : OFFRAMP_MAP_FROM);
   return OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_TO |
          (TREE_READONLY(variable) ? OFFRAMP_MAP_CONSTANT : OFFRAMP_MAP_FROM);
 }
@@ -102,8 +105,9 @@ void add_global(table<offramp_map> &maps, tree variable, int64_t flags) {
   SET(maps, offramp_map, flags, bytes ? flags : flags | OFFRAMP_MAP_UNBOUNDED);
 }
 
-/* Isolated code runs on the host, so it needs no copy of what is not on the device already.  A copy
-   would also hide the variable from the library and from code that was compiled without us. */
+/* Isolated code runs on the host, so it needs no copy of what is not on the device already, except
+   of a pointer whose target may be.  A copy would hide the variable from code in other libraries.
+ */
 table<offramp_map> unit_globals(const compiled_unit &unit) {
   table<offramp_map> maps;
   std::set<tree> in_table;
@@ -114,7 +118,9 @@ table<offramp_map> unit_globals(const compiled_unit &unit) {
   }
   for (tree variable : unit.isolated_variables)
     if (!in_table.count(variable))
-      add_global(maps, variable, implicit_flags(variable) | OFFRAMP_MAP_IF_PRESENT);
+      add_global(maps, variable,
+                 implicit_flags(variable) |
+                     (holds_data_pointer(variable) ? 0 : OFFRAMP_MAP_IF_PRESENT));
   return maps;
 }
 

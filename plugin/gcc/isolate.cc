@@ -63,11 +63,11 @@ tree imported_routine(tree routine) {
 }
 
 /* The library's own variables, such as stdout, and the compiler's, such as guards, have no place
-   on a device.  Constants are the same everywhere. */
+   on a device.  Constants are the same everywhere, but for addresses. */
 bool may_be_on_device(tree decl) {
-  return decl && VAR_P(decl) && is_global_var(decl) && !TREE_READONLY(decl) &&
-         !DECL_THREAD_LOCAL_P(decl) && !DECL_HARD_REGISTER(decl) && !DECL_ARTIFICIAL(decl) &&
-         !DECL_IN_SYSTEM_HEADER(decl);
+  return decl && VAR_P(decl) && is_global_var(decl) &&
+         (!TREE_READONLY(decl) || holds_data_pointer(decl)) && !DECL_THREAD_LOCAL_P(decl) &&
+         !DECL_HARD_REGISTER(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl);
 }
 
 /* Pairs of a function that the program may point to and its copy. */
@@ -226,6 +226,11 @@ void isolate(tree copy) {
 }
 
 } // namespace
+
+bool holds_data_pointer(tree variable) {
+  tree type = TREE_TYPE(variable);
+  return POINTER_TYPE_P(type) && !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
+}
 
 const char *routine_name(tree function) {
   const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(original_of(function)));

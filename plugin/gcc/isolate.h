@@ -26,6 +26,9 @@ struct isolated_uses {
 /* Rewrites the copies that were asked for, and all that they call. */
 isolated_uses finish_isolation();
 
+/* Whether VARIABLE is a pointer or a reference to an object. */
+bool holds_data_pointer(tree variable);
+
 /* The name by which units know FUNCTION, or the function that it is a copy of. */
 const char *routine_name(tree function);
 
