@@ -1,8 +1,7 @@
-#!/bin/bash
 # A kernel compiler that is missing, dies or talks nonsense is a clear error.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 folder="$PWD/odd \$folder;"
 mkdir "$folder"

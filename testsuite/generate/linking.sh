@@ -1,8 +1,7 @@
-#!/bin/bash
 # Routines and their variables are found in other files, archives and shared libraries.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 compile() {
   offramp-gcc -Wall -Wextra -Werror -fchecking=2 -I"$testsuite/include" "$@"

@@ -36,7 +36,7 @@ static void of_changing_size(void) {
   static int out[N];
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) {
-    int count = 1 + i * 7 % 300, row[count];
+    int count = 1 + i * 7 % 300, row[count]; /* { dg-warning "not a constant" } */
     for (int k = 0; k < count; k++)
       row[k] = i + k;
     out[i] = -1;

@@ -1,8 +1,7 @@
-#!/bin/bash
 # Host code uses each width of vector, whatever the user's optimisation level.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 [[ $("$OFFRAMP_GCC" -dumpmachine) == x86_64-* ]] || exit 77
 
