@@ -43,6 +43,10 @@ tree isolated_copy(tree copy) {
   return copy;
 }
 
+bool is_imported_routine(tree function) {
+  return DECL_EXTERNAL(function) && !fndecl_built_in_p(function) && routine_directive(function);
+}
+
 /* The unit that defines ROUTINE may have been compiled without the plugin. */
 tree imported_routine(tree routine) {
   static std::map<tree, tree> weak_declarations;
@@ -70,28 +74,31 @@ bool may_be_on_device(tree decl) {
          !DECL_HARD_REGISTER(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl);
 }
 
-/* Pairs of a function that the program may point to and its copy. */
-std::vector<std::pair<tree, tree>> pointer_targets() {
-  std::vector<std::pair<tree, tree>> targets;
+/* The functions that a pointer may name and that have an isolated form. */
+std::vector<tree> pointer_targets() {
+  std::vector<tree> targets;
   cgraph_node *node;
-  FOR_EACH_DEFINED_FUNCTION(node) {
-    tree copy = device_copy_of(node->decl);
-    if (copy && copy != node->decl && !node->thunk &&
-        (node->address_taken || routine_directive(node->decl)))
-      targets.emplace_back(node->decl, copy);
+  FOR_EACH_FUNCTION (node) {
+    tree decl = node->decl;
+    if (node->alias || node->inlined_to || original_of(decl) != decl)
+      continue;
+    bool has_isolated_form = device_copy_of(decl) || is_imported_routine(decl);
+    if (has_isolated_form &&
+        (node->address_taken || (TREE_PUBLIC(decl) && routine_directive(decl))))
+      targets.push_back(decl);
   }
   return targets;
 }
 
 /* GENERIC for the function that isolated code should call in place of POINTER. */
 tree isolated_target(tree pointer) {
-  static const std::vector<std::pair<tree, tree>> targets = pointer_targets();
+  static const std::vector<tree> targets = pointer_targets();
   tree type = TREE_TYPE(pointer), chosen = pointer;
-  for (const auto &target : targets) {
+  for (tree target : targets) {
     tree is_target =
-        build2(EQ_EXPR, boolean_type_node, pointer, fold_convert(type, address_of(target.first)));
-    chosen = build3(COND_EXPR, type, is_target,
-                    fold_convert(type, address_of(isolated_copy(target.second))), chosen);
+        build2(EQ_EXPR, boolean_type_node, pointer, fold_convert(type, address_of(target)));
+    chosen =
+        build3(COND_EXPR, type, is_target, fold_convert(type, isolated_routine(target)), chosen);
   }
   return chosen;
 }
@@ -167,7 +174,7 @@ void isolator::rewrite_call(gimple_stmt_iterator *at, gcall *call) {
   tree callee = gimple_call_fndecl(call), pointer = gimple_call_fn(call);
   if (tree copy = callee ? device_copy_of(callee) : NULL_TREE) {
     gimple_call_set_fndecl(call, isolated_copy(copy));
-  } else if (callee && routine_directive(callee) && !fndecl_built_in_p(callee)) {
+  } else if (callee && is_imported_routine(callee)) {
     gimple_call_set_fn(call, computed(imported_routine(callee), &prologue));
   } else if (!callee && pointer) {
     gimple_seq steps = nullptr;

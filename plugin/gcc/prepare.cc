@@ -72,6 +72,11 @@ static void prepare() {
         for (tree twin : make_copies_of_aliases(node->decl))
           routines.push_back(twin);
       }
+  /* Device code may be handed a pointer to a routine that it never names. */
+  for (cgraph_node *node : host)
+    if (node->address_taken && routine_directive(node->decl) &&
+        !(regions.empty() && routines.empty()))
+      make_device_copy(node->decl);
   edit_callers(host, is_loop_marker, remove_loop_markers);
 }
 

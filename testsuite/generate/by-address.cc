@@ -13,7 +13,7 @@ int main() {
   static long long wide[N];
 #pragma acc parallel loop copyout(sums, wide)
   for (int i = 0; i < N; i++) {
-    pair p = swapped({(float)i, 2}, nothing(), true);
+    pair p = swapped({(float)i, 2}, nothing(), true); /* { dg-warning "OpenCL" } */
     large l = {{1, 2, 3, 4, (double)i}};
     large m = doubled(l, (signed char)-3);
     __complex__ float z = i;

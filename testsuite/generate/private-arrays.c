@@ -1,9 +1,10 @@
 /* Private arrays on host threads: in vector loops, too large for a stack, and of changing size.
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-devices multicore emulator } */
+/* { dg-env OMP_STACKSIZE=1M } */
 #include "check.h"
 
-enum { N = 4000, HUGE_COUNT = 8 << 20 };
+enum { N = 4000, HUGE_COUNT = 1 << 19 };
 
 static void in_vector_loop(void) {
   static int key[N], out[N];
@@ -18,11 +19,11 @@ static void in_vector_loop(void) {
   CHECK_EACH(i, N, out, i + key[i]);
 }
 
-static void larger_than_a_stack(void) {
-  static int work[HUGE_COUNT];
+static void larger_than_a_thread_stack(void) {
   long out[4];
-#pragma acc parallel loop gang private(work)
+#pragma acc parallel loop gang
   for (int i = 0; i < 4; i++) {
+    int work[HUGE_COUNT];
     for (int k = 0; k < HUGE_COUNT; k += 1024)
       work[k] = i;
     out[i] = 0;
@@ -49,6 +50,6 @@ static void of_changing_size(void) {
 
 int main(void) {
   in_vector_loop();
-  larger_than_a_stack();
+  larger_than_a_thread_stack();
   of_changing_size();
 }
