@@ -58,6 +58,7 @@ tree imported_routine(tree routine) {
     SET_DECL_ASSEMBLER_NAME(weak, name);
     TREE_NOTHROW(weak) = TREE_NOTHROW(routine);
     DECL_WEAK(weak) = 1;
+    DECL_ATTRIBUTES(weak) = build_tree_list(get_identifier("weak"), NULL_TREE);
     DECL_VISIBILITY(weak) = VISIBILITY_DEFAULT;
   }
   return build3(COND_EXPR, build_pointer_type(TREE_TYPE(routine)),

@@ -27,7 +27,7 @@ compile -shared middle.o -L. -lleaf -o libmiddle.so
 compile caller.o -L. -lmiddle -lleaf -o shared
 LD_LIBRARY_PATH=$PWD runs_everywhere ./shared
 
-compile -O2 -g -flto=1 -flto-partition=max "$sources"/{caller,middle,leaf}.c -o whole
+compile -O2 -g -flto "$sources"/{caller,middle,leaf}.c -o whole
 runs_everywhere ./whole
 
 # Threads can also call a routine that was compiled without offramp.
