@@ -129,3 +129,10 @@ void ir_splice(ir_list *list, size_t at, ir_list replacement) {
   ir_append(&b, ir_slice(*list, at + 1, list->count));
   *list = spliced;
 }
+
+ir_list ir_reversed(ir_list list) {
+  ir_list reversed = {0};
+  IR_EACH_REVERSE (stmt, list)
+    IR_PUSH(reversed, stmt);
+  return reversed;
+}

@@ -301,7 +301,10 @@ struct ir_function {
   enum offramp_simd simd; /* HOST: the instructions that it may use */
   /* KERNEL */
   enum offramp_target target;
-  unsigned max_lanes;     /* no launch asks for more; 1 marks a single work-item */
+  unsigned max_lanes; /* no launch asks for more; 1 marks a single work-item */
+  /* If not 0, every launch has exactly max_lanes, and registers should leave a multiprocessor room
+     for so many groups.  Not in the text form. */
+  unsigned resident_groups;
   unsigned needs;         /* OFFRAMP_NEEDS_*: the emitter fills it */
   struct ir_var *context; /* if it calls routines: the parameter that gets offramp_context() */
 };

@@ -15,4 +15,7 @@ void simplify_function(struct ir_function *function);
 /* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 
+/* A copy of NEST, in FUNCTION, that shares only the variables that are seen outside it. */
+ir_list second_version(struct ir_function *function, struct ir_stmt *nest);
+
 #endif

@@ -5,11 +5,9 @@
    with only what can be proved without one. */
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/dependence.h"
+#include "kernelc/analyse/interchange.h"
 #include "kernelc/analyse/promote.h"
 #include "kernelc/analyse/scalars.h"
-
-/* An unmarked loop as short as this is worth neither a launch nor a second version. */
-enum { SHORT_LOOP = 8 };
 
 struct decider {
   struct ir_unit *unit;
@@ -29,11 +27,6 @@ static const char *name_of(const struct ir_var *var) {
 
 static bool is_promised(const struct ir_stmt *loop) {
   return loop->loop.facts.promise == IR_LOOP_INDEPENDENT;
-}
-
-static bool is_short(const struct ir_stmt *loop) {
-  const struct ir_expr *trips = ir_binary(IR_SUB, loop->loop.upper, loop->loop.lower);
-  return trips->kind == IR_INT && trips->integer <= SHORT_LOOP;
 }
 
 static bool reduced_further_out(const struct ir_stmt *loop, const struct ir_var *var) {
@@ -84,7 +77,7 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
     return !certain.write;
   }
   bool allowed = guard->allowed;
-  guard->allowed &= loop == guard->scope->stmt || !is_short(loop);
+  guard->allowed &= loop == guard->scope->stmt || !is_short_loop(loop);
   struct conflict possible = possible_conflict(guard, loop, accesses_in(loop->body));
   guard->allowed = allowed;
   if (possible.write)
@@ -143,8 +136,9 @@ static struct guard *judge_nest(const struct decider *d, ir_list *version) {
   struct ir_stmt *nest = version->items[0];
   ir_index(d->region->function);
   struct guard *guard = guard_for(d->region, nest, !d->in_fallback);
+  sink_serial_loops(guard);
   promote_accumulators(guard, version);
-  if (!judge(d, guard, nest))
+  if (!is_candidate(d, nest) || !judge(d, guard, nest))
     return NULL;
   IR_EACH (inner, ir_flatten(nest->body))
     if (is_candidate(d, inner))
@@ -153,8 +147,7 @@ static struct guard *judge_nest(const struct decider *d, ir_list *version) {
   return guard;
 }
 
-/* A copy of NEST that shares only the variables that are seen outside it. */
-static ir_list second_version(struct ir_function *function, struct ir_stmt *nest) {
+ir_list second_version(struct ir_function *function, struct ir_stmt *nest) {
   struct ir_set own = ir_assigned(ir_list_of(nest));
   struct ir_set shared = ir_live_before(ir_list_of(nest), (struct ir_set){0});
   ir_set_merge(&shared, ir_live_after(function, nest));
@@ -180,6 +173,7 @@ static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
   struct guard *guard = judge_nest(&d, &choice->body);
   if (!guard) {
     list->items[at] = nest;
+    ir_index(function);
     return (ir_list){0};
   }
   if (!guard->tests.count)
@@ -188,6 +182,7 @@ static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
   choice->condition = guard_condition(guard);
   choice->orelse = ir_list_of(nest);
   d.in_fallback = true;
+  ir_index(function);
   decide_list(d, &choice->orelse);
   IR_PUSH(guard->preparation, choice);
   return guard->preparation;
@@ -195,7 +190,7 @@ static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
 
 static bool is_worth_a_launch(struct ir_stmt *loop) {
   IR_EACH (inner, ir_flatten(ir_list_of(loop)))
-    if (ir_is_loop(inner) && (inner->kind == IR_LOOP || !is_short(inner)))
+    if (ir_is_loop(inner) && (inner->kind == IR_LOOP || !is_short_loop(inner)))
       return true;
   return loop->loop.facts.has_directive;
 }
@@ -204,10 +199,11 @@ static void decide_list(struct decider d, ir_list *list) {
   for (size_t at = 0; at < list->count; at++) {
     struct ir_stmt *stmt = list->items[at];
     ir_list decided = {0};
-    if (is_candidate(&d, stmt) && is_worth_a_launch(stmt))
+    if (ir_is_loop(stmt) && is_worth_a_launch(stmt) && (is_candidate(&d, stmt) || may_sink(stmt)))
       decided = decide_nest(d, list, at);
     if (decided.count) {
       ir_splice(list, at, decided);
+      ir_index(d.region->function);
       at += decided.count - 1;
     } else {
       decide_list(d, &stmt->body);
@@ -221,6 +217,7 @@ void decide_loops(struct ir_unit *unit, struct ir_region *region) {
   if (region->construct != IR_SERIAL) {
     recognise_idioms(function);
     simplify_function(function);
+    ir_index(function);
     decide_list((struct decider){unit, region, false}, &function->body);
   }
   IR_EACH (stmt, ir_flatten(function->body))

@@ -5,6 +5,7 @@
 
 /* Further apart than this, two iterations need not both exist. */
 enum { CERTAIN_DISTANCE = 4 };
+enum { SHORT_LOOP = 8 };
 
 /* Atomic updates of one kind give the same total in any order. */
 static bool commute(const struct ir_stmt *a, const struct ir_stmt *b) {
@@ -185,4 +186,9 @@ struct conflict certain_conflict(struct ir_stmt *loop) {
         return (struct conflict){write, read};
   }
   return (struct conflict){0};
+}
+
+bool is_short_loop(const struct ir_stmt *loop) {
+  const struct ir_expr *trips = ir_binary(IR_SUB, loop->loop.upper, loop->loop.lower);
+  return trips->kind == IR_INT && trips->integer <= SHORT_LOOP;
 }

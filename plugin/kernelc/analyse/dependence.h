@@ -25,4 +25,7 @@ struct conflict certain_conflict(struct ir_stmt *loop);
 /* Whether STMT runs in every iteration of LOOP in which the FORs between them run. */
 bool runs_unconditionally(const struct ir_stmt *stmt, const struct ir_stmt *loop);
 
+/* Whether LOOP, a FOR, is too short to be worth a launch or a second version. */
+bool is_short_loop(const struct ir_stmt *loop);
+
 #endif

@@ -50,7 +50,7 @@ static struct ir_expr *stays_in_range(struct scope *scope, const struct no_wrap 
 }
 
 /* Reading the loops' bounds can add assumptions, so the count is not fixed. */
-static struct ir_expr *nothing_wraps(struct scope *scope) {
+struct ir_expr *nothing_wraps(struct scope *scope) {
   struct ir_expr *all = ir_int(IR_BOOL, 1);
   for (size_t a = 0; all && a < scope->assumed.count; a++) {
     struct ir_expr *test = stays_in_range(scope, scope->assumed.items[a]);

@@ -37,4 +37,7 @@ struct ir_expr *guard_condition(const struct guard *guard);
 /* The test that the nest reaches separate memory through A and through B; or null. */
 struct ir_expr *bases_apart_if(struct guard *guard, struct ir_var *a, struct ir_var *b);
 
+/* The test of all that SCOPE has assumed, which it then forgets; null if there can be none. */
+struct ir_expr *nothing_wraps(struct scope *scope);
+
 #endif

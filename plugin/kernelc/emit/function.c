@@ -95,8 +95,10 @@ static const char *cuda_kernel_heading(struct printer *p) {
       break;
     }
   unsigned lanes = p->function->max_lanes;
+  unsigned groups = p->function->resident_groups;
+  const char *bounds = groups ? ir_format("%u, %u", lanes, groups) : ir_format("%u", lanes);
   return ir_format("extern \"C\" __global__ void %s%s(%s)",
-                   lanes ? ir_format("__launch_bounds__(%u) ", lanes) : "", p->instance->name,
+                   lanes ? ir_format("__launch_bounds__(%s) ", bounds) : "", p->instance->name,
                    text_string(&list));
 }
 
@@ -147,7 +149,11 @@ static const char *opencl_kernel_heading(struct printer *p) {
   text_add_item(&list, "local uint4 *scratchpad");
   if (p->instance->needs & OFFRAMP_NEEDS_FAILURE)
     text_add_item(&list, "global u32 *failure");
-  return ir_format("%skernel void %s(%s)",
+  const char *exact_lanes =
+      p->function->resident_groups
+          ? ir_format("__attribute__((reqd_work_group_size(%u, 1, 1))) ", p->function->max_lanes)
+          : "";
+  return ir_format("%s%skernel void %s(%s)", exact_lanes,
                    p->program->target == OFFRAMP_TARGET_PIPELINE ? "SINGLE_WORK_ITEM " : "",
                    p->instance->name, text_string(&list));
 }

@@ -9,6 +9,10 @@ static inline struct ir_expr *number(int64_t value) {
   return ir_int(IR_I64, value);
 }
 
+static inline struct ir_expr *small(int64_t value) {
+  return ir_int(IR_I32, value);
+}
+
 static inline struct ir_expr *wide(struct ir_expr *value) {
   return ir_convert(IR_I64, value);
 }

@@ -61,16 +61,26 @@ static bool carries_the_same(const struct ir_stmt *outer, const struct ir_stmt *
   return true;
 }
 
-static bool add_axis(struct band *band, struct ir_stmt *loop) {
-  bool is_root = loop == band->root;
+bool axis_of(struct axis *axis, struct scope *scope, struct ir_stmt *loop) {
+  bool is_root = loop == scope->stmt;
   struct ir_expr *lower =
-      is_root ? loop->loop.lower : invariant_form(band->scope, loop->loop.lower, loop);
+      is_root ? loop->loop.lower : invariant_form(scope, loop->loop.lower, loop);
   struct ir_expr *upper =
-      is_root ? loop->loop.upper : invariant_form(band->scope, loop->loop.upper, loop);
-  if (!lower || !upper)
+      is_root ? loop->loop.upper : invariant_form(scope, loop->loop.upper, loop);
+  if (lower && upper)
+    *axis = (struct axis){loop, 0, wide(lower),
+                          greatest(minus(wide(upper), wide(lower)), number(0)), 0};
+  return lower && upper;
+}
+
+struct ir_expr *counter_at(const struct axis *axis, struct ir_expr *along) {
+  return ir_convert(axis->loop->dest->type, plus(axis->lower, along));
+}
+
+static bool add_axis(struct band *band, struct ir_stmt *loop) {
+  if (!axis_of(&band->axes[band->rank], band->scope, loop))
     return false;
-  struct ir_expr *trips = greatest(minus(wide(upper), wide(lower)), number(0));
-  band->axes[band->rank] = (struct axis){loop, band->rank, wide(lower), trips, 0};
+  band->axes[band->rank].depth = band->rank;
   band->rank++;
   return true;
 }
@@ -149,9 +159,19 @@ void enter_iteration(struct ir_builder *b, const struct band *band, struct point
   ir_rename_fresh(renaming, b->function, own);
   for (unsigned a = 0; a < band->rank; a++) {
     const struct ir_var *counter = band->axes[a].loop->dest;
-    struct ir_expr *value = ir_convert(counter->type, plus(band->axes[a].lower, point.along[a]));
+    struct ir_expr *value =
+        point.counters[a] ? point.counters[a] : counter_at(&band->axes[a], point.along[a]);
     ir_rename(renaming, counter, ir_let(b, counter->name, value));
   }
+}
+
+void set_counters(struct ir_builder *b, const struct band *band, struct ir_expr *index) {
+  struct ir_expr *sizes[MAX_BAND] = {0};
+  for (unsigned a = 0; a < band->rank; a++)
+    sizes[a] = band->axes[a].trips;
+  struct point point = point_at(b, band->rank, sizes, index);
+  for (unsigned a = 0; a < band->rank; a++)
+    ir_emit_assign(b, band->axes[a].loop->dest, counter_at(&band->axes[a], point.along[a]));
 }
 
 /* POINT's place in the order in which the serial loops reach it. */

@@ -15,6 +15,11 @@ struct axis {
   double cost;                   /* of the memory traffic if neighbouring lanes went along it */
 };
 
+/* False unless LOOP's bounds are invariant in SCOPE. */
+bool axis_of(struct axis *axis, struct scope *scope, struct ir_stmt *loop);
+/* The value of AXIS's counter ALONG steps from its start. */
+struct ir_expr *counter_at(const struct axis *axis, struct ir_expr *along);
+
 struct band {
   struct ir_stmt *root;
   struct scope *scope;
@@ -35,11 +40,15 @@ double relative_frequency(const struct ir_stmt *stmt, const struct ir_stmt *oute
 /* A point of the band: for each axis, an i64 distance from its lower bound. */
 struct point {
   struct ir_expr *along[MAX_BAND];
+  struct ir_expr *counters[MAX_BAND]; /* the same as the counter's value, where that is at hand */
 };
 
 /* The point that is number INDEX in a box of SIZES. */
 struct point point_at(struct ir_builder *b, unsigned rank, struct ir_expr *const *sizes,
                       struct ir_expr *index);
+
+/* Assigns the band's own counters for its iteration number INDEX. */
+void set_counters(struct ir_builder *b, const struct band *band, struct ir_expr *index);
 
 /* Makes *RENAMING give one iteration its own variables, with the counters standing at POINT. */
 void enter_iteration(struct ir_builder *b, const struct band *band, struct point point,

@@ -2,21 +2,21 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/combine.h"
 
-static struct ir_expr *small(int64_t value) {
-  return ir_int(IR_I32, value);
+/* Both lanes of a pair combine the same two values, so all end with the same bits. */
+static void combine_pairs(struct ir_builder *b, partial_list partials, unsigned distance) {
+  IR_EACH (partial, partials) {
+    struct ir_expr *parts[2];
+    for (unsigned p = 0; p < partial->part_count; p++)
+      parts[p] = ir_let(b, NULL,
+                        ir_apply(IR_SHUFFLE_XOR, partial->parts[p]->type, ir_ref(partial->parts[p]),
+                                 small(distance), NULL));
+    partial_absorb(b, partial, parts);
+  }
 }
 
-/* Both lanes of a pair combine the same two values, so all end with the same bits. */
 static void combine_warp(struct ir_builder *b, partial_list partials, unsigned warp) {
   for (unsigned distance = warp / 2; distance; distance /= 2)
-    IR_EACH (partial, partials) {
-      struct ir_expr *parts[2];
-      for (unsigned p = 0; p < partial->part_count; p++)
-        parts[p] = ir_let(b, NULL,
-                          ir_apply(IR_SHUFFLE_XOR, partial->parts[p]->type,
-                                   ir_ref(partial->parts[p]), small(distance), NULL));
-      partial_absorb(b, partial, parts);
-    }
+    combine_pairs(b, partials, distance);
 }
 
 static struct ledger scratchpad_ledger(struct ir_builder *b, partial_list partials,
@@ -78,6 +78,29 @@ void combine_lanes(struct ir_builder *b, const struct target *target, partial_li
     combine_by_warps(&block, partials, target->warp, max_lanes);
   else
     combine_in_scratchpad(&block, partials, max_lanes);
+}
+
+void combine_team(struct ir_builder *b, const struct target *target, partial_list partials,
+                  struct ir_expr *size) {
+  if (!partials.count)
+    return;
+  for (unsigned distance = target->warp / 2; distance; distance /= 2) {
+    struct ir_builder within = when(b, below(small(distance), size));
+    combine_pairs(&within, partials, distance);
+  }
+  if (target->warp)
+    return;
+  struct ir_expr *lane = ir_position(IR_LANE);
+  struct ledger ledger = scratchpad_ledger(b, partials, target->lanes);
+  ledger_write(b, ledger, partials, lane);
+  ir_emit(b, IR_BARRIER);
+  struct ir_builder leader =
+      when(b, ir_binary_int(IR_EQ, ir_binary(IR_AND, lane, minus(size, small(1))), 0));
+  struct ir_stmt *members =
+      ir_emit_for(&leader, "lane", plus(lane, small(1)), plus(lane, size), NULL);
+  struct ir_builder member = ir_inside(b, &members->body);
+  ledger_absorb(&member, ledger, partials, ir_ref(members->dest));
+  ir_emit(b, IR_BARRIER);
 }
 
 void combine_ledger(struct ir_builder *b, const struct target *target, partial_list partials,

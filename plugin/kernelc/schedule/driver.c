@@ -74,10 +74,15 @@ struct ir_expr *guess_count(struct launch *launch, struct ir_expr *count) {
   return ir_let(&launch->host, "count", guessed);
 }
 
-struct launch launch_within(const struct launch *launch, ir_list *list) {
-  struct launch inner = *launch;
-  inner.host.list = list;
-  return inner;
+bool variant_if(struct launch *launch, struct ir_expr *test, struct launch *variant) {
+  if (launch->is_settled || ir_is_int(test, 0))
+    return false;
+  struct ir_stmt *choice = ir_emit_if(&launch->host, test);
+  *variant = *launch;
+  variant->host.list = &choice->body;
+  launch->host.list = &choice->orelse;
+  launch->is_settled = ir_is_int(test, 1);
+  return true;
 }
 
 struct ir_function *outline(struct launch *launch, enum ir_function_kind kind, ir_list body,

@@ -37,6 +37,7 @@ struct launch {
   ir_list prologue; /* every lane runs this first; it only reads */
   ir_list epilogue; /* one lane runs this once the nest's reductions are complete */
   struct ir_renaming *guesses;
+  bool is_settled; /* variants already cover every case */
 };
 
 bool is_enabled(const struct driver *driver, enum rewrite rewrite);
@@ -55,8 +56,9 @@ struct ir_expr *guess(const struct launch *launch, struct ir_expr *value);
 /* The same for a count; one that cannot be guessed is taken to be large. */
 struct ir_expr *guess_count(struct launch *launch, struct ir_expr *count);
 
-/* The same launch, with the driver's code going to LIST. */
-struct launch launch_within(const struct launch *launch, ir_list *list);
+/* Splits off from LAUNCH a *VARIANT for the cases in which TEST holds; LAUNCH goes on with the
+   others.  False if there are none for the variant. */
+bool variant_if(struct launch *launch, struct ir_expr *test, struct launch *variant);
 
 /* A function of KIND that runs BODY.  *INPUTS are the driver's variables that BODY reads and *TWINS
    the function's own for them. */

@@ -1,6 +1,7 @@
 /* Choosing how a nest goes to groups and lanes, from its strides and its sizes.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/analyse/extreme.h"
 #include "kernelc/schedule/bins.h"
 #include "kernelc/schedule/work.h"
 
@@ -9,6 +10,7 @@ enum {
   REDUCING_GROUPS_PER_UNIT = 32,
   /* With fewer inner iterations, most of a group's lanes would idle. */
   NARROWEST_SHARED_LOOP = 12,
+  WIDEST_TEAM_LOOP = 1024,
   /* An access that one lane makes for a whole warp. */
   LONE_ACCESS = 16,
 };
@@ -47,43 +49,77 @@ static double cost_in_groups(const struct driver *driver, const struct band *ban
   return cost;
 }
 
+/* Rows whose bounds are in memory probably share out the array that they walk along. */
+static struct ir_expr *average_row(const struct driver *driver, const struct band *band,
+                                   struct ir_stmt *loop) {
+  const struct ir_region *region = driver->entry.region;
+  IR_EACH (access, accesses_in(loop->body)) {
+    const struct ir_argument *argument = argument_of(region, access->base);
+    if (!argument || argument->map < 0 || access_cost(band->scope, access, loop) != 1 ||
+        !poly_equal(access_offset(band->scope, access),
+                    poly_scale(poly_factor(ir_ref(loop->dest)), access->bytes->integer)))
+      continue;
+    struct ir_expr *const *extent = argument_extent(region, argument);
+    return quotient(minus(wide(extent[1]), wide(extent[0])),
+                    times(greatest(band_size(band), number(1)), access->bytes));
+  }
+  return NULL;
+}
+
+static struct ir_expr *width_of(const struct driver *driver, const struct band *band,
+                                struct ir_stmt *loop) {
+  const struct band *inner = band_of(driver, loop);
+  struct ir_expr *width = number(1);
+  for (unsigned a = 0; a < inner->rank; a++) {
+    struct ir_stmt *axis = inner->axes[a].loop;
+    struct ir_expr *row = trip_count(band->scope, axis) ? NULL : average_row(driver, band, axis);
+    width = times(width, row ? row : typical_trips(band->scope, axis));
+  }
+  return width;
+}
+
 static struct ir_expr *widest_of(struct launch *launch, const struct band *band, ir_list loops) {
   struct ir_expr *widest = number(0);
-  IR_EACH (loop, loops) {
-    const struct band *inner = band_of(launch->driver, loop);
-    struct ir_expr *width = number(1);
-    for (unsigned a = 0; a < inner->rank; a++)
-      width = times(width, typical_trips(band->scope, inner->axes[a].loop));
-    widest = greatest(widest, width);
-  }
+  IR_EACH (loop, loops)
+    widest = greatest(widest, width_of(launch->driver, band, loop));
   return guess_count(launch, widest);
 }
 
-/* Groups win if they make the accesses contiguous, or if the band alone cannot fill the device. */
-static struct ir_expr *prefers_groups(struct launch *launch, const struct band *band, ir_list loops,
-                                      struct ir_expr *width) {
-  struct ir_expr *wide_enough = at_least(width, number(NARROWEST_SHARED_LOOP));
-  if (ir_is_int(wide_enough, 0) ||
-      cost_in_groups(launch->driver, band, loops) < band->axes[band->rank - 1].cost)
-    return wide_enough;
+static struct ir_expr *is_too_small_alone(struct launch *launch, const struct band *band) {
   struct ir_expr *few = times(device_fact(launch, OFFRAMP_FACT_UNITS), number(32));
-  return also(wide_enough, below(guess_count(launch, band_size(band)), few));
+  return below(guess_count(launch, band_size(band)), few);
+}
+
+/* Inner loops get lanes if that makes the accesses contiguous, or if the band alone cannot fill
+   the device. */
+static void map_plainly(struct launch *launch, const struct band *band) {
+  const struct driver *driver = launch->driver;
+  ir_list loops = is_enabled(driver, REWRITE_INNER_LANES) && !has_bins(launch)
+                      ? shareable_loops(band)
+                      : (ir_list){0};
+  struct ir_expr *width = widest_of(launch, band, loops);
+  bool is_contiguous =
+      loops.count && cost_in_groups(driver, band, loops) < band->axes[band->rank - 1].cost;
+  bool in_teams = is_contiguous && suits_teams(driver, band, loops);
+  struct ir_expr *in_groups =
+      at_least(width, number(in_teams ? WIDEST_TEAM_LOOP : NARROWEST_SHARED_LOOP));
+  if (!is_contiguous && !ir_is_int(in_groups, 0))
+    in_groups = also(in_groups, is_too_small_alone(launch, band));
+
+  struct launch variant;
+  if (variant_if(launch, in_groups, &variant))
+    map_to_groups(&variant, band, loops, width);
+  if (launch->is_settled)
+    return;
+  if (in_teams)
+    map_to_teams(launch, band, loops.items[0], width);
+  else
+    map_to_lanes(launch, band);
 }
 
 void launch_nest(struct launch *launch) {
   const struct band *band = band_of(launch->driver, launch->nest);
-  ir_list loops = is_enabled(launch->driver, REWRITE_INNER_LANES) && !has_bins(launch)
-                      ? shareable_loops(band)
-                      : (ir_list){0};
-  struct ir_expr *width = widest_of(launch, band, loops);
-  struct ir_expr *in_groups = prefers_groups(launch, band, loops, width);
-  struct ir_stmt *choice = ir_emit_if(&launch->host, in_groups);
-  if (!ir_is_int(in_groups, 0)) {
-    struct launch variant = launch_within(launch, &choice->body);
-    map_to_groups(&variant, band, loops, width);
-  }
-  if (!ir_is_int(in_groups, 1)) {
-    struct launch variant = launch_within(launch, &choice->orelse);
-    map_to_lanes(&variant, band);
-  }
+  map_to_tiles(launch, band);
+  map_to_stages(launch, band);
+  map_plainly(launch, band);
 }

@@ -3,7 +3,7 @@
 #ifndef OFFRAMP_SCHEDULE_GPU_H
 #define OFFRAMP_SCHEDULE_GPU_H
 
-#include "kernelc/schedule/band.h"
+#include "kernelc/schedule/blocks.h"
 #include "kernelc/schedule/kernel.h"
 
 /* Chooses among those below, at run time where sizes decide, and launches the nest. */
@@ -18,6 +18,15 @@ ir_list shareable_loops(const struct band *band);
 /* A group for each iteration of the band, its lanes sharing LOOPS, of about WIDTH iterations. */
 void map_to_groups(struct launch *launch, const struct band *band, ir_list loops,
                    struct ir_expr *width);
+
+/* The same with only a few lanes for each iteration. */
+bool suits_teams(const struct driver *driver, const struct band *band, ir_list loops);
+void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt *loop,
+                  struct ir_expr *width);
+
+/* These two take the sizes that they suit, if the band does, and leave LAUNCH with the rest. */
+void map_to_tiles(struct launch *launch, const struct band *band);
+void map_to_stages(struct launch *launch, const struct band *band);
 
 /* WANTED lanes, or as many as the device allows. */
 struct ir_expr *lanes_up_to(struct launch *launch, struct ir_expr *wanted);

@@ -15,8 +15,7 @@ struct group_code {
   struct shape shape;
 };
 
-/* What the lanes leave in a variable is a pointer to their own memory, or a size that only they
-   know, unless the arrays between the loops can be placed ahead. */
+/* The driver must know an array's size to give it a place that a group can share. */
 static bool arrays_can_be_shared(const struct band *band) {
   IR_EACH (stmt, ir_flatten(band->body))
     if (stmt->kind == IR_ALLOC && ir_expr_reads(stmt->alloc.bytes, band->scope->assigned))
@@ -137,20 +136,13 @@ void map_to_groups(struct launch *launch, const struct band *band, ir_list loops
 
   ir_list work = {0};
   struct ir_builder b = ir_inside(&launch->host, &work);
-  struct ir_expr *sizes[MAX_BAND];
-  for (unsigned a = 0; a < band->rank; a++)
-    sizes[a] = ir_let(&b, "size", band->axes[a].trips);
+
   struct ir_stmt *turns = ir_emit_for(&b, "at", wide(ir_position(IR_GROUP)), band_size(band),
                                       wide(ir_position(IR_GROUPS)));
   turns->mode = IR_MODE_REDUNDANT;
   turns->loop.facts = (struct ir_loop_facts){.parallel = true, .unroll = 1};
   struct ir_builder inside = ir_inside(&b, &turns->body);
-  struct point point = point_at(&inside, band->rank, sizes, ir_ref(turns->dest));
-  for (unsigned a = 0; a < band->rank; a++) {
-    struct ir_var *counter = band->axes[a].loop->dest;
-    ir_emit_assign(&inside, counter,
-                   ir_convert(counter->type, plus(band->axes[a].lower, point.along[a])));
-  }
+  set_counters(&inside, band, ir_ref(turns->dest));
   ir_append(&inside, with_modes(inside, &code, band->body, ir_duplicate(band->body)));
   launch_parallel(launch, code.shape, work, partials_for(b.function, band->reductions), false);
 }

@@ -39,6 +39,7 @@ static void launch_kernel(struct launch *launch, struct shape shape, ir_list bod
   struct ir_function *kernel = outline(launch, IR_FUNCTION_KERNEL, body, &inputs, &twins);
   kernel->target = driver->target->id;
   kernel->max_lanes = shape.max_lanes;
+  kernel->resident_groups = shape.resident_groups;
   kernel->params = twins;
   enforce_modes(kernel);
   simplify_function(kernel);
@@ -89,7 +90,7 @@ void launch_serial(struct launch *launch, ir_list steps) {
   steps = with_own_arrays(b.function, steps);
   place_allocations(launch, steps, (struct owners){number(0), number(1), number(1)});
   ir_append(&b, steps);
-  launch_kernel(launch, (struct shape){number(1), number(1), NULL, 1}, body);
+  launch_kernel(launch, (struct shape){number(1), number(1), .max_lanes = 1}, body);
 }
 
 static void finish_reductions(struct ir_builder *b, const struct launch *launch, struct shape shape,
@@ -102,8 +103,9 @@ static void finish_reductions(struct ir_builder *b, const struct launch *launch,
 
 static void launch_second_pass(struct launch *launch, partial_list partials, struct ledger ledger) {
   unsigned lanes = launch->driver->target->lanes;
-  struct shape shape = {
-      number(1), least(number(lanes), device_fact(launch, OFFRAMP_FACT_MAX_LANES)), NULL, lanes};
+  struct shape shape = {number(1),
+                        least(number(lanes), device_fact(launch, OFFRAMP_FACT_MAX_LANES)),
+                        .max_lanes = lanes};
   ir_list body;
   struct ir_builder b = start_kernel(launch, &body);
   partials_save(&b, partials);

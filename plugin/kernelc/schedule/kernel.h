@@ -9,6 +9,7 @@
 struct shape {
   struct ir_expr *groups, *lanes, *scratchpad; /* i64, for the driver */
   unsigned max_lanes;
+  unsigned resident_groups; /* see ir_function */
 };
 
 /* The lanes that a kernel's code can count on having, as an i64. */

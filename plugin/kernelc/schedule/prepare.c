@@ -1,8 +1,12 @@
 /* Rewrites that leave the schedules fewer kinds of nest to handle.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/prepare.h"
+#include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/extreme.h"
 #include "kernelc/analyse/scalars.h"
+#include "kernelc/schedule/band.h"
+
+enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 64, WORTH_A_LAUNCH = 16384 };
 
 static void continue_by_breaking(struct ir_function *function, struct ir_stmt *loop) {
   struct ir_stmt *block = NULL;
@@ -41,6 +45,42 @@ static void fix_allocation_sizes(struct ir_stmt *loop) {
       stmt->alloc.bytes = largest_size(scope, stmt);
 }
 
+static struct ir_expr *is_lopsided(const struct driver *driver, const struct band *band) {
+  struct ir_expr *longest = number(0);
+  struct axis axis;
+  IR_EACH (stmt, band->body)
+    if (is_parallel(stmt) && stmt->loop.facts.reductions.count && axis_of(&axis, band->scope, stmt))
+      longest = greatest(longest, axis.trips);
+  struct ir_expr *count = band_size(band);
+  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  if (ir_is_int(longest, 0) || band->rank > 1)
+    return ir_int(IR_BOOL, 0);
+  return also(below(count, number(on_host ? FEW_FOR_THREADS : FEW_FOR_GROUPS)),
+              at_least(longest, times(greatest(count, number(1)), number(WORTH_A_LAUNCH))));
+}
+
+/* A few long sums are done one after another, each by the whole device. */
+static void split_long_reductions(struct driver *driver, ir_list *list, size_t at) {
+  struct ir_stmt *nest = list->items[at];
+  struct ir_function *function = driver->entry.region->function;
+  struct ir_expr *test = is_lopsided(driver, band_of(driver, nest));
+  if (ir_is_int(test, 0) || !is_enabled(driver, REWRITE_SPLIT))
+    return;
+  explain(driver, nest, "if this loop is short, its inner reductions get the whole device");
+  ir_list choice = {0};
+  struct ir_stmt *branch =
+      ir_emit_if(&(struct ir_builder){NULL, function, &choice, nest->at}, test);
+  branch->body = second_version(function, nest);
+  branch->body.items[0]->loop.facts = (struct ir_loop_facts){0};
+  IR_EACH (stmt, branch->body.items[0]->body)
+    IR_EACH (part, is_parallel(stmt) ? (ir_list){0} : ir_flatten(ir_list_of(stmt)))
+      if (part->kind == IR_LOAD)
+        part->load.read_only = false;
+  branch->orelse = ir_list_of(nest);
+  list->items[at] = branch;
+  ir_index(function);
+}
+
 static void prepare_list(struct driver *driver, ir_list *list) {
   for (size_t at = 0; at < list->count; at++) {
     struct ir_stmt *stmt = list->items[at];
@@ -54,6 +94,8 @@ static void prepare_list(struct driver *driver, ir_list *list) {
       ir_splice(list, at, nests);
       ir_index(driver->entry.region->function);
       at += nests.count - 1;
+    } else if (driver->target->id != OFFRAMP_TARGET_PIPELINE) {
+      split_long_reductions(driver, list, at);
     }
   }
 }

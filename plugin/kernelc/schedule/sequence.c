@@ -83,10 +83,7 @@ static ir_list prologue_for(const struct sequence *s, ir_list code) {
       ir_set_merge(&wanted, ir_reads(ir_list_of(stmt)));
       IR_PUSH(reversed, stmt);
     }
-  ir_list prologue = {0};
-  IR_EACH_REVERSE (stmt, reversed)
-    IR_PUSH(prologue, stmt);
-  return prologue;
+  return ir_reversed(reversed);
 }
 
 /* The driver's copy of the prologue, on the host's idea of the data. */
@@ -153,7 +150,7 @@ static void launch_with_epilogue(struct sequence *s, ir_list nest_and_after) {
 
   /* Groups start at different times, so none may load what another could have changed. */
   pass_over(s, ir_list_of(nest), false);
-  struct launch launch = {s->driver, s->host, nest, prologue_for(s, code), epilogue, NULL};
+  struct launch launch = {s->driver, s->host, nest, prologue_for(s, code), epilogue, NULL, false};
   launch.guesses = emit_guesses(&launch.host, launch.prologue);
   launch_nest(&launch);
   after_launch(s, nest_and_after, results);

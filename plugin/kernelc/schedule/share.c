@@ -12,6 +12,10 @@ struct share new_share(struct launch *launch) {
                         ir_ref(ir_new_var(function, IR_I64, "parts"))};
 }
 
+struct ir_expr *share_boundary(struct ir_expr *count, struct ir_expr *part, struct ir_expr *parts) {
+  return quotient(times(count, part), parts);
+}
+
 static struct ir_expr *argument_slot(struct ir_expr *arguments, size_t index) {
   return ir_offset(arguments, number(ARGUMENT_BYTES * (int64_t)index));
 }
@@ -49,20 +53,23 @@ static struct ir_expr *version_for(struct ir_unit *unit, const struct ir_functio
   return ir_address_of(version->symbol);
 }
 
-static struct ir_expr *best_version(struct launch *launch, const struct ir_function *function) {
+static struct ir_expr *best_version(struct launch *launch, const struct ir_function *function,
+                                    enum offramp_simd highest) {
   struct ir_expr *best = ir_address_of(function->symbol);
   struct ir_expr *available = device_fact(launch, OFFRAMP_FACT_SIMD);
-  for (int simd = OFFRAMP_SIMD_AVX2; simd <= OFFRAMP_SIMD_AVX512; simd++)
+  for (int simd = (int)function->simd + 1; simd <= (int)highest; simd++)
     best = ir_select(at_least(available, number(simd)),
                      version_for(launch->host.unit, function, simd), best);
   return best;
 }
 
-void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body) {
+void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body,
+                   enum offramp_simd lowest, enum offramp_simd highest) {
   struct ir_builder *host = &launch->host;
   ir_vars inputs;
   ir_vars twins;
   struct ir_function *function = outline(launch, IR_FUNCTION_HOST, body, &inputs, &twins);
+  function->simd = lowest;
   take_arguments(function, share, inputs, twins);
   bool has_vectors = is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
   simplify_function(function);
@@ -74,7 +81,7 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
     if (inputs.items[i] != share.part->var && inputs.items[i] != share.parts->var)
       ir_emit_store(host, argument_slot(arguments, i), ir_ref(inputs.items[i]));
   struct ir_expr *code =
-      has_vectors ? best_version(launch, function) : ir_address_of(function->symbol);
+      has_vectors ? best_version(launch, function, highest) : ir_address_of(function->symbol);
   ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,
                        number(launch->nest->at.line), code, parts, arguments, NULL);
 }

@@ -11,7 +11,11 @@ struct share {
 };
 
 struct share new_share(struct launch *launch);
-/* Runs BODY once for each of the driver's PARTS. */
-void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body);
+/* Where part number PART starts if COUNT items are shared among PARTS. */
+struct ir_expr *share_boundary(struct ir_expr *count, struct ir_expr *part, struct ir_expr *parts);
+/* Runs BODY once for each of the driver's PARTS, compiled for the best instructions that the
+   machine has from LOWEST to HIGHEST. */
+void launch_shares(struct launch *launch, struct share share, struct ir_expr *parts, ir_list body,
+                   enum offramp_simd lowest, enum offramp_simd highest);
 
 #endif

@@ -116,6 +116,7 @@ static bool vectorise_list(struct ir_function *function, ir_list *list) {
   for (size_t at = list->count; at--;) {
     struct ir_stmt *stmt = list->items[at];
     if (!is_vectorisable(stmt)) {
+      found |= stmt->kind == IR_FOR && stmt->loop.facts.simd;
       found |= vectorise_list(function, &stmt->body);
       found |= vectorise_list(function, &stmt->orelse);
       continue;

@@ -17,6 +17,7 @@ static const struct target targets[OFFRAMP_TARGET_COUNT] = {
      .lanes_are_exact = true,
      .groups_cooperate = true,
      .private_bytes = 4L * KIB,
+     .tile_bytes = 48L * KIB,
      .shared_bytes = 16L * KIB},
     {.id = OFFRAMP_TARGET_OPENCL,
      .name = "OpenCL",
@@ -24,6 +25,7 @@ static const struct target targets[OFFRAMP_TARGET_COUNT] = {
      .max_lanes = 1024,
      .resident_lanes = 2048,
      .private_bytes = 2L * KIB,
+     .tile_bytes = 31L * KIB,
      .shared_bytes = 16L * KIB},
     {.id = OFFRAMP_TARGET_PIPELINE, .name = "FPGA", .lanes = 1, .private_bytes = 16L * KIB},
 };

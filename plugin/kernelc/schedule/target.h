@@ -15,6 +15,7 @@ struct target {
   bool lanes_are_exact;    /* a launch gets the lanes that it asks for */
   bool groups_cooperate;   /* the last group to finish can read what the others wrote */
   int64_t private_bytes;   /* the largest array that a lane or a thread keeps to itself */
+  int64_t tile_bytes;      /* of scratchpad for a kernel that uses it for nothing else */
   int64_t shared_bytes;    /* of arrays, in all, that a group keeps in scratchpad */
 };
 

@@ -3,13 +3,13 @@
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/band.h"
 #include "kernelc/schedule/bins.h"
-#include "kernelc/schedule/share.h"
+#include "kernelc/schedule/host.h"
 #include "kernelc/schedule/work.h"
 
 enum {
   /* Waking a thread costs about as much as this many operations, once they are vectorised. */
   OPERATIONS_PER_THREAD = 24000,
-  UNEVEN_CHUNKS_PER_THREAD = 16,
+  NARROWEST_PANEL = 8,
   BINS_BUDGET = 1 << 20,
   CACHE_LINE = 64,
 };
@@ -20,66 +20,6 @@ static struct ir_expr *count_parts(struct launch *launch, const struct band *ban
   struct ir_expr *threads = least(device_fact(launch, OFFRAMP_FACT_UNITS), band_size(band));
   repaid = wide(least(repaid, ir_float(IR_F64, INT32_MAX)));
   return ir_let(&launch->host, "parts", count_up_to(repaid, threads));
-}
-
-/* The outermost axis with a few iterations for each chunk, or else the longest. */
-static struct ir_expr *axis_to_cut(struct ir_builder *b, const struct band *band,
-                                   struct ir_expr *chunks) {
-  struct ir_expr *axis = number(0);
-  struct ir_expr *length = band->axes[0].trips;
-  for (unsigned a = 1; a < band->rank; a++) {
-    struct ir_expr *is_better = ir_let(
-        b, NULL, also(below(length, times(chunks, number(4))), below(length, band->axes[a].trips)));
-    axis = ir_let(b, "axis", ir_select(is_better, number(a), axis));
-    length = ir_let(b, NULL, ir_select(is_better, band->axes[a].trips, length));
-  }
-  return axis;
-}
-
-/* Where chunk number CHUNK of CHUNKS starts on AXIS, in the type of its counter. */
-static struct ir_expr *boundary(const struct axis *axis, struct ir_expr *chunk,
-                                struct ir_expr *chunks) {
-  struct ir_expr *along = quotient(times(axis->trips, chunk), chunks);
-  return ir_convert(axis->loop->dest->type, plus(axis->lower, along));
-}
-
-static void emit_chunk(struct ir_builder b, const struct band *band, partial_list partials,
-                       struct ir_expr *chunk, struct ir_expr *chunks) {
-  struct ir_expr *cut = axis_to_cut(&b, band, chunks);
-  struct ir_expr *bounds[MAX_BAND][2];
-  for (unsigned a = 0; a < band->rank; a++)
-    for (int end = 0; end < 2; end++)
-      bounds[a][end] =
-          ir_let(&b, NULL,
-                 ir_select(also(ir_binary_int(IR_EQ, cut, a), below(number(1), chunks)),
-                           boundary(&band->axes[a], plus(chunk, number(end)), chunks),
-                           boundary(&band->axes[a], number(end), number(1))));
-  struct point point;
-  struct ir_stmt *loop = NULL;
-  for (unsigned a = 0; a < band->rank; a++) {
-    loop = ir_emit_for(&b, NULL, bounds[a][0], bounds[a][1], NULL);
-    loop->dest = band->axes[a].loop->dest;
-    point.along[a] = minus(wide(ir_ref(loop->dest)), band->axes[a].lower);
-    b.list = &loop->body;
-  }
-  if (loop && !has_last_value(band->reductions))
-    loop->loop.facts = (struct ir_loop_facts){.parallel = true, .reductions = band->reductions};
-  emit_renamed(&b, band, partials, point, ir_duplicate(band->body));
-}
-
-/* Uneven work is cut finer and dealt out in turn, which balances it without timing. */
-static void emit_chunks(struct ir_builder *b, const struct band *band, partial_list partials,
-                        struct share share) {
-  if (!is_uneven(band->scope)) {
-    emit_chunk(*b, band, partials, share.part, share.parts);
-    return;
-  }
-  struct ir_expr *chunks =
-      ir_let(b, "chunks",
-             ir_select(below(number(1), share.parts),
-                       times(share.parts, number(UNEVEN_CHUNKS_PER_THREAD)), number(1)));
-  struct ir_stmt *turns = ir_emit_for(b, "chunk", share.part, chunks, share.parts);
-  emit_chunk(ir_inside(b, &turns->body), band, partials, ir_ref(turns->dest), chunks);
 }
 
 static struct bins *private_bins(struct launch *launch, struct share share, struct ir_expr *parts,
@@ -107,29 +47,86 @@ static void combine_parts(struct ir_builder *host, partial_list partials, struct
   partials_finish(host, partials);
 }
 
-static void share_nest(struct launch *launch) {
-  struct share share = new_share(launch);
-  struct ir_expr *parts = count_parts(launch, band_of(launch->driver, launch->nest));
-  ir_list work = {0};
-  struct ir_builder b = ir_inside(&launch->host, &work);
-  const struct bins *bins = private_bins(launch, share, parts, &work);
+/* What is common to the ways of running a nest. */
+struct job {
+  struct launch launch;
+  struct share share;
+  struct ir_expr *parts;
+  partial_list partials;
+  ir_list work;
+};
+
+static struct ir_builder start_job(struct job *job, const struct launch *launch,
+                                   struct ir_expr *parts) {
+  *job = (struct job){*launch, .parts = parts};
+  job->share = new_share(&job->launch);
+  job->partials = partials_for(launch->host.function, launch->nest->loop.facts.reductions);
+  struct ir_builder b = ir_inside(&launch->host, &job->work);
+  partials_clear(&b, job->partials);
+  return b;
+}
+
+static void run_job(struct job *job, enum offramp_simd lowest, enum offramp_simd highest) {
+  struct launch *launch = &job->launch;
+  struct ir_expr *parts =
+      place_allocations(launch, job->work, (struct owners){job->share.part, job->parts, number(1)});
+  struct ledger ledger = {.capacity = parts};
+  if (job->partials.count) {
+    struct ir_builder b = ir_inside(&launch->host, &job->work);
+    ledger.memory = device_scratch(launch, ledger_bytes(job->partials, parts));
+    ledger_write(&b, ledger, job->partials, job->share.part);
+  }
+  launch_shares(launch, job->share, parts, job->work, lowest, highest);
+  if (job->partials.count)
+    combine_parts(&launch->host, job->partials, ledger);
+}
+
+static void share_in_chunks(struct launch *launch, struct ir_expr *parts) {
+  struct job job;
+  struct ir_builder b = start_job(&job, launch, parts);
+  const struct bins *bins = private_bins(&job.launch, job.share, parts, &job.work);
   const struct band *band = band_of(launch->driver, launch->nest);
   explain(launch->driver, band->axes[0].loop, "#pragma acc loop gang");
-
-  partial_list partials = partials_for(b.function, band->reductions);
-  partials_clear(&b, partials);
-  emit_chunks(&b, band, partials, share);
+  emit_chunks(&b, launch->driver, band, job.partials, job.share);
   if (bins)
     ir_append(&b, bins->flush);
-  parts = place_allocations(launch, work, (struct owners){share.part, parts, number(1)});
-  struct ledger ledger = {.capacity = parts};
-  if (partials.count) {
-    ledger.memory = device_scratch(launch, ledger_bytes(partials, parts));
-    ledger_write(&b, ledger, partials, share.part);
-  }
-  launch_shares(launch, share, parts, work);
-  if (partials.count)
-    combine_parts(&launch->host, partials, ledger);
+  run_job(&job, OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX512);
+}
+
+static void share_in_panels(const struct launch *launch, const struct reuse *reuse,
+                            struct ir_expr *parts, enum offramp_simd lowest,
+                            enum offramp_simd highest) {
+  struct job job;
+  struct ir_builder b = start_job(&job, launch, parts);
+  emit_panels(&b, reuse, job.partials, job.share, highest);
+  run_job(&job, lowest, highest);
+}
+
+static void try_panels(struct launch *launch, const struct reuse *reuse, struct ir_expr *parts) {
+  const struct axis *axes = reuse->sweep->band->axes;
+  struct ir_expr *suits =
+      also(also(reuse->exact, at_least(reuse->sweep->axis.trips, number(NARROWEST_PANEL))),
+           also(at_least(axes[reuse->axes[ROWS]].trips, number(NARROWEST_PANEL / 2)),
+                at_least(axes[reuse->axes[COLUMNS]].trips, number(NARROWEST_PANEL))));
+  struct launch tiled;
+  struct launch widest;
+  if (!variant_if(launch, suits, &tiled))
+    return;
+  explain(launch->driver, launch->nest, "tiles in vector registers");
+  struct ir_expr *simd = device_fact(&tiled, OFFRAMP_FACT_SIMD);
+  if (variant_if(&tiled, at_least(simd, number(OFFRAMP_SIMD_AVX512)), &widest))
+    share_in_panels(&widest, reuse, parts, OFFRAMP_SIMD_AVX512, OFFRAMP_SIMD_AVX512);
+  share_in_panels(&tiled, reuse, parts, OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX2);
+}
+
+static void share_nest(struct launch *launch) {
+  const struct band *band = band_of(launch->driver, launch->nest);
+  struct ir_expr *parts = count_parts(launch, band);
+  const struct reuse *reuse = reuse_in(launch->driver, band);
+  if (reuse)
+    try_panels(launch, reuse, parts);
+  if (!launch->is_settled)
+    share_in_chunks(launch, parts);
 }
 
 /* COPIES is a copy of ORIGINALS, which stay whole for analysis. */
