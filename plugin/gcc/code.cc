@@ -31,13 +31,15 @@ tree address_of(tree object) {
   return build_fold_addr_expr(object);
 }
 
-tree static_constant(const char *name, tree value) {
+/* It is read-only if it has a VALUE. */
+static tree static_variable(const char *name, tree type, tree value) {
   static unsigned count;
   /* The dot keeps it apart from every name of the user's. */
   tree identifier = get_identifier((name + ("." + std::to_string(count++))).c_str());
-  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, TREE_TYPE(value));
+  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, type);
   SET_DECL_ASSEMBLER_NAME(variable, identifier);
-  TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_USED(variable) = 1;
+  TREE_STATIC(variable) = TREE_USED(variable) = 1;
+  TREE_READONLY(variable) = value != NULL_TREE;
   DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
   DECL_INITIAL(variable) = value;
   varpool_node::finalize_decl(variable);
@@ -45,6 +47,10 @@ tree static_constant(const char *name, tree value) {
   if (symtab->state == IPA)
     varpool_node::get(variable)->analyze();
   return variable;
+}
+
+tree static_constant(const char *name, tree value) {
+  return static_variable(name, TREE_TYPE(value), value);
 }
 
 tree site_address(location_t at) {
@@ -121,6 +127,9 @@ void code::add_if(tree condition, const std::function<void()> &fill) {
 }
 
 tree code::temporary(tree type, const char *name) {
+  /* GCC's function for a constructor comes after its body, too late to own any variable. */
+  if (!current_function_decl)
+    return static_variable("offramp_temporary", type, NULL_TREE);
   tree variable = create_tmp_var_raw(type, name);
   DECL_CONTEXT(variable) = current_function_decl;
   DECL_SOURCE_LOCATION(variable) = at;

@@ -116,13 +116,13 @@ static std::vector<gimple *> statements_in(tree decl) {
 static int64_t redirect_calls(tree copy) {
   std::vector<gimple *> statements = statements_in(copy);
   auto size = (int64_t)statements.size();
-  for (gimple *statement : statements) {
+  for (gimple *&statement : statements) {
     walk_stmt_load_store_addr_ops(statement, nullptr, nullptr, nullptr, copy_addressed_function);
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     if (!callee)
       continue;
-    if (tree bound = bound_function(callee))
-      callee = bound;
+    statement = apply_bind(as_a<gcall *>(statement), copy);
+    callee = gimple_call_fndecl(statement);
     if (tree inner = make_device_copy(callee)) {
       callee = inner;
       size += DECL_UNINLINABLE(inner) ? 0 : facts_by_copy[inner].statements;

@@ -105,6 +105,10 @@ void save_constexpr_body(tree function) {
   cp_function_chain->invalid_constexpr = true; /* or they would copy it again */
 }
 
+void stop_constant_evaluation(tree function) {
+  DECL_DECLARED_CONSTEXPR_P(function) = 0;
+}
+
 void forget_folded_expressions() {
   if (c_dialect_cxx())
     clear_fold_cache();

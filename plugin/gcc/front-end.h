@@ -31,6 +31,8 @@ void adopt_c_function(tree function);
 void allow_address(tree declaration);
 /* To be called before the body of FUNCTION, the current one, is changed. */
 void save_constexpr_body(tree function);
+/* Makes FUNCTION, one of C++, no longer `constexpr`. */
+void stop_constant_evaluation(tree function);
 /* To be called after expressions were changed in place. */
 void forget_folded_expressions();
 

@@ -5,8 +5,13 @@
    A named one is looked up by that name. */
 #include "gcc/routine.h"
 
+// clang-format off
 #include "cgraph.h"
+#include "gimple.h"
+#include "gimple-iterator.h"
+// clang-format on
 
+#include "gcc/code.h"
 #include "gcc/front-end.h"
 #include "gcc/plugin.h"
 #include "gcc/tokens.h"
@@ -73,6 +78,8 @@ tree body_of(tree declaration) {
 
 /* Nothing but device code may call it, so GCC would drop it before that call exists. */
 void preserve(tree declaration) {
+  if (VAR_P(declaration))
+    TREE_USED(declaration) = DECL_READ_P(declaration) = 1;
   tree function = body_of(declaration);
   if (!function)
     return;
@@ -110,6 +117,37 @@ void check_name(const char *name, location_t at) {
     error_at(at, "no function %qs is declared", name);
 }
 
+const dir_clause *bind_clause(tree function) {
+  const directive *routine = routine_directive(function);
+  return routine ? dir_find(routine, DIR_CLAUSE_BIND) : nullptr;
+}
+
+tree bound_function(tree function) {
+  const dir_clause *bind = bind_clause(function);
+  if (!bind)
+    return NULL_TREE;
+  std::vector<tree> candidates = declarations_called(bind->symbol);
+  std::stable_partition(candidates.begin(), candidates.end(), [&](tree candidate) {
+    return DECL_CONTEXT(candidate) == DECL_CONTEXT(holder_of(function));
+  });
+  for (tree candidate : candidates) {
+    tree body = body_of(candidate);
+    if (!body || !have_same_signature(function, body))
+      continue;
+    if (closure_of(body) && !is_empty_type(closure_of(body)))
+      error_at(bind->at, "%qs in %<bind%> is a lambda that captures variables", bind->symbol);
+    return body;
+  }
+  if (!candidates.empty())
+    error_at(bind->at, "%qs does not have the parameters and result of %qD", bind->symbol,
+             function);
+  else if (bind->symbol_is_string)
+    return function_with_symbol(bind->symbol, TREE_TYPE(function));
+  else
+    check_name(bind->symbol, bind->at);
+  return NULL_TREE;
+}
+
 } // namespace
 
 const directive *routine_directive(tree function) {
@@ -130,23 +168,27 @@ const directive *routine_directive(tree function) {
   return found;
 }
 
-tree bound_function(tree function) {
-  const directive *routine = routine_directive(function);
-  const dir_clause *bind = routine ? dir_find(routine, DIR_CLAUSE_BIND) : nullptr;
-  if (!bind)
-    return NULL_TREE;
-  const std::vector<tree> candidates = declarations_called(bind->symbol);
-  for (tree candidate : candidates)
-    if (body_of(candidate) && have_same_signature(function, body_of(candidate)))
-      return body_of(candidate);
-  if (!candidates.empty())
-    error_at(bind->at, "%qs does not have the parameters and result of %qD", bind->symbol,
-             function);
-  else if (bind->symbol_is_string)
-    return function_with_symbol(bind->symbol, TREE_TYPE(function));
-  else
-    check_name(bind->symbol, bind->at);
-  return NULL_TREE;
+gcall *apply_bind(gcall *call, tree caller) {
+  tree callee = gimple_call_fndecl(call), bound = bound_function(callee);
+  if (!bound)
+    return call;
+  /* A lambda takes its closure first.  One that `bind` names never looks at it. */
+  auto_vec<tree> arguments;
+  if (closure_of(bound))
+    arguments.safe_push(string_pointer(""));
+  for (unsigned i = closure_of(callee) ? 1 : 0; i < gimple_call_num_args(call); i++)
+    arguments.safe_push(gimple_call_arg(call, i));
+
+  push_cfun(DECL_STRUCT_FUNCTION(caller));
+  gcall *replacement = gimple_build_call_vec(bound, arguments);
+  gimple_call_set_lhs(replacement, gimple_call_lhs(call));
+  gimple_call_copy_flags(replacement, call);
+  gimple_set_location(replacement, gimple_location(call));
+  gimple_move_vops(replacement, call);
+  gimple_stmt_iterator place = gsi_for_stmt(call);
+  gsi_replace(&place, replacement, true);
+  pop_cfun();
+  return replacement;
 }
 
 void note_routine(const directive *routine) {
@@ -187,6 +229,10 @@ void note_declaration(tree declaration) {
     closure_bodies[closure] = declaration;
   if (bind_targets.count(name_of(declaration)))
     preserve(declaration);
+  /* A lambda is `constexpr` unasked, so GCC could run its host version for a call on the device. */
+  tree body = holds_lambda ? body_of(declaration) : NULL_TREE;
+  if (body && bind_clause(body))
+    stop_constant_evaluation(body);
 }
 
 void check_routines() {

@@ -13,9 +13,10 @@ namespace offramp {
    instances of a template and clones of a constructor too.  A routine that this unit defines is
    kept until the unit's passes have run, whether or not anything calls it. */
 const directive *routine_directive(tree function);
-/* The function that device code calls in place of FUNCTION, or null if it has no `bind`.  The
-   answer is sure only once the whole unit is parsed, since that function may be declared later. */
-tree bound_function(tree function);
+/* Makes CALL, a direct one in CALLER, a call of what its callee's `bind` names, if it has one.
+   Returns the statement that then stands there.  Only for when the whole unit is parsed, since
+   that function may be declared later. */
+gcall *apply_bind(gcall *call, tree caller);
 
 /* While the unit is parsed: each directive, then the declaration that an unnamed one stands on. */
 void note_routine(const directive *routine);

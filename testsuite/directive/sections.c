@@ -2,6 +2,7 @@
 /* { dg-languages c c++ } */
 /* { dg-devices separate } */
 /* { dg-launches 0 } */
+/* { dg-options -Wno-array-bounds } */
 #include "check.h"
 #include <openacc.h>
 

@@ -120,6 +120,22 @@ static void lambdas(int *p, int n) {
   CHECK_EACH(i, n, p, on_device(i) * 2);
 }
 
+#pragma acc routine seq
+auto bound_lambda = [](int x) { return x + 30; };
+#pragma acc routine seq bind(bound_lambda)
+static int function_to_lambda(int x) {
+  return x;
+}
+
+static void binds_of_mixed_kinds() {
+#pragma acc routine seq bind(space::on_device)
+  auto lambda_to_function = [](int x) { return x; };
+  int got[2];
+#pragma acc serial copyout(got)
+  got[0] = function_to_lambda(1), got[1] = lambda_to_function(2);
+  CHECK(got[0] == 31 && got[1] == 102);
+}
+
 constexpr int triangle(int n) {
   int sum = 0;
 #pragma acc loop seq
@@ -141,4 +157,5 @@ int main() {
   std::vector<std::vector<int>> rows(2, std::vector<int>(N));
   references(pointer, scalar, rows);
   lambdas(array, N);
+  binds_of_mixed_kinds();
 }
