@@ -302,8 +302,9 @@ struct ir_function {
   /* KERNEL */
   enum offramp_target target;
   unsigned max_lanes; /* no launch asks for more; 1 marks a single work-item */
-  /* If not 0, every launch has exactly max_lanes, and registers should leave a multiprocessor room
-     for so many groups.  Not in the text form. */
+  /* Not in the text form: every launch has max_lanes; and, unless 0, the groups that registers must
+     leave a multiprocessor room for. */
+  bool exact_lanes;
   unsigned resident_groups;
   unsigned needs;         /* OFFRAMP_NEEDS_*: the emitter fills it */
   struct ir_var *context; /* if it calls routines: the parameter that gets offramp_context() */

@@ -150,7 +150,7 @@ static const char *opencl_kernel_heading(struct printer *p) {
   if (p->instance->needs & OFFRAMP_NEEDS_FAILURE)
     text_add_item(&list, "global u32 *failure");
   const char *exact_lanes =
-      p->function->resident_groups
+      p->function->exact_lanes
           ? ir_format("__attribute__((reqd_work_group_size(%u, 1, 1))) ", p->function->max_lanes)
           : "";
   return ir_format("%s%skernel void %s(%s)", exact_lanes,

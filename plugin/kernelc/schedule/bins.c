@@ -150,8 +150,11 @@ static struct ir_stmt *over_elements(struct ir_builder *b, const struct launch *
                                      const struct array *array, struct ir_expr *end) {
   bool on_host = launch->driver->target->id == OFFRAMP_TARGET_THREADS;
   struct ir_expr *size = number(ir_type_bytes(array->kind.type));
-  return ir_emit_for(b, "bin", on_host ? number(0) : times(wide(ir_position(IR_LANE)), size), end,
-                     on_host ? size : times(wide(ir_position(IR_LANES)), size));
+  struct ir_stmt *loop =
+      ir_emit_for(b, "bin", on_host ? number(0) : times(wide(ir_position(IR_LANE)), size), end,
+                  on_host ? size : times(wide(ir_position(IR_LANES)), size));
+  loop->loop.facts.unroll = !on_host;
+  return loop;
 }
 
 static void emit_clear(struct ir_builder *b, const struct launch *launch, const struct array *array,

@@ -40,6 +40,7 @@ static void launch_kernel(struct launch *launch, struct shape shape, ir_list bod
   kernel->target = driver->target->id;
   kernel->max_lanes = shape.max_lanes;
   kernel->resident_groups = shape.resident_groups;
+  kernel->exact_lanes = shape.exact_lanes;
   kernel->params = twins;
   enforce_modes(kernel);
   simplify_function(kernel);

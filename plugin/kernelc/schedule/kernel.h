@@ -9,7 +9,8 @@
 struct shape {
   struct ir_expr *groups, *lanes, *scratchpad; /* i64, for the driver */
   unsigned max_lanes;
-  unsigned resident_groups; /* see ir_function */
+  bool exact_lanes; /* these two are ir_function's */
+  unsigned resident_groups;
 };
 
 /* The lanes that a kernel's code can count on having, as an i64. */

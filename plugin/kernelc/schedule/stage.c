@@ -117,7 +117,7 @@ static void launch_staged(struct launch *launch, struct stage *stage) {
   emit_phase(&inside, stage, STORED, (ir_list){0}, partials);
   struct ir_expr *tiles = guess_count(launch, block_count(band, &stage->blocking));
   struct shape shape = {groups_up_to(launch, band, tiles), number(STAGE_LANES),
-                        .max_lanes = STAGE_LANES, .resident_groups = 1};
+                        .max_lanes = STAGE_LANES, .exact_lanes = true};
   launch_parallel(launch, shape, work, partials, true);
 }
 

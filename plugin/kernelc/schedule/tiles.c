@@ -168,7 +168,8 @@ static void sweep_tile(struct ir_builder *b, struct tile *tile) {
   fetch_slab(b, tile, &slabs, first);
   stash_slab(b, tile, first);
   struct ir_stmt *loop = ir_emit_for(b, "slab", first, slabs.whole, NULL);
-  loop->loop.facts.unroll = 1;
+  /* Twice, so that each copy knows its buffer. */
+  loop->loop.facts.unroll = 2;
   struct ir_builder inside = ir_inside(b, &loop->body);
   struct ir_expr *next = ir_let(&inside, "next", ir_binary_int(IR_ADD, ir_ref(loop->dest), 1));
   fetch_slab(&inside, tile, &slabs, next);
@@ -208,7 +209,7 @@ static void launch_tiles(struct launch *launch, const struct reuse *reuse, struc
                  partials);
   struct ir_expr *tiles = guess_count(launch, block_count(band, &blocking));
   struct shape shape = {groups_up_to(launch, band, tiles), number(TILE_LANES),
-                        .max_lanes = TILE_LANES, .resident_groups = 2};
+                        .max_lanes = TILE_LANES, .exact_lanes = true, .resident_groups = 2};
   launch_parallel(launch, shape, work, partials, true);
 }
 
