@@ -22,7 +22,7 @@ static void write_pointer(struct ofr_plan *plan, struct ofr_mapping *holder, voi
 }
 
 static void attach_in_private_copies(struct ofr_plan *plan, const struct ofr_piece *piece) {
-  void *value = piece->base + piece->shift;
+  void *value = piece->base + piece->past_base + piece->shift;
   for (size_t i = 0; i < plan->overlays.count; i++) {
     const struct ofr_overlay *copy = &plan->overlays.at[i];
     if (copy->is_private && ofr_covers(copy->host, ofr_pointer_range((void *)piece->pointer)))
@@ -35,8 +35,9 @@ static void attach(struct ofr_plan *plan, struct ofr_piece *piece) {
   struct ofr_mapping *holder = holder_of(plan, piece->pointer);
   if (!holder)
     return;
-  struct ofr_attachment wanted = {(char *)piece->pointer, 1, piece->base,
-                                  piece->base + piece->shift, piece->extent.start};
+  char *value = piece->base + piece->past_base;
+  struct ofr_attachment wanted = {(char *)piece->pointer, 1, value, value + piece->shift,
+                                  piece->extent.start};
   struct ofr_attachment *attachment = attachment_at(plan, holder, piece->pointer);
   piece->flags |= OFR_ATTACHED;
   if (attachment && attachment->device_value == wanted.device_value) {

@@ -80,6 +80,19 @@ void offramp_infer_member(struct offramp_run *run, const char *name, void **poin
                    (flags & DIRECTIONS) | (bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED));
 }
 
+void offramp_infer_limit(struct offramp_run *run, void **pointer, void **limit) {
+  struct ofr_plan *plan = run->inference ? run->inference->plan : NULL;
+  for (size_t i = plan ? plan->pieces.count : 0; i-- > run->map_count;) {
+    struct ofr_piece piece = plan->pieces.at[i];
+    if (piece.pointer != pointer)
+      continue;
+    piece.pointer = limit;
+    piece.past_base = (char *)*limit - piece.base;
+    *OFR_APPEND(plan->pieces) = piece;
+    return;
+  }
+}
+
 /* An attached pointer reads as the host's, since all addresses in `infer` are. */
 static void read_present(struct ofr_inference *inference, const struct ofr_mapping *mapping,
                          void *value, struct ofr_range host) {

@@ -29,6 +29,7 @@ struct ofr_piece {
 
   ptrdiff_t shift;         /* zero unless it is found */
   struct ofr_range extent; /* `host`, or the present data that a pointer was found in */
+  ptrdiff_t past_base;     /* where `pointer` points, if that is not at `base` */
 };
 
 /* Device memory that one region uses in place of present data: see overlay.c. */

@@ -263,6 +263,8 @@ void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int6
    attached already, it is attached while the region runs. */
 void offramp_infer_member(struct offramp_run *run, const char *name, void **pointer, void *start,
                           int64_t bytes, int64_t flags);
+/* After that: the pointer kept at LIMIT points into the same data, and is attached with it. */
+void offramp_infer_limit(struct offramp_run *run, void **pointer, void **limit);
 /* The value that the region will see at HOST: the device's if the data is present. */
 void offramp_read_bound(struct offramp_run *run, void *value, const void *host, int64_t bytes);
 

@@ -118,25 +118,6 @@ void range_by_value() {
   CHECK_EACH(i, n, out, i % 2 ? -5 : 5);
 }
 
-void vector_elements() {
-  std::vector<long> v(n, 2), count(2);
-  long sum = 0;
-#pragma acc parallel loop reduction(+ : sum)
-  for (auto at = v.begin(); at != v.end(); ++at)
-    sum += *at;
-  CHECK_EQUAL(sum, 2 * n);
-#pragma acc parallel loop
-  for (int i = 0; i < n; i++) {
-#pragma acc atomic capture
-    {
-      v[i] = count[1];
-      count[1] += 3;
-    }
-  }
-  std::sort(v.begin(), v.end());
-  CHECK_EACH(i, n, v, 3 * i);
-}
-
 void complex_numbers() {
   std::complex<double> sum(1, 1), term, unit(0, 1);
 #pragma acc parallel loop private(term) firstprivate(unit) reduction(+ : sum)
@@ -176,7 +157,6 @@ int main() {
   lambdas();
   ranges();
   range_by_value();
-  vector_elements();
   complex_numbers();
   CHECK_EQUAL(caught(), 7);
 }

@@ -84,6 +84,9 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
   ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run,
                        ir_string(name, strlen(name) + 1), kept_at, start, bytes, direction(range),
                        NULL);
+  for (size_t i = 0; i < range->limits.count; i++)
+    ir_emit_library_call(&then, IR_VOID, "offramp_infer_limit", in->entry.run, kept_at,
+                         ir_offset(kept_at, number(range->limits.items[i])), NULL);
 }
 
 static access_list accesses_within(access_list accesses, const struct ir_stmt *stmt) {

@@ -12,6 +12,9 @@ struct range {
   bool is_member;
   bool reads, writes;
   bool unbounded; /* some access cannot be foreseen */
+  /* A member's: where other pointers into its data are kept, in bytes from itself.  They move to
+     the device with it, or `end - begin` would mean nothing there. */
+  IR_VEC(int64_t) limits;
   /* Variables of the function that works the range out. */
   struct ir_expr *wanted;
   struct ir_var *low, *high, *full_low, *full_high;
