@@ -94,6 +94,25 @@ static void shared_increment(int n) {
   SHOW_ALL(long, next);
 }
 
+/* Each gang rewrites its own array in every iteration, whatever the loop promises. */
+static void gang_private(int n) {
+#pragma acc parallel
+  {
+    int corner[3];
+#pragma acc loop gang
+    for (int i = 0; i < n; i++) {
+      for (int k = 0; k < 3; k++)
+        corner[k] = (i + k) % 4;
+      for (int k = 0; k < corner[2]; k++)
+        out[4 * i + corner[1]] += k + 1;
+    }
+  }
+#pragma acc parallel loop seq
+  for (unsigned char c = 200; c < 254; c += 7)
+    out[c] += c;
+  SHOW_ALL(long, out);
+}
+
 int main(void) {
   wrapping(9, 77);
   last_values(6, 9);
@@ -103,4 +122,5 @@ int main(void) {
   moving_bounds(&list, list.items, &list.items[5]);
   never_run(50, 0, NULL, 0);
   shared_increment(N);
+  gang_private(N / 4);
 }

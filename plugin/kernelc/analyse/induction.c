@@ -153,7 +153,8 @@ static bool find_test(struct counted *c) {
   if (c->test_at == body.count || !is_exit(body.items[c->test_at]))
     return false;
   c->test.is_only_exit = !ir_jumps_out(ir_slice(body, c->test_at + 1, body.count));
-  c->test.has_directive = c->loop->loop.facts.has_directive;
+  const struct ir_loop_facts *facts = &c->loop->loop.facts;
+  c->test.is_promised = facts->has_directive && facts->promise != IR_LOOP_SEQ;
   return true;
 }
 

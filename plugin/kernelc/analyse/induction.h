@@ -27,7 +27,8 @@ struct exit_test {
   struct linear value;
   enum ir_type type;
   struct ir_expr *bound;
-  bool is_only_exit, has_directive;
+  bool is_only_exit;
+  bool is_promised; /* a directive says that the iterations can be counted */
 };
 
 /* What a FOR has to count in place of a LOOP. */

@@ -3,10 +3,18 @@
 #include "kernelc/analyse/invariant.h"
 #include <string.h>
 
-static bool is_steering(const struct memory_map *map, const struct ir_stmt *stmt) {
-  if (stmt->kind == IR_IF)
-    return stmt->parent && stmt->parent->kind == IR_LOOP;
-  return stmt->kind == IR_FOR || (stmt->kind == IR_ASSIGN && ir_set_has(map->steering, stmt->dest));
+static bool may_end_loop(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_FOR ||
+         (stmt->kind == IR_IF && stmt->parent && stmt->parent->kind == IR_LOOP);
+}
+
+/* Adds what loop tests read to *SET, and then all that its members are computed from.  The second
+   pass follows values around a loop, to the steps of induction variables. */
+static void add_sources(struct ir_set *set, ir_list all) {
+  for (int pass = 0; pass < 2; pass++)
+    IR_EACH_REVERSE (stmt, all)
+      if (may_end_loop(stmt) || (stmt->kind == IR_ASSIGN && ir_set_has(*set, stmt->dest)))
+        ir_add_operand_reads(set, stmt);
 }
 
 struct memory_map map_memory(const struct ir_function *function, const struct ir_region *region) {
@@ -17,11 +25,8 @@ struct memory_map map_memory(const struct ir_function *function, const struct ir
     if (access->memory)
       ir_add_expr_reads(&map.steering, access->memory->address);
   }
-  /* The second pass follows values around a loop, to the steps of induction variables. */
-  for (int pass = 0; pass < 2; pass++)
-    IR_EACH_REVERSE (stmt, all)
-      if (is_steering(&map, stmt))
-        ir_add_operand_reads(&map.steering, stmt);
+  add_sources(&map.steering, all);
+  add_sources(&map.bounding, all);
   return map;
 }
 
@@ -66,10 +71,13 @@ static bool has_fixed_span(const struct access *access, int64_t span[2]) {
 
 static enum interference effect_of(const struct memory_map *map, const struct access *write,
                                    const struct access *load) {
-  bool steers = ir_set_has(map->steering, load->stmt->dest);
   bool is_after = write->stmt->order > load->stmt->order;
+  /* A local outside the loop is the gang's own, so the promise does not speak of it. */
+  const struct ir_stmt *origin = load->base ? load->base->definition : NULL;
+  bool is_shared = !origin || origin->kind != IR_ALLOC;
   if (!write->memory)
-    return write->stmt->kind == IR_CALL && is_after ? WRITES_AFTER_LOAD : WRITES_SURELY;
+    return write->stmt->kind == IR_CALL && is_after && is_shared ? WRITES_AFTER_LOAD
+                                                                 : WRITES_SURELY;
   if (!may_alias(map->region, write, load))
     return WRITES_NONE;
   if (write->base && write->base == load->base) {
@@ -79,10 +87,13 @@ static enum interference effect_of(const struct memory_map *map, const struct ac
     if (write->memory->alias_class && load->memory->alias_class &&
         write->memory->alias_class != load->memory->alias_class)
       return WRITES_NONE;
-    /* Within one array, it is for the dependence analysis to check the promise. */
-    if (!steers || !has_fixed_span(load, read))
+    /* Within one array it is for the dependence analysis to check the promise, but that cannot
+       start without the bound that a structure keeps beside its array. */
+    if (!ir_set_has(map->bounding, load->stmt->dest) || !has_fixed_span(load, read))
       return WRITES_SURELY;
   }
+  if (!is_shared)
+    return WRITES_SURELY;
   return is_after ? WRITES_AFTER_LOAD : WRITES_BEFORE_LOAD;
 }
 

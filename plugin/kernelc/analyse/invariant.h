@@ -21,6 +21,7 @@ struct memory_map {
   const struct ir_region *region;
   access_list *accesses;  /* by order */
   struct ir_set steering; /* the variables that addresses and loop bounds come from */
+  struct ir_set bounding; /* those that loop bounds come from */
 };
 
 struct memory_map map_memory(const struct ir_function *function, const struct ir_region *region);

@@ -72,8 +72,8 @@ static bool ends_before_wrapping(const struct progress *p, const struct inductio
   bool is_unit = ir_is_int(p->pace, 1);
   if (test->op == IR_NE)
     return (is_unit && (!test->value.is_widened || tested->is_exact)) ||
-           ((p->cannot_wrap || test->has_directive) && test->is_only_exit);
-  if (p->cannot_wrap || (test->has_directive && test->is_only_exit))
+           ((p->cannot_wrap || test->is_promised) && test->is_only_exit);
+  if (p->cannot_wrap || (test->is_promised && test->is_only_exit))
     return true;
   if (test->value.is_widened && !tested->is_exact)
     return is_unit && test->is_only_exit && ir_is_int(test->value.offset, 0) &&
