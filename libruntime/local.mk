@@ -19,6 +19,7 @@ libruntime_libruntime_la_SOURCES += libruntime/api/data.c
 libruntime_libruntime_la_SOURCES += libruntime/api/devices.c
 libruntime_libruntime_la_SOURCES += libruntime/api/memory.c
 libruntime_libruntime_la_SOURCES += libruntime/api/queues.c
+libruntime_libruntime_la_SOURCES += libruntime/core/arena.c
 libruntime_libruntime_la_SOURCES += libruntime/core/atomic.c
 libruntime_libruntime_la_SOURCES += libruntime/core/attach.c
 libruntime_libruntime_la_SOURCES += libruntime/core/choice.c

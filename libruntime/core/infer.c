@@ -77,7 +77,8 @@ void offramp_infer_member(struct offramp_run *run, const char *name, void **poin
   inference->needs_exact |= *pointer && !lies_in_target(plan, *pointer, target);
   if (!(inference->guessed && inference->needs_exact))
     ofr_add_member(plan, name, pointer, target,
-                   (flags & DIRECTIONS) | (bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED));
+                   (flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED)) |
+                       (bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED));
 }
 
 void offramp_infer_limit(struct offramp_run *run, void **pointer, void **limit) {

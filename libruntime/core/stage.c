@@ -222,7 +222,7 @@ static void return_copies(struct stage *stage) {
     free(copy->before);
     free(copy);
   }
-  free(stage->copies.root);
+  ofr_tree_clear(&stage->copies);
 }
 
 static void bind_to_copies(const struct stage *stage, struct offramp_run *run,

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -34,6 +35,17 @@ void *ofr_grow(void *elements, const void *inside, size_t *capacity, size_t elem
     elements = ofr_duplicate(inside, *capacity * element_bytes);
   *capacity *= 2;
   return ofr_resize(elements, *capacity, element_bytes);
+}
+
+void *ofr_try_pages(size_t bytes) {
+  enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+  bool large = bytes >= HUGE_PAGE_BYTES;
+  void *memory;
+  if (posix_memalign(&memory, large ? HUGE_PAGE_BYTES : PAGE_BYTES, bytes) != 0)
+    return NULL;
+  if (large)
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
 }
 
 static pthread_key_t text_key;

@@ -67,6 +67,8 @@ static inline struct ofr_range ofr_hull(struct ofr_range a, struct ofr_range b) 
 
 void *ofr_grow(void *elements, const void *inside, size_t *capacity, size_t element_bytes);
 void *ofr_duplicate(const void *bytes, size_t count) __attribute__((returns_nonnull));
+/* Aligned to a page, and in huge pages if it is large; or null.  `free` takes it. */
+void *ofr_try_pages(size_t bytes);
 
 /* Reads host memory that may not exist, giving zeros then. */
 void ofr_read_carefully(void *value, const void *host, size_t bytes);

@@ -54,7 +54,7 @@ struct ofr_survey ofr_survey(const struct ofr_table *table, struct ofr_range ran
 struct ofr_mapping *ofr_add_mapping(struct ofr_table *table, struct ofr_range host, void *base,
                                     ptrdiff_t shift, const char *name,
                                     const struct offramp_site *site) {
-  struct ofr_mapping *mapping = ofr_resize(NULL, 1, sizeof *mapping);
+  struct ofr_mapping *mapping = ofr_arena_take(&table->records, sizeof *mapping);
   *mapping = (struct ofr_mapping){host, shift, base, .line = (int)site->line};
   memcpy(mapping->name, name, strnlen(name, sizeof mapping->name - 1));
   ofr_tree_put(&table->mappings, host.end, mapping);
@@ -85,7 +85,7 @@ static void forget_mapping(struct ofr_table *table, struct ofr_mapping *mapping)
   if (!ofr_holds(mapping->host, mapping->base))
     unlink_from_base(table, mapping);
   ofr_tree_remove(&table->mappings, mapping->host.end);
-  free(mapping);
+  ofr_arena_give(&table->records, mapping);
 }
 
 void ofr_delete_mapping(struct ofr_queue *queue, struct ofr_mapping *mapping) {

@@ -42,6 +42,7 @@ struct ofr_attachment {
 struct ofr_table {
   pthread_mutex_t lock;
   struct ofr_tree mappings, by_base, attachments;
+  struct ofr_arena records; /* of mappings */
 };
 
 /* The first mapping that overlaps RANGE, and the one after MAPPING that does. */

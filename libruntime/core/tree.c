@@ -1,8 +1,6 @@
 /* An ordered index from addresses to records: a B+ tree.
    SPDX-License-Identifier: MIT */
 #include "core/tree.h"
-#include "core/support.h"
-#include <stdlib.h>
 #include <string.h>
 
 enum { KEYS_PER_LINE = 8, FANOUT = 4 * KEYS_PER_LINE };
@@ -20,7 +18,6 @@ static int keys_up_to(const struct ofr_node *node, uintptr_t key) {
   int first = 0;
   for (int last = KEYS_PER_LINE - 1; last < FANOUT - 1; last += KEYS_PER_LINE)
     first += node->keys[last] <= key ? KEYS_PER_LINE : 0;
-  __builtin_prefetch(&node->slots[first]);
   int count = first;
 #pragma GCC unroll 8
   for (int i = 0; i < KEYS_PER_LINE - 1; i++)
@@ -44,8 +41,8 @@ static void truncate_node(struct ofr_node *node, int count) {
   }
 }
 
-static struct ofr_node *new_node(void) {
-  struct ofr_node *node = ofr_allocate(sizeof *node);
+static struct ofr_node *new_node(struct ofr_tree *tree) {
+  struct ofr_node *node = ofr_arena_take(&tree->nodes, sizeof *node);
   truncate_node(node, 0);
   return node;
 }
@@ -72,13 +69,19 @@ void *ofr_tree_above(const struct ofr_tree *tree, const void *address) {
   void *slot = tree->root;
   for (int level = tree->height; slot && level >= 0; level--) {
     const struct ofr_node *node = slot;
+    /* One wait for memory for the whole node, and not one for each step of the search. */
+#pragma GCC unroll 4
+    for (int i = 0; i < FANOUT; i += KEYS_PER_LINE) {
+      __builtin_prefetch(&node->keys[i]);
+      __builtin_prefetch((const void *)&node->slots[i]);
+    }
     slot = node->slots[keys_up_to(node, (uintptr_t)address)];
   }
   return slot;
 }
 
-static void split_child(struct ofr_node *parent, int at) {
-  struct ofr_node *left = parent->slots[at], *right = new_node();
+static void split_child(struct ofr_tree *tree, struct ofr_node *parent, int at) {
+  struct ofr_node *left = parent->slots[at], *right = new_node(tree);
   move_entries(right, 0, left, FANOUT / 2);
   right->count = left->count - FANOUT / 2;
   truncate_node(left, FANOUT / 2);
@@ -87,7 +90,8 @@ static void split_child(struct ofr_node *parent, int at) {
 }
 
 /* May leave NODE full, for its parent to split. */
-static void put_under(struct ofr_node *node, int height, uintptr_t key, void *record) {
+static void put_under(struct ofr_tree *tree, struct ofr_node *node, int height, uintptr_t key,
+                      void *record) {
   int at = keys_below(node, key);
   if (height == 0) {
     if (node->keys[at] == key)
@@ -98,26 +102,27 @@ static void put_under(struct ofr_node *node, int height, uintptr_t key, void *re
   }
   at = OFR_MIN(at, node->count - 1);
   struct ofr_node *child = node->slots[at];
-  put_under(child, height - 1, key, record);
+  put_under(tree, child, height - 1, key, record);
   node->keys[at] = greatest_key(child);
   if (child->count == FANOUT)
-    split_child(node, at);
+    split_child(tree, node, at);
 }
 
 void ofr_tree_put(struct ofr_tree *tree, const void *key, void *record) {
   if (!tree->root)
-    *tree = (struct ofr_tree){new_node(), 0};
-  put_under(tree->root, tree->height, (uintptr_t)key, record);
+    tree->root = new_node(tree);
+  put_under(tree, tree->root, tree->height, (uintptr_t)key, record);
   if (tree->root->count < FANOUT)
     return;
-  struct ofr_node *root = new_node();
+  struct ofr_node *root = new_node(tree);
   insert_entry(root, 0, greatest_key(tree->root), tree->root);
-  split_child(root, 0);
-  *tree = (struct ofr_tree){root, tree->height + 1};
+  split_child(tree, root, 0);
+  tree->root = root;
+  tree->height++;
 }
 
 /* Any two neighbours then hold over half a node between them, which bounds the tree's size. */
-static void merge_if_sparse(struct ofr_node *parent, int at) {
+static void merge_if_sparse(struct ofr_tree *tree, struct ofr_node *parent, int at) {
   if (at < 0 || at + 1 >= parent->count)
     return;
   struct ofr_node *left = parent->slots[at], *right = parent->slots[at + 1];
@@ -127,34 +132,40 @@ static void merge_if_sparse(struct ofr_node *parent, int at) {
   left->count += right->count;
   parent->keys[at] = greatest_key(left);
   remove_entry(parent, at + 1);
-  free(right);
+  ofr_arena_give(&tree->nodes, right);
 }
 
 /* May leave NODE empty, for its parent to free. */
-static void remove_under(struct ofr_node *node, int height, uintptr_t key) {
+static void remove_under(struct ofr_tree *tree, struct ofr_node *node, int height, uintptr_t key) {
   int at = keys_below(node, key);
   if (height == 0) {
     remove_entry(node, at);
     return;
   }
   struct ofr_node *child = node->slots[at];
-  remove_under(child, height - 1, key);
+  remove_under(tree, child, height - 1, key);
   if (child->count == 0) {
     remove_entry(node, at);
-    free(child);
+    ofr_arena_give(&tree->nodes, child);
   } else {
     node->keys[at] = greatest_key(child);
-    merge_if_sparse(node, at);
+    merge_if_sparse(tree, node, at);
   }
-  merge_if_sparse(node, at - 1);
+  merge_if_sparse(tree, node, at - 1);
 }
 
 /* An empty leaf stays as the root, since most programs fill and empty the table all the time. */
 void ofr_tree_remove(struct ofr_tree *tree, const void *key) {
-  remove_under(tree->root, tree->height, (uintptr_t)key);
+  remove_under(tree, tree->root, tree->height, (uintptr_t)key);
   while (tree->height > 0 && tree->root->count == 1) {
     struct ofr_node *root = tree->root;
-    *tree = (struct ofr_tree){root->slots[0], tree->height - 1};
-    free(root);
+    tree->root = root->slots[0];
+    tree->height--;
+    ofr_arena_give(&tree->nodes, root);
   }
+}
+
+void ofr_tree_clear(struct ofr_tree *tree) {
+  ofr_arena_clear(&tree->nodes);
+  *tree = (struct ofr_tree){0};
 }

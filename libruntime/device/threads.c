@@ -6,10 +6,9 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 4096, MOST_EMULATORS = 32, PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+enum { MOST_THREADS = 4096, MOST_EMULATORS = 32 };
 
 static void count_one(struct ofr_census *census) {
   census->count = 1;
@@ -57,14 +56,9 @@ static void forget(void *handle) {
   (void)handle;
 }
 
-/* Large copies spend most of their time on page faults unless the pages are huge. */
 static ofr_error allocate(void *device, size_t bytes, void **address) {
   (void)device;
-  bool large = bytes >= HUGE_PAGE_BYTES;
-  if (posix_memalign(address, large ? HUGE_PAGE_BYTES : PAGE_BYTES, bytes) != 0)
-    *address = NULL;
-  else if (large)
-    madvise(*address, bytes, MADV_HUGEPAGE);
+  *address = ofr_try_pages(bytes);
   return NULL;
 }
 
