@@ -63,18 +63,35 @@ bool read_loop_marker(const gimple *statement, loop_marker *marker) {
   return true;
 }
 
-void remove_loop_markers() {
+/* A marker of no loop, whose VALUE is the answer for host code. */
+tree build_copy_test(location_t at) {
+  return build_call_expr_loc(at, marker_function(integer_type_node), 3, word(-1), word(-1),
+                             integer_zero_node);
+}
+
+/* Replaces each marker of the current function by its VALUE_OF, unless that is null. */
+static void replace_markers(tree (*value_of)(const gimple *)) {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      loop_marker marker;
-      if (!read_loop_marker(gsi_stmt(at), &marker))
+      gimple *call = gsi_stmt(at);
+      if (!is_gimple_call(call) || !is_loop_marker(gimple_call_fndecl(call)) || !value_of(call))
         continue;
-      tree result = gimple_call_lhs(gsi_stmt(at));
-      gimple *copy = result ? gimple_build_assign(result, marker.value) : gimple_build_nop();
+      tree result = gimple_call_lhs(call);
+      gimple *copy = result ? gimple_build_assign(result, value_of(call)) : gimple_build_nop();
       gsi_replace(&at, copy, false);
     }
   }
+}
+
+void answer_copy_tests() {
+  replace_markers([](const gimple *call) {
+    return integer_minus_onep(gimple_call_arg(call, 0)) ? integer_one_node : NULL_TREE;
+  });
+}
+
+void remove_loop_markers() {
+  replace_markers([](const gimple *call) { return gimple_call_arg(call, 2); });
 }
 
 } // namespace offramp

@@ -65,5 +65,10 @@ int add_loop_annotation(const loop_annotation &loop);
 /* A marker in GENERIC, of VALUE's type.  REDUCTION is -1 for the token. */
 tree build_loop_marker(int loop, int reduction, tree value, tree count = NULL_TREE);
 
+/* An int that is 1 in a device copy and 0 in host code. */
+tree build_copy_test(location_t at);
+/* Gives the tests in the current function, a new copy, their answer. */
+void answer_copy_tests();
+
 } // namespace offramp
 #endif

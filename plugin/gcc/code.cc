@@ -110,6 +110,11 @@ void code::add_guarded(tree body, tree cleanup) {
   add(build2_loc(at, TRY_FINALLY_EXPR, void_type_node, body, cleanup));
 }
 
+void code::defer(tree cleanup) {
+  deferrals.push_back({statements, cleanup});
+  statements = alloc_stmt_list();
+}
+
 void code::add_if(tree condition, const std::function<void()> &fill) {
   if (integer_nonzerop(condition)) {
     fill();
@@ -148,6 +153,11 @@ tree code::save(tree value) {
 }
 
 tree code::finish() {
+  for (; !deferrals.empty(); deferrals.pop_back()) {
+    tree guarded = statements;
+    statements = deferrals.back().earlier_statements;
+    add_guarded(guarded, deferrals.back().cleanup);
+  }
   tree block = build3_loc(at, BIND_EXPR, void_type_node, variables,
                           statements ? statements : alloc_stmt_list(), NULL_TREE);
   TREE_SIDE_EFFECTS(block) = 1;

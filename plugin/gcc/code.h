@@ -36,6 +36,8 @@ public:
   void assign(tree target, tree value);
   /* Runs CLEANUP however BODY is left. */
   void add_guarded(tree body, tree cleanup);
+  /* Runs CLEANUP however the statements that are added from now on are left. */
+  void defer(tree cleanup);
   /* What FILL adds runs only if CONDITION is not zero; if it is, FILL's temporaries are zero. */
   void add_if(tree condition, const std::function<void()> &fill);
   /* A variable of this block. */
@@ -48,7 +50,11 @@ public:
   const location_t at;
 
 private:
+  struct deferral {
+    tree earlier_statements, cleanup;
+  };
   tree statements = NULL_TREE, variables = NULL_TREE;
+  std::vector<deferral> deferrals;
 };
 
 } // namespace offramp

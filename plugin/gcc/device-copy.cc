@@ -132,6 +132,7 @@ static int64_t redirect_calls(tree copy) {
   push_cfun(DECL_STRUCT_FUNCTION(copy));
   for (gimple *statement : statements)
     update_stmt(statement);
+ answer_copy_tests();
   cgraph_edge::rebuild_edges();
   pop_cfun();
   return size;

@@ -2,7 +2,11 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/private.h"
 
+#include "gcc/annotation.h"
+
 namespace offramp {
+
+static const int64_t max_stack_bytes = 1 << 16;
 
 void for_each_listed(const marker &mark, dir_clause_kind kind,
                      const std::function<void(const dir_clause *, const dir_variable *)> &visitor) {
@@ -47,16 +51,36 @@ tree displace(tree pointer, tree_code code, tree offset) {
   return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
 }
 
+/* A device has its own place for private data, but the host's stack may be too small.  The result
+   is null unless the BYTES are to be on the heap. */
+static tree allocate_on_heap(code &scope, tree bytes, unsigned align) {
+  tree is_large = fold_build2(GT_EXPR, boolean_type_node, bytes, size_int(max_stack_bytes));
+  if (integer_zerop(is_large))
+    return null_pointer_node;
+  tree on_host = build2(EQ_EXPR, boolean_type_node, build_copy_test(scope.at), integer_zero_node);
+  expanded_location place = expand_location(scope.at);
+  tree call = call_runtime(scope.at, "offramp_allocate_private", ptr_type_node,
+                           {string_pointer(place.file), word(place.line), bytes, word(align)});
+  tree heap = scope.save(build3(COND_EXPR, ptr_type_node,
+                                fold_build2(TRUTH_AND_EXPR, boolean_type_node, on_host, is_large),
+                                call, null_pointer_node));
+  tree release = build_call_expr_loc(scope.at, builtin_decl_explicit(BUILT_IN_FREE), 1, heap);
+  scope.defer(build3(COND_EXPR, void_type_node, is_nonzero(heap), release, NULL_TREE));
+  return heap;
+}
+
 tree allocate(code &scope, const section &data, const extent &part) {
   tree bytes = fold_convert(sizetype, part.bytes);
-  tree last = fold_build2(MINUS_EXPR, sizetype,
-                          fold_build2(MAX_EXPR, sizetype, bytes, size_one_node), size_one_node);
-  last = save_expr(last);
+  tree heap = allocate_on_heap(scope, bytes, TYPE_ALIGN_UNIT(data.element));
+  bytes = fold_build3(COND_EXPR, sizetype, is_nonzero(heap), size_one_node,
+                      fold_build2(MAX_EXPR, sizetype, bytes, size_one_node));
+  tree last = save_expr(fold_build2(MINUS_EXPR, sizetype, bytes, size_one_node));
   tree storage = stand_in(scope, build_array_type(char_type_node, build_index_type(last)), nullptr);
   SET_DECL_ALIGN(storage, TYPE_ALIGN(data.element));
   DECL_USER_ALIGN(storage) = 1;
   scope.add(build1_loc(scope.at, DECL_EXPR, void_type_node, storage));
-  return address_of(storage);
+  return scope.save(fold_build3(COND_EXPR, ptr_type_node, is_nonzero(heap), heap,
+                                fold_convert(ptr_type_node, address_of(storage))));
 }
 
 tree rebase(code &scope, const section &data, tree base) {
@@ -92,7 +116,7 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
   if (!check_copyable(data, mark, variable))
     return;
   tree type = TREE_TYPE(data.object), copy;
-  if (!data.is_target && !variable->subscripts.count && int_size_in_bytes(type) >= 0) {
+  if (!data.is_target && !variable->subscripts.count && IN_RANGE(int_size_in_bytes(type), 0, max_stack_bytes)) {
     copy = stand_in(scope, type, variable->text);
     if (is_scalar(type))
       scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
