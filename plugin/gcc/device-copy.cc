@@ -64,6 +64,13 @@ static tree options_for_lifting(tree function) {
   return node;
 }
 
+void remove_statement(gimple *statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  unlink_stmt_vdef(statement);
+  gsi_remove(&at, true);
+  release_defs(statement);
+}
+
 void keep_inline_body(tree function) {
   if (DECL_EXTERNAL(function) && !opt_for_fn(function, optimize))
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options_for_lifting(function);
@@ -112,6 +119,27 @@ static std::vector<gimple *> statements_in(tree decl) {
   return statements;
 }
 
+/* Sanitisers have begun their work by now, and what they add takes the address of every variable
+   that they watch. */
+static bool is_sanitiser_check(const gimple *statement) {
+  if (!is_gimple_call(statement) || gimple_call_lhs(statement) || gimple_call_noreturn_p(statement))
+    return false;
+  if (gimple_call_internal_p(statement))
+    return strstr(internal_fn_name(gimple_call_internal_fn(statement)), "SAN_");
+  tree callee = gimple_call_fndecl(statement);
+  return callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
+         DECL_FUNCTION_CODE(callee) > BEGIN_SANITIZER_BUILTINS &&
+         DECL_FUNCTION_CODE(callee) < END_SANITIZER_BUILTINS;
+}
+
+static void remove_sanitiser_checks(tree copy) {
+  push_cfun(DECL_STRUCT_FUNCTION(copy));
+  for (gimple *statement : statements_in(copy))
+    if (is_sanitiser_check(statement))
+      remove_statement(statement);
+  pop_cfun();
+}
+
 /* Makes COPY call copies, and returns how many statements it would have with those inlined. */
 static int64_t redirect_calls(tree copy) {
   std::vector<gimple *> statements = statements_in(copy);
@@ -132,7 +160,7 @@ static int64_t redirect_calls(tree copy) {
   push_cfun(DECL_STRUCT_FUNCTION(copy));
   for (gimple *statement : statements)
     update_stmt(statement);
- answer_copy_tests();
+  answer_copy_tests();
   cgraph_edge::rebuild_edges();
   pop_cfun();
   return size;
@@ -148,7 +176,8 @@ static tree new_copy(cgraph_node *node, tree original) {
   copies_in_order.push_back(copy);
   tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
   facts_by_copy[copy] = {original, keep_alive(options ? options : optimization_default_node), 0};
-  int64_t statements = redirect_calls(copy);
+  remove_sanitiser_checks(copy);
+ int64_t statements = redirect_calls(copy);
   facts_by_copy[copy].statements = statements;
   if (statements > max_inlined_statements && !DECL_DISREGARD_INLINE_LIMITS(copy))
     DECL_UNINLINABLE(copy) = 1;

@@ -9,6 +9,7 @@
 #include "ssa.h"
 // clang-format on
 
+#include "gcc/device-copy.h"
 #include "gcc/plugin.h"
 #include "gcc/survey.h"
 
@@ -268,13 +269,6 @@ static std::vector<gcall *> calls_of_current_function() {
   return calls;
 }
 
-static void remove_call(gcall *call) {
-  gimple_stmt_iterator at = gsi_for_stmt(call);
-  unlink_stmt_vdef(call);
-  gsi_remove(&at, true);
-  release_defs(call);
-}
-
 static void retarget(gcall *call, tree directive, compute_region &region) {
   tree record = gimple_call_arg(call, 1);
   region.as_written = TREE_OPERAND(gimple_call_arg(call, 0), 0);
@@ -302,7 +296,7 @@ void retarget_launches(std::vector<compute_region> &regions) {
     if (gimple_call_fndecl(call) == launch_marker)
       directives[(int)tree_to_shwi(gimple_call_arg(call, 0))] = gimple_call_arg(call, 1);
     if (is_launch_marker(gimple_call_fndecl(call)))
-      remove_call(call);
+      remove_statement(call);
   }
   for (gcall *call : launches) {
     compute_region region = lowered_regions[launched_region(call)];

@@ -55,6 +55,17 @@ static bool may_change(tree body, const section &data) {
   return changed_in(body).count(variable);
 }
 
+/* GCC would turn a short memcpy into a move of an integer that may be too wide for a device. */
+static tree copy_bytes(location_t at, tree to, tree from, tree bytes) {
+  if (!tree_fits_uhwi_p(bytes) || integer_zerop(bytes))
+    return build_call_expr_loc(at, builtin_decl_explicit(BUILT_IN_MEMCPY), 3, to, from,
+                               fold_convert(size_type_node, bytes));
+  tree type = build_array_type_nelts(char_type_node, tree_to_uhwi(bytes));
+  tree start = build_int_cst(build_pointer_type(char_type_node), 0);
+  return build2_loc(at, MODIFY_EXPR, void_type_node, build2(MEM_REF, type, to, start),
+                    build2(MEM_REF, type, from, start));
+}
+
 static void make_firstprivate(launch &region, code &scope, tree *body,
                               const dir_variable *variable) {
   code unused(scope.at);
@@ -67,12 +78,16 @@ static void make_firstprivate(launch &region, code &scope, tree *body,
   data = evaluate_section(region.out, region.mark, variable);
   data.pointer = NULL_TREE; /* The original pointer is not to be attached to the copy. */
   tree base = region.pass_section(data, region.record.add_map(data, OFFRAMP_MAP_PRIVATE));
-  if (may_change(*body, data)) {
-    extent part = pass_extent(region, extent_of(region.out, data));
+  bool needs_copy = may_change(*body, data);
+  if (needs_copy && fits_variable(data, variable)) {
+    tree copy = stand_in(scope, TREE_TYPE(data.object), variable->text);
+    scope.add(build2_loc(scope.at, MODIFY_EXPR, void_type_node, copy, rebase(scope, data, base)));
+    return substitute(body, data.object, copy);
+  }
+  if (needs_copy) {
+extent part = pass_extent(region, extent_of(region.out, data));
     tree start = allocate(scope, data, part);
-    scope.add(build_call_expr_loc(scope.at, builtin_decl_explicit(BUILT_IN_MEMCPY), 3, start,
-                                  displace(base, PLUS_EXPR, part.offset),
-                                  fold_convert(size_type_node, part.bytes)));
+    scope.add(copy_bytes(scope.at, start, displace(base, PLUS_EXPR, part.offset), part.bytes));
     base = displace(start, MINUS_EXPR, part.offset);
   }
   substitute(body, data.object, rebase(scope, data, base));

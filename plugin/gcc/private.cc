@@ -51,6 +51,11 @@ tree displace(tree pointer, tree_code code, tree offset) {
   return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
 }
 
+bool fits_variable(const section &data, const dir_variable *variable) {
+  return !data.is_target && !variable->subscripts.count &&
+         IN_RANGE(int_size_in_bytes(TREE_TYPE(data.object)), 0, max_stack_bytes);
+}
+
 /* A device has its own place for private data, but the host's stack may be too small.  The result
    is null unless the BYTES are to be on the heap. */
 static tree allocate_on_heap(code &scope, tree bytes, unsigned align) {
@@ -116,8 +121,8 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
   if (!check_copyable(data, mark, variable))
     return;
   tree type = TREE_TYPE(data.object), copy;
-  if (!data.is_target && !variable->subscripts.count && IN_RANGE(int_size_in_bytes(type), 0, max_stack_bytes)) {
-    copy = stand_in(scope, type, variable->text);
+  if (fits_variable(data, variable)) {
+copy = stand_in(scope, type, variable->text);
     if (is_scalar(type))
       scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
   } else {

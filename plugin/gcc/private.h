@@ -24,6 +24,8 @@ bool is_direct(const section &data, const marker &mark, const dir_variable *vari
 /* Whether DATA can be copied as bytes.  If not, VARIABLE gets an error. */
 bool check_copyable(const section &data, const marker &mark, const dir_variable *variable);
 
+/* Whether a private copy of DATA, which VARIABLE names, can be a variable of the same type. */
+bool fits_variable(const section &data, const dir_variable *variable);
 /* Uninitialised memory in SCOPE for the PART of DATA.  The result is the address of its start. */
 tree allocate(code &scope, const section &data, const extent &part);
 /* What to use in place of DATA's object, now that its base is BASE. */

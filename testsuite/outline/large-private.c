@@ -1,5 +1,6 @@
 /* Private copies that are larger than the stack. */
 /* { dg-devices host multicore emulator } */
+/* { dg-options "-w" } */
 /* { dg-also-on host } */
 /* { dg-languages c c++ } */
 #include "check.h"
