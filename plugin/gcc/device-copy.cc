@@ -5,6 +5,7 @@
 // clang-format off
 #include "cgraph.h"
 
+#include "internal-fn.h"
 #include "gimple.h"
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
@@ -177,7 +178,7 @@ static tree new_copy(cgraph_node *node, tree original) {
   tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
   facts_by_copy[copy] = {original, keep_alive(options ? options : optimization_default_node), 0};
   remove_sanitiser_checks(copy);
- int64_t statements = redirect_calls(copy);
+  int64_t statements = redirect_calls(copy);
   facts_by_copy[copy].statements = statements;
   if (statements > max_inlined_statements && !DECL_DISREGARD_INLINE_LIMITS(copy))
     DECL_UNINLINABLE(copy) = 1;

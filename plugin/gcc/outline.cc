@@ -85,7 +85,7 @@ static void make_firstprivate(launch &region, code &scope, tree *body,
     return substitute(body, data.object, copy);
   }
   if (needs_copy) {
-extent part = pass_extent(region, extent_of(region.out, data));
+    extent part = pass_extent(region, extent_of(region.out, data));
     tree start = allocate(scope, data, part);
     scope.add(copy_bytes(scope.at, start, displace(base, PLUS_EXPR, part.offset), part.bytes));
     base = displace(start, MINUS_EXPR, part.offset);

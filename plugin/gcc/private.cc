@@ -122,7 +122,7 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
     return;
   tree type = TREE_TYPE(data.object), copy;
   if (fits_variable(data, variable)) {
-copy = stand_in(scope, type, variable->text);
+    copy = stand_in(scope, type, variable->text);
     if (is_scalar(type))
       scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
   } else {

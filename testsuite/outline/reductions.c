@@ -1,5 +1,6 @@
 /* Reductions whose loops could not simply work on a private copy of what the clause names. */
 /* { dg-languages c c++ } */
+/* { dg-option-sets -O0 "-O2 -g" "-O1 -fsanitize=undefined" } */
 #include "check.h"
 
 enum { N = 3000, M = 8 };
