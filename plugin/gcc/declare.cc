@@ -109,24 +109,16 @@ void declare_static_data(const marker &mark, bool is_in_block) {
 
 void emit_static_data() {
   tree statements = NULL_TREE;
-  std::vector<tree> locals;
   for (const static_data &data : declared_data) {
     if (!varpool_node::get(data.variable) || !COMPLETE_TYPE_P(TREE_TYPE(data.variable)))
       continue;
     code out(data.mark.at);
     directive_record record(out, data.mark);
     out.add(call_runtime(out.at, "offramp_declare", void_type_node, {record.finish()}));
-    tree block = out.finish();
-    for (tree local = BIND_EXPR_VARS(block); local; local = DECL_CHAIN(local))
-      locals.push_back(local);
-    append_to_statement_list(block, &statements);
+    append_to_statement_list(out.finish(), &statements);
   }
-  if (!statements)
-    return;
-  cgraph_build_static_cdtor('I', statements, constructor_priority);
-  /* The newest function.  Unless it owns its locals, GCC passes their addresses to a tail call. */
-  for (tree local : locals)
-    DECL_CONTEXT(local) = symtab->first_function()->decl;
+  if (statements)
+    cgraph_build_static_cdtor('I', statements, constructor_priority);
 }
 
 } // namespace offramp
