@@ -4,6 +4,9 @@
 #include "report/message.h"
 
 enum {
+  /* A GPU needs no more, and is fastest if an array from malloc starts a cache line.  Host vectors
+     and an FPGA's DMA need the larger. */
+  GPU_KEPT_ALIGNMENT = 16,
   KEPT_ALIGNMENT = 64,
   /* Of a variable that no clause names and that is larger than this, a present part will do.  The
      rest of a smaller one is so cheap to bring that the region gets it. */
@@ -35,7 +38,9 @@ static void settle_group(struct ofr_plan *plan, const struct ofr_group *group, p
 /* ---- New mappings ---- */
 
 struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name) {
-  size_t offset = (uintptr_t)host.start % KEPT_ALIGNMENT;
+  enum offramp_target target = plan->mover.queue->device->facts.target;
+  bool is_gpu = target == OFFRAMP_TARGET_CUDA || target == OFFRAMP_TARGET_OPENCL;
+  size_t offset = (uintptr_t)host.start % (is_gpu ? GPU_KEPT_ALIGNMENT : KEPT_ALIGNMENT);
   struct ofr_block *block =
       ofr_take_block(plan->mover.queue, offset + ofr_bytes(host), name, plan->mover.site);
   return (struct ofr_overlay){block, host, .shift = block->address + offset - host.start};

@@ -7,7 +7,7 @@
 
 enum {
   MOST_GROUPS = 1 << 24,
-  REDUCING_GROUPS_PER_UNIT = 32,
+  REDUCING_GROUPS_PER_UNIT = 64,
   /* With fewer inner iterations, most of a group's lanes would idle. */
   NARROWEST_SHARED_LOOP = 12,
   WIDEST_TEAM_LOOP = 1024,

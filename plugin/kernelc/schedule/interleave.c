@@ -5,7 +5,7 @@
    move a load over another iteration's store; here it is known that they are independent. */
 #include "kernelc/schedule/interleave.h"
 
-enum { BYTES_IN_FLIGHT = 64, ROWS = 4, LIGHT_BODY = 160, MOST_LOADS = 32 };
+enum { BYTES_IN_FLIGHT = 64, LIGHT_BODY = 160, FEW_LOADS = 6, MOST_LOADS = 32 };
 
 static bool has_own_latency_to_hide(ir_list body) {
   ir_list statements = ir_flatten(body);
@@ -87,12 +87,13 @@ struct interleaving plan_interleaving(const struct driver *driver, const struct 
   plan.along_rows = is_enabled(driver, REWRITE_NEIGHBOURS) && band->rank > 1 &&
                     loads.count <= MOST_LOADS && rows_share_loads(band, plan.loads);
   if (plan.along_rows) {
-    plan.copies = ROWS;
+    plan.copies = loads.count <= FEW_LOADS ? MAX_COPIES : MAX_COPIES / 2;
     return plan;
   }
   int64_t bytes = 0;
-  IR_EACH (load, loads)
-    bytes += load->bytes->integer;
+  IR_EACH (access, loads.count ? accesses_in(band->body) : loads)
+    if (access->stmt->kind != IR_ATOMIC && access->bytes->kind == IR_INT)
+      bytes += access->bytes->integer;
   while (is_enabled(driver, REWRITE_INTERLEAVE) && bytes && plan.copies < MAX_COPIES &&
          2 * bytes * plan.copies <= BYTES_IN_FLIGHT)
     plan.copies *= 2;

@@ -20,6 +20,9 @@ static struct ir_expr *groups_for(struct launch *launch, const struct band *band
   struct ir_expr *count = guess_count(launch, band_size(band));
   struct ir_expr *spread = ir_ceil_div(count, lanes);
   struct ir_expr *packed = ir_ceil_div(count, times(lanes, number(plan->copies)));
+  /* Strips are padded, and a second turn for a few lanes would double the time. */
+  if (plan->along_rows)
+    packed = plus(packed, ir_ceil_div(packed, number(4)));
   if (plan->copies > 1 && !plan->along_rows) {
     struct ir_expr *full = times(device_fact(launch, OFFRAMP_FACT_UNITS),
                                  number(launch->driver->target->resident_lanes));
@@ -39,6 +42,8 @@ static struct shape plain_shape(struct launch *launch, const struct band *band,
                        wanted);
   }
   struct shape shape = {.lanes = lanes_up_to(launch, wanted), .max_lanes = lanes};
+  /* Left alone, the next compiler saves registers by putting the loads back one by one. */
+  shape.resident_groups = plan->along_rows ? 4 : 0;
   shape.groups = groups_for(launch, band, plan, shape.lanes);
   return shape;
 }
