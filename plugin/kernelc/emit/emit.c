@@ -124,7 +124,9 @@ static void keep_image(struct ir_unit *unit, const char *prefix, const struct ir
 
 static void add_images(struct ir_unit *unit, enum offramp_target target,
                        const struct emit_options *options) {
-  struct program program = {.unit = unit, .target = target, .line_info = options->line_info};
+  /* Adding -g must not make an FPGA's binary stale. */
+  bool line_info = options->line_info && target != OFFRAMP_TARGET_PIPELINE;
+  struct program program = {.unit = unit, .target = target, .line_info = line_info};
   const char *exports = print_functions(&program);
   if (!program.instances.count)
     return;
