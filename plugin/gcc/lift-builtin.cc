@@ -124,8 +124,8 @@ bool lift_internal_by_name(lifter &l, gcall *call, std::string name) {
       lift_zero_initialiser(l, target);
     return true;
   }
-  if (name == "ASSUME" || name.compare(1, 4, "SAN_") == 0 || name.compare(0, 6, "UBSAN_") == 0)
-    return !target;
+  if (name == "ASSUME")
+    return true;
   std::transform(name.begin(), name.end(), name.begin(), [](char c) { return TOLOWER(c); });
   return lift_math_call(l, call, name) || lift_integer_call(l, call, name);
 }
@@ -137,6 +137,17 @@ void lift_sanitised(lifter &l, gcall *call, tree_code code) {
 }
 
 } // namespace
+
+bool is_sanitizer_check(const gimple *statement) {
+  if (!is_gimple_call(statement) || gimple_call_lhs(statement))
+    return false;
+  if (gimple_call_internal_p(statement))
+    return strstr(internal_fn_name(gimple_call_internal_fn(statement)), "SAN_");
+  tree function = gimple_call_fndecl(statement);
+  return function && fndecl_built_in_p(function, BUILT_IN_NORMAL) &&
+         DECL_FUNCTION_CODE(function) > BEGIN_SANITIZER_BUILTINS &&
+         DECL_FUNCTION_CODE(function) < END_SANITIZER_BUILTINS;
+}
 
 bool lift_builtin_call(lifter &l, gcall *call, const std::string &name) {
   return lift_hint(l, call, name) || lift_integer_call(l, call, name) ||

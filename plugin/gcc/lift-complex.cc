@@ -72,8 +72,8 @@ pair quotient(const pair &a, const pair &b) {
   number ratio = small.is_zero().choose(small, small / large);
   number scale = large + small * ratio;
   number first = steep.choose(a.y, a.x), second = steep.choose(a.x, a.y);
-  number cross = (second - first * ratio) / scale;
-  return {(first + second * ratio) / scale, steep.choose(-cross, cross)};
+  number part = first * ratio;
+  return {(first + second * ratio) / scale, steep.choose(part - second, second - part) / scale};
 }
 
 pair exponential(const pair &z) {

@@ -216,6 +216,10 @@ void flow::lift_marker(gcall *call, const loop_marker &marker) {
 
 void lift_assignment(lifter &l, gassign *assignment) {
   tree target = gimple_assign_lhs(assignment), source = gimple_assign_rhs1(assignment);
+  bool only_checked = TREE_CODE(target) == SSA_NAME && TREE_CODE(source) == ADDR_EXPR &&
+                      all_uses(target, is_sanitizer_check);
+  if (only_checked || lift_wide_move(l, assignment))
+    return;
   if (gimple_clobber_p(assignment))
     lift_clobber(l, target);
   else if (AGGREGATE_TYPE_P(TREE_TYPE(target)))
@@ -250,6 +254,8 @@ void flow::lift_statement(gimple *statement) {
   case GIMPLE_ASSIGN:
     return lift_assignment(l, as_a<gassign *>(statement));
   case GIMPLE_CALL:
+    if (is_sanitizer_check(statement))
+      return;
     if (read_loop_marker(statement, &marker))
       return lift_marker(as_a<gcall *>(statement), marker);
     return lift_call(l, as_a<gcall *>(statement));
@@ -343,8 +349,9 @@ void flow::lift() {
   if (l.refused())
     return;
   keep_unclobbered_locals();
+  size_t first_selector = l.b.function->vars.count;
   ir_structure(l.b.function, entry);
-  allocate_locals(l);
+  place_variables(l, first_selector);
 }
 
 } // namespace

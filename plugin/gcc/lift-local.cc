@@ -49,36 +49,57 @@ void note_mentions(std::vector<extent> &extents, ir_stmt *stmt, const ir_expr *e
     note_mentions(extents, stmt, expr->apply.args[i]);
 }
 
-/* The statement of the owner's own list that holds the first mention. */
-ir_stmt *allocation_point(extent seen) {
+/* The statement that holds the first mention, in the list of the innermost loop around all of
+   them.  The loops of SKIPPED do not count. */
+ir_stmt *start_of(extent seen, const std::set<const ir_stmt *> &skipped) {
   ir_stmt *owner = loop_around(seen.first), *point = seen.first;
-  while (owner && !ir_encloses(owner, seen.last))
+  while (owner && (!ir_encloses(owner, seen.last) || skipped.count(owner)))
     owner = loop_around(owner);
   while (point->parent != owner)
     point = point->parent;
   return point;
 }
 
-typedef std::multimap<const ir_stmt *, const local *> allocations;
+/* What is to go before each statement. */
+typedef std::map<const ir_stmt *, ir_list> insertions;
 
-void insert_allocations(lifter &l, ir_list *list, const allocations &wanted) {
+ir_builder before(lifter &l, insertions &wanted, const ir_stmt *point) {
+  ir_builder b = ir_inside(&l.b, &wanted[point]);
+  b.at = point->at;
+  return b;
+}
+
+void insert(ir_list *list, const insertions &wanted) {
   ir_list old = *list;
   *list = {};
   IR_EACH (stmt, old) {
-    ir_builder b = ir_inside(&l.b, list);
-    b.at = stmt->at;
-    auto here = wanted.equal_range(stmt);
-    for (auto i = here.first; i != here.second; ++i) {
-      ir_stmt *allocation = ir_emit(&b, IR_ALLOC);
-      tree decl = i->second->decl;
-      allocation->dest = i->second->address;
-      allocation->alloc.bytes = ir_int(IR_I64, MAX(tree_to_shwi(DECL_SIZE_UNIT(decl)), 1));
-      allocation->alloc.align = DECL_ALIGN_UNIT(decl);
-    }
+    auto found = wanted.find(stmt);
+    if (found != wanted.end())
+      IR_EACH (added, found->second)
+        IR_PUSH(*list, added);
     IR_PUSH(*list, stmt);
-    insert_allocations(l, &stmt->body, wanted);
-    insert_allocations(l, &stmt->orelse, wanted);
+    insert(&stmt->body, wanted);
+    insert(&stmt->orelse, wanted);
   }
+}
+
+void emit_allocation(ir_builder b, const local &variable) {
+  ir_stmt *allocation = ir_emit(&b, IR_ALLOC);
+  allocation->dest = variable.address;
+  allocation->alloc.bytes = ir_int(IR_I64, MAX(tree_to_shwi(DECL_SIZE_UNIT(variable.decl)), 1));
+  allocation->alloc.align = DECL_ALIGN_UNIT(variable.decl);
+}
+
+/* The loops that structuring made of cycles with several entries.  The user wrote no such scope. */
+std::set<const ir_stmt *> selecting_loops(ir_list all, size_t first_selector) {
+  std::set<const ir_stmt *> loops;
+  IR_EACH (stmt, all) {
+    const ir_expr *test = stmt->kind == IR_IF ? stmt->condition : nullptr;
+    const ir_expr *first = test && test->kind == IR_APPLY ? test->apply.args[0] : nullptr;
+    if (first && first->kind == IR_VAR && first->var->id >= first_selector)
+      loops.insert(loop_around(stmt));
+  }
+  return loops;
 }
 
 /* Memory of a run-time size is allocated where the user declares it, and dies with that iteration.
@@ -133,20 +154,32 @@ std::vector<ir_var *> locals_around(const lifter &l, basic_block header) {
   return addresses;
 }
 
-void allocate_locals(lifter &l) {
+void place_variables(lifter &l, size_t first_selector) {
   ir_function *function = l.b.function;
   ir_index(function);
   ir_list all = ir_flatten(function->body);
   std::vector<extent> extents(function->vars.count);
-  IR_EACH (stmt, all)
+  IR_EACH (stmt, all) {
     IR_EACH (slot, ir_operands(stmt))
       note_mentions(extents, stmt, *slot);
+    if (stmt->dest)
+      note_mentions(extents, stmt, ir_ref(stmt->dest));
+  }
   check_sized_allocations(l, all, extents);
-  allocations wanted;
+  std::set<const ir_stmt *> selecting = selecting_loops(all, first_selector);
+  insertions wanted;
   for (const local &variable : l.locals)
     if (extents[variable.address->id].first)
-      wanted.emplace(allocation_point(extents[variable.address->id]), &variable);
-  insert_allocations(l, &function->body, wanted);
+      emit_allocation(before(l, wanted, start_of(extents[variable.address->id], selecting)),
+                      variable);
+  /* A selector adds paths that are never taken, on which values would seem to be carried. */
+  if (!selecting.empty())
+    IR_EACH (var, ir_set_members(ir_live_before(function->body, {}), function))
+      if (var->assignments > 1 || var->definition) {
+        ir_builder b = before(l, wanted, start_of(extents[var->id], selecting));
+        ir_emit_assign(&b, var, ir_zero(var->type));
+      }
+  insert(&function->body, wanted);
 }
 
 } // namespace offramp

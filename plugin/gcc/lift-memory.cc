@@ -229,6 +229,18 @@ ir_expr *size_of(lifter &l, tree object) {
   return ir_zero(IR_I64);
 }
 
+bool is_whole_in_memory(tree object) {
+  return TREE_CODE(object) == MEM_REF && !TREE_THIS_VOLATILE(object);
+}
+
+bool is_plain_store(const gimple *statement) {
+  return gimple_assign_single_p(statement) && is_whole_in_memory(gimple_assign_lhs(statement));
+}
+
+ir_memory word_memory(lifter &l, tree object, int64_t number) {
+  return memory_at(object, place_of(l, object).byte(8 * number), 8);
+}
+
 } // namespace
 
 ir_expr *address_of_object(lifter &l, tree object) {
@@ -291,6 +303,27 @@ void lift_aggregate_assignment(lifter &l, tree target, tree source) {
   if (TREE_CODE(source) == STRING_CST && !ir_expr_equal(bytes, room))
     emit_fill(l, to, ir_zero(IR_U8), room);
   emit_copy(l, to, aggregate_memory(l, source), bytes);
+}
+
+/* Not every device has such integers, and the user wrote none. */
+bool lift_wide_move(lifter &l, gassign *assignment) {
+  tree target = gimple_assign_lhs(assignment), source = gimple_assign_rhs1(assignment);
+  int64_t count = int_size_in_bytes(TREE_TYPE(target)) / 8;
+  if (!gimple_assign_single_p(assignment) || !INTEGRAL_TYPE_P(TREE_TYPE(target)) || count < 2)
+    return false;
+  if (TREE_CODE(target) == SSA_NAME && is_whole_in_memory(source) &&
+      all_uses(target, is_plain_store)) {
+    for (int64_t i = 0; i < count; i++)
+      l.words[target].push_back(emit_load(l, IR_U64, word_memory(l, source, i)));
+    return true;
+  }
+  bool is_constant = TREE_CODE(source) == INTEGER_CST;
+  if (!is_plain_store(assignment) || !(is_constant || l.words.count(source)))
+    return false;
+  for (int64_t i = 0; i < count; i++)
+    emit_store(l, word_memory(l, target, i),
+               is_constant ? ir_int(IR_U64, wi::to_wide(source).elt(i)) : l.words[source][i]);
+  return true;
 }
 
 lifted load_from(lifter &l, ir_expr *address, tree type) {

@@ -332,6 +332,15 @@ void define(lifter &l, tree name, lifted value) {
     ir_emit_assign(&l.b, variables.imaginary->var, ir_convert(type, value.imaginary));
 }
 
+bool all_uses(tree name, bool (*test)(const gimple *)) {
+  imm_use_iterator i;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST (use, i, name)
+    if (!is_gimple_debug(USE_STMT(use)) && !test(USE_STMT(use)))
+      return false;
+  return true;
+}
+
 lifted value_of(lifter &l, tree operand) {
   tree type = TREE_TYPE(operand);
   ir_type held = type_of(l, type);

@@ -42,8 +42,9 @@ struct lifter {
   lift_refusal *refusal = nullptr;
   const compute_region *source = nullptr; /* these two are null for a routine */
   ir_region *region = nullptr;
-  ir_expr *result_address = nullptr; /* of a routine that returns through memory */
-  std::map<tree, lifted> names;      /* the variables of SSA names */
+  ir_expr *result_address = nullptr;            /* of a routine that returns through memory */
+  std::map<tree, lifted> names;                 /* the variables of SSA names */
+  std::map<tree, std::vector<ir_expr *>> words; /* of those that lift_wide_move splits */
   std::map<tree, ir_expr *> addresses;
   std::vector<local> locals;
   std::map<tree, size_t> local_numbers;
@@ -73,7 +74,9 @@ void lift_clobber(lifter &l, tree object);
 void mention(lifter &l, ir_var *address);
 /* The locals that GCC marked no end for, and that must outlive the loop of HEADER. */
 std::vector<ir_var *> locals_around(const lifter &l, basic_block header);
-void allocate_locals(lifter &l);
+/* Ends the lifting of a structured function, whose variables from FIRST_SELECTOR on are those that
+   structuring added. */
+void place_variables(lifter &l, size_t first_selector);
 
 /* lift-value.cc */
 bool is_complex(tree type);
@@ -84,6 +87,8 @@ ir_expr *fit_to(lifter &l, tree type, ir_expr *value);
 ir_expr *convert_to(lifter &l, tree type, ir_expr *value);
 lifted variables_of(lifter &l, tree name);
 void define(lifter &l, tree name, lifted value);
+/* Whether TEST holds for every statement that reads the SSA name NAME. */
+bool all_uses(tree name, bool (*test)(const gimple *));
 /* Of an SSA name, a constant, an address, or an expression of those. */
 lifted value_of(lifter &l, tree operand);
 ir_expr *scalar_of(lifter &l, tree operand);
@@ -102,6 +107,8 @@ lifted load_object(lifter &l, tree object);
 /* Sets TARGET, an SSA name or an object in memory. */
 void assign_to(lifter &l, tree target, lifted value);
 void lift_aggregate_assignment(lifter &l, tree target, tree source);
+/* Lifts ASSIGNMENT if it is half of a copy that GCC makes through an integer of over 64 bits. */
+bool lift_wide_move(lifter &l, gassign *assignment);
 lifted load_from(lifter &l, ir_expr *address, tree type);
 void store_to(lifter &l, ir_expr *address, lifted value);
 /* Puts OPERAND, an aggregate or a complex value, at ADDRESS. */
@@ -124,6 +131,8 @@ bool lift_builtin_call(lifter &l, gcall *call, const std::string &name); /* lift
 /* And these, if it is one of their internal functions. */
 bool lift_internal_call(lifter &l, gcall *call);
 void lift_internal_compare_exchange(lifter &l, gcall *call);
+/* Device code goes without the checks of -fsanitize. */
+bool is_sanitizer_check(const gimple *statement);
 
 } // namespace offramp
 #endif

@@ -1,6 +1,6 @@
 /* Bit-fields, unions, packed data, and aggregates that are copied and cleared. */
 /* { dg-oracle } */
-/* { dg-option-sets -O0 "-O2 -D_FORTIFY_SOURCE=2" "-O1 -fno-builtin -fstack-reuse=none" } */
+/* { dg-option-sets -O0 "-O2 -D_FORTIFY_SOURCE=2" "-O1 -fno-builtin -fstack-reuse=none" "-O1 -fsanitize=undefined" } */
 #include "check.h"
 #include <complex.h>
 #include <stdbool.h>
@@ -60,6 +60,7 @@ static void bit_fields(void) {
 }
 
 static void views(void) {
+  static char wide[N][17];
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) {
     union {
@@ -79,7 +80,9 @@ static void views(void) {
     int pattern;
     memcpy(&pattern, &single, sizeof pattern);
     out[i][4] = pattern;
+    memcpy(wide[i] + 1, out[i], 16);
   }
+  SHOW_ALL(char, wide);
   SHOW_ALL(long, out);
 }
 

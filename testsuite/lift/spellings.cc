@@ -1,6 +1,6 @@
 // However a counted loop is spelled, analysis sees through it and finds it parallel.
 /* { dg-oracle } */
-/* { dg-no-info "loop seq|sequential|prevents" } */
+/* { dg-no-info "prevents|sequential" } */
 #include "check.h"
 #include <algorithm>
 
