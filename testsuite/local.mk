@@ -13,7 +13,7 @@ check-local:
 	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/run-suite
 
 WORKLOADS = $(srcdir)/testsuite/bench/workloads.c $(srcdir)/testsuite/bench/harness.h
-BENCHMARKS = benchmarks/offramp benchmarks/serial benchmarks/openmp
+BENCHMARKS = benchmarks/offramp benchmarks/serial benchmarks/openmp benchmarks/present-table
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 
@@ -22,6 +22,9 @@ benchmarks:
 
 benchmarks/offramp: $(WORKLOADS) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
+
+benchmarks/present-table: testsuite/bench/present-table.c all | benchmarks
+	$(AM_V_CC)bin/offramp-gcc -O2 $< -o $@
 
 benchmarks/serial: $(WORKLOADS) | benchmarks
 	$(AM_V_CC)$(OFFRAMP_GCC) -O3 $< -lm -o $@

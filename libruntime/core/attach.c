@@ -109,15 +109,16 @@ static bool goes_its_own_way(struct ofr_plan *plan, void **location) {
   struct ofr_queue *queue = plan->mover.queue;
   void *value = NULL;
   ofr_follow_creator(queue, holder, plan->mover.site);
-  ofr_download(queue, (void *)&value, (char *)location + holder->shift, sizeof value, NULL,
-               plan->mover.site);
-  ofr_wait(queue, plan->mover.site);
+  ofr_fetch(queue, (void *)&value, (char *)location + holder->shift, sizeof value,
+            plan->mover.site);
   return ofr_is_device_address(queue->device, value);
 }
 
-void ofr_add_member(struct ofr_plan *plan, const char *name, void **location,
+bool ofr_add_member(struct ofr_plan *plan, const char *name, void **location,
                     struct ofr_range target, int64_t flags) {
-  if (*location && !goes_its_own_way(plan, location))
-    *OFR_APPEND(plan->pieces) = (struct ofr_piece){name, *location, target, location,
-                                                   .flags = flags | OFFRAMP_MAP_IMPLICIT};
+  if (!*location || goes_its_own_way(plan, location))
+    return false;
+  *OFR_APPEND(plan->pieces) =
+      (struct ofr_piece){name, *location, target, location, .flags = flags | OFFRAMP_MAP_IMPLICIT};
+  return true;
 }

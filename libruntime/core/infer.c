@@ -10,10 +10,14 @@
 struct ofr_inference {
   struct ofr_plan *plan;
   bool exact;
-  bool guessed;     /* a bound was taken from the host's copy */
-  bool needs_exact; /* some data is not simply present */
+  bool guessed;            /* a bound was taken from the host's copy */
+  bool needs_exact;        /* some data is not simply present */
+  struct ofr_tree members; /* their numbers in the plan, by where their pointers are kept */
+  struct ofr_arena records;
 };
 
+/* A variable up to this size moves whole, if narrowing it would mean waiting for the device. */
+enum { SMALL_BYTES = 4096 };
 enum { DIRECTIONS = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM };
 
 static bool lies_in_target(const struct ofr_plan *plan, const void *pointer,
@@ -22,19 +26,28 @@ static bool lies_in_target(const struct ofr_plan *plan, const void *pointer,
   return target && (ofr_bytes(range) == 0 || ofr_covers(target->host, range));
 }
 
+static bool is_small_variable(const struct ofr_piece *piece) {
+  return !(piece->flags & OFFRAMP_MAP_UNBOUNDED) && ofr_bytes(piece->host) <= SMALL_BYTES;
+}
+
+static bool can_narrow(const struct ofr_piece *piece) {
+  return (piece->flags & OFFRAMP_MAP_IMPLICIT) && !(piece->flags & OFFRAMP_MAP_CONSTANT) &&
+         piece->base;
+}
+
 int64_t offramp_wants_range(struct offramp_run *run, int64_t map) {
-  if (!run->inference)
-    return false;
-  const struct ofr_plan *plan = run->inference->plan;
-  const struct ofr_piece *piece = &plan->pieces.at[map];
-  if (!(piece->flags & OFFRAMP_MAP_IMPLICIT) || (piece->flags & OFFRAMP_MAP_CONSTANT) ||
-      !piece->base)
-    return false;
-  /* No range could leave a variable that is present as a whole. */
-  if (!(piece->flags & OFFRAMP_MAP_UNBOUNDED))
-    return !lies_in_target(plan, piece->host.start, piece->host);
-  run->inference->needs_exact |= !ofr_target_of(plan->table, piece->base);
-  return true;
+  struct ofr_inference *inference = run->inference;
+  const struct ofr_piece *piece = &inference->plan->pieces.at[map];
+  if (!can_narrow(piece))
+    return OFFRAMP_WANTS_NOTHING;
+  if (lies_in_target(inference->plan, piece->base, piece->host))
+    return OFFRAMP_WANTS_CHECK;
+  inference->exact |= !is_small_variable(piece) && !inference->guessed;
+  return OFFRAMP_WANTS_SEARCH;
+}
+
+static bool is_bounded(const void *start, int64_t bytes) {
+  return bytes >= 0 && bytes <= INTPTR_MAX - (intptr_t)start;
 }
 
 static void narrow(struct ofr_piece *piece, struct ofr_range range) {
@@ -47,52 +60,107 @@ static void narrow(struct ofr_piece *piece, struct ofr_range range) {
 
 void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int64_t bytes,
                          int64_t flags) {
-  if (!offramp_wants_range(run, map))
-    return;
   struct ofr_inference *inference = run->inference;
   struct ofr_piece *piece = &inference->plan->pieces.at[map];
+  if (!can_narrow(piece))
+    return;
   piece->flags &= ~(int64_t)DIRECTIONS;
   piece->flags |= flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED);
-  if (bytes >= 0 && bytes <= INTPTR_MAX - (intptr_t)start && !(flags & OFFRAMP_MAP_UNUSED))
+  if (flags & OFFRAMP_MAP_UNUSED)
+    return;
+  if (inference->guessed && is_small_variable(piece)) {
+    piece->flags |= OFFRAMP_MAP_TO;
+    return;
+  }
+  if (is_bounded(start, bytes))
     narrow(piece, ofr_range_of(start, (size_t)bytes));
-  if (!(flags & OFFRAMP_MAP_UNUSED))
-    inference->needs_exact |= !lies_in_target(inference->plan, piece->base, piece->host);
+  inference->needs_exact |= !lies_in_target(inference->plan, piece->base, piece->host);
+}
+
+/* ---- Pointers that the region loads.  A loop may report the same one many times. ---- */
+
+struct member {
+  void **location;
+  size_t piece;
+};
+
+static struct ofr_piece *known_member(const struct ofr_inference *inference, void **location) {
+  const struct member *member = ofr_tree_above(&inference->members, (void *)location);
+  return member && member->location == location ? &inference->plan->pieces.at[member->piece] : NULL;
+}
+
+static void remember_last_piece(struct ofr_inference *inference) {
+  size_t last = inference->plan->pieces.count - 1;
+  struct member *member = ofr_arena_take(&inference->records, sizeof *member);
+  *member = (struct member){inference->plan->pieces.at[last].pointer, last};
+  ofr_tree_put(&inference->members, (void *)(member->location + 1), member);
+}
+
+static void widen(struct ofr_piece *piece, struct ofr_range range, int64_t flags) {
+  bool unused = piece->flags & flags & OFFRAMP_MAP_UNUSED;
+  piece->flags |= flags;
+  if (!unused)
+    piece->flags &= ~(int64_t)OFFRAMP_MAP_UNUSED;
+  if (piece->flags & OFFRAMP_MAP_UNBOUNDED) {
+    piece->host = ofr_range_of(piece->base, 0);
+  } else if (ofr_bytes(piece->host) == 0) {
+    piece->host = range;
+  } else if (ofr_bytes(range) > 0) {
+    /* Nothing writes a gap between the two, so it must come from the host. */
+    if (range.start > piece->host.end || range.end < piece->host.start)
+      piece->flags |= OFFRAMP_MAP_TO;
+    piece->host = ofr_hull(piece->host, range);
+  }
+}
+
+/* Whether LOCATION is certainly host memory, even if its address came from a guess. */
+static bool is_in_known_data(const struct offramp_run *run, void **location) {
+  const struct ofr_plan *plan = run->inference->plan;
+  for (size_t i = 0; i < run->map_count; i++)
+    if (ofr_holds(plan->pieces.at[i].host, (void *)location))
+      return true;
+  return ofr_mapping_at(plan->table, (void *)location) != NULL;
 }
 
 void offramp_infer_member(struct offramp_run *run, const char *name, void **pointer, void *start,
                           int64_t bytes, int64_t flags) {
   struct ofr_inference *inference = run->inference;
-  if (!inference)
-    return;
   struct ofr_plan *plan = inference->plan;
-  if (!ofr_mapping_at(plan->table, (void *)pointer)) {
+  if (!is_in_known_data(run, pointer)) {
     inference->needs_exact = true;
     if (inference->guessed || !pointer ||
         ofr_is_device_address(run->queue->device, (void *)pointer))
       return;
   }
-  bool bounded = bytes >= 0 && bytes <= INTPTR_MAX - (intptr_t)start;
+  bool bounded = is_bounded(start, bytes);
   struct ofr_range target =
       bounded && bytes > 0 ? ofr_range_of(start, (size_t)bytes) : ofr_range_of(*pointer, 0);
   inference->needs_exact |= *pointer && !lies_in_target(plan, *pointer, target);
-  if (!(inference->guessed && inference->needs_exact))
-    ofr_add_member(plan, name, pointer, target,
-                   (flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED)) |
-                       (bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED));
+  if (inference->guessed && inference->needs_exact)
+    return;
+
+  flags &= DIRECTIONS | OFFRAMP_MAP_UNUSED;
+  flags |= bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED;
+  struct ofr_piece *known = known_member(inference, pointer);
+  if (known)
+    widen(known, target, flags);
+  else if (ofr_add_member(plan, name, pointer, target, flags))
+    remember_last_piece(inference);
 }
 
 void offramp_infer_limit(struct offramp_run *run, void **pointer, void **limit) {
-  struct ofr_plan *plan = run->inference ? run->inference->plan : NULL;
-  for (size_t i = plan ? plan->pieces.count : 0; i-- > run->map_count;) {
-    struct ofr_piece piece = plan->pieces.at[i];
-    if (piece.pointer != pointer)
-      continue;
-    piece.pointer = limit;
-    piece.past_base = (char *)*limit - piece.base;
-    *OFR_APPEND(plan->pieces) = piece;
+  struct ofr_inference *inference = run->inference;
+  const struct ofr_piece *first = known_member(inference, pointer);
+  if (!first || known_member(inference, limit))
     return;
-  }
+  struct ofr_piece piece = *first;
+  piece.pointer = limit;
+  piece.past_base = (char *)*limit - piece.base;
+  *OFR_APPEND(inference->plan->pieces) = piece;
+  remember_last_piece(inference);
 }
+
+/* ---- Bounds ---- */
 
 /* An attached pointer reads as the host's, since all addresses in `infer` are. */
 static void read_present(struct ofr_inference *inference, const struct ofr_mapping *mapping,
@@ -152,19 +220,23 @@ static void add_targets_of_global_pointers(const struct offramp_run *run, struct
   }
 }
 
+/* Returns whether the result stands. */
+static bool infer(struct offramp_run *run, struct ofr_plan *plan, const void *record, bool exact) {
+  struct ofr_inference inference = {plan, .exact = exact};
+  run->inference = &inference;
+  run->region->infer(run, record);
+  run->inference = NULL;
+  ofr_tree_clear(&inference.members);
+  ofr_arena_clear(&inference.records);
+  return !(inference.guessed && inference.needs_exact);
+}
+
 void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,
                      const struct offramp_directive *directive, const void *record) {
   add_all_maps(run, plan, directive);
-  if (run->region->infer) {
-    struct ofr_inference inference = {.plan = plan};
-    run->inference = &inference;
-    run->region->infer(run, record);
-    if (inference.guessed && inference.needs_exact) {
-      inference = (struct ofr_inference){plan, .exact = true};
-      add_all_maps(run, plan, directive);
-      run->region->infer(run, record);
-    }
-    run->inference = NULL;
+  if (run->region->infer && !infer(run, plan, record, false)) {
+    add_all_maps(run, plan, directive);
+    infer(run, plan, record, true);
   }
   add_targets_of_global_pointers(run, plan, (size_t)directive->map_count);
 }

@@ -110,8 +110,8 @@ void ofr_update(struct ofr_plan *plan);
 void ofr_attach_pieces(struct ofr_plan *plan);
 void ofr_detach_pieces(struct ofr_plan *plan);
 /* Adds a piece for the target of the pointer at LOCATION, which may have no extent, unless the
-   device's copy of that pointer is in use already. */
-void ofr_add_member(struct ofr_plan *plan, const char *name, void **location,
+   device's copy of that pointer is in use already.  Returns whether it did. */
+bool ofr_add_member(struct ofr_plan *plan, const char *name, void **location,
                     struct ofr_range target, int64_t flags);
 
 /* ---- overlay.c ---- */

@@ -111,8 +111,8 @@ static void include_overlay(struct stage *stage, const struct ofr_overlay *overl
   for (size_t i = 0; overlay->is_private && i < plan->pieces.count; i++) {
     const struct ofr_piece *piece = &plan->pieces.at[i];
     if ((piece->flags & OFR_FOUND) && ofr_holds(overlay->host, (void *)piece->pointer))
-      add_patch(stage, (char *)piece->pointer + overlay->shift, piece->base + piece->shift,
-                piece->extent.start + piece->shift);
+      add_patch(stage, (char *)piece->pointer + overlay->shift,
+                piece->base + piece->past_base + piece->shift, piece->extent.start + piece->shift);
   }
 }
 

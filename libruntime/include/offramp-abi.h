@@ -252,7 +252,12 @@ void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, in
 
 /* ---- For `infer`: all addresses are the host's ---- */
 
-/* Whether narrowing implicit map MAP could change anything: not on shared memory, for one. */
+/* How much work the range of implicit map MAP is worth. */
+enum offramp_want {
+  OFFRAMP_WANTS_NOTHING,
+  OFFRAMP_WANTS_CHECK,  /* it is present, so only if no loop has to run to find the range */
+  OFFRAMP_WANTS_SEARCH,
+};
 int64_t offramp_wants_range(struct offramp_run *run, int64_t map);
 /* The region touches at most [start, start + bytes) through MAP, and FLAGS has TO, FROM or both.
    A negative BYTES gives the direction alone, and OFFRAMP_MAP_UNUSED says that there is none.

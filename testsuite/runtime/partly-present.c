@@ -82,7 +82,38 @@ static void bound_on_device(void) {
   CHECK_EACH(i, N, a, i < 60);
 }
 
+/* The struct was entered with no thought for its pointer. */
+static void unattached_member(void) {
+  static struct {
+    int count, *values;
+  } s = {N, a};
+  FILL(i, N, a, i);
+#pragma acc enter data copyin(a)
+#pragma acc enter data copyin(s)
+#pragma acc parallel loop
+  for (int i = 0; i < s.count; i++)
+    s.values[i] += 5;
+  CHECK_EACH(i, N, a, i);
+#pragma acc exit data copyout(a, s)
+  CHECK(s.values == a);
+  CHECK_EACH(i, N, a, i + 5);
+}
+
+/* Each row is reported once for each of its elements. */
+static void rows_by_column(void) {
+  int *rows[10], **table = rows;
+  FILL(i, 10, rows, a + 10 * i);
+  FILL(i, N, a, -1);
+#pragma acc parallel loop
+  for (int j = 0; j < 10; j += 3)
+    for (int i = 0; i < 10; i++)
+      table[i][j] = i;
+  CHECK_EACH(i, N, a, i % 10 % 3 ? -1 : i / 10);
+}
+
 int main(void) {
+  unattached_member();
+  rows_by_column();
   sticking_out();
   found_by_base();
   sections_apart();

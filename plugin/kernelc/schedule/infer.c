@@ -25,6 +25,7 @@ struct inspector {
   struct ir_set unknown;
   range_list ranges;
   twin_list *twins;
+  struct ir_stmt *least_want; /* assigns the enum offramp_want that makes a range worth the work */
 };
 
 static void start_range(struct ir_builder *b, struct range *range) {
@@ -123,8 +124,12 @@ static void inspect_list(struct ir_builder b, const struct inspector *in, ir_lis
 static struct ir_expr *wanted_within(const struct inspector *in, struct ir_stmt *loop,
                                      access_list pending) {
   struct ir_set assigned = ir_assigned(ir_list_of(loop));
-  if (ir_set_meets(assigned, ir_live_after(in->entry.region->function, loop)) ||
-      ir_jumps_out(ir_list_of(loop)))
+  struct ir_function *function = in->entry.region->function;
+  ir_vars live = ir_set_members(ir_live_after(function, loop), function);
+  IR_EACH (var, live)
+    if (ir_set_has(assigned, var) && !ir_set_has(in->unknown, var))
+      return ir_int(IR_BOOL, 1);
+  if (ir_jumps_out(ir_list_of(loop)))
     return ir_int(IR_BOOL, 1);
   struct ir_expr *wanted = ir_int(IR_BOOL, 0);
   IR_EACH (range, in->ranges) {
@@ -171,7 +176,10 @@ static void inspect_loop(struct ir_builder b, const struct inspector *in, struct
     inspect_list(ir_inside(&b, &emit_twin(&b, in, loop, IR_BLOCK)->body), in, loop->body, pending);
     return;
   }
-  b = ir_inside(&b, &ir_emit_if(&b, wanted_within(in, loop, pending))->body);
+  struct ir_expr *wanted = wanted_within(in, loop, pending);
+  if (wanted->kind != IR_INT || wanted->integer)
+    in->least_want->value = number(OFFRAMP_WANTS_SEARCH);
+  b = ir_inside(&b, &ir_emit_if(&b, wanted)->body);
   struct ir_stmt *copy = emit_twin(&b, in, loop, loop->kind);
   copy->dest = loop->dest;
   copy->loop = loop->loop;
@@ -289,7 +297,7 @@ static struct ir_expr *ask_runtime(struct ir_builder *b, const struct inspector 
     }
     struct ir_expr *answer = ir_emit_library_call(b, IR_I64, "offramp_wants_range", in->entry.run,
                                                   number(range->argument->map), NULL);
-    range->wanted = ir_let(b, "wanted", ir_binary_int(IR_NE, answer, 0));
+    range->wanted = ir_let(b, "wanted", ir_binary(IR_LE, ir_ref(in->least_want->dest), answer));
     any = ir_let(b, NULL, ir_binary(IR_OR, any, range->wanted));
   }
   return any;
@@ -312,6 +320,8 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
 
   ir_list body = {0};
   struct ir_builder b = {unit, function, &body, function->at};
+  in.least_want =
+      ir_emit_assign(&b, ir_new_var(function, IR_I64, NULL), number(OFFRAMP_WANTS_CHECK));
   b = ir_inside(&b, &ir_emit_if(&b, ask_runtime(&b, &in))->body);
   IR_EACH (range, in.ranges)
     start_range(&b, range);
