@@ -15,7 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OUT_OF_MEMORY = 2, INVALID_CONTEXT = 201, NOT_READY = 600, ILLEGAL_ADDRESS = 700 };
+enum { OUT_OF_MEMORY = 2, INVALID_DEVICE = 101, INVALID_CONTEXT = 201 };
+enum { NOT_READY = 600, ILLEGAL_ADDRESS = 700 };
 enum { MOST_DEVICES = 8, MOST_PINNED = 256 };
 
 static long setting(const char *name, long otherwise) {
@@ -360,7 +361,7 @@ int cuDeviceGetCount(int *count) {
 
 int cuDeviceGet(int *device, int number) {
   *device = number;
-  return 0;
+  return number < setting("GPU_COUNT", 1) ? 0 : INVALID_DEVICE;
 }
 
 int cuDeviceGetName(char *name, int bytes, int device) {
