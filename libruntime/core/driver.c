@@ -222,6 +222,19 @@ void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, in
             "out of memory for a private array of %lld bytes", (long long)bytes);
 }
 
+void offramp_prepare_team(struct offramp_team *team, void (*body)(void *), void *data,
+                          int64_t has_reductions) {
+  *team = (struct offramp_team){has_reductions ? *(void **)data : NULL, body, data, ofr_self.run};
+}
+
+void offramp_join_team(void *team) {
+  const struct offramp_team *joined = team;
+  struct offramp_run *outer = ofr_self.run;
+  ofr_self.run = joined->run;
+  joined->body(joined->data);
+  ofr_self.run = outer;
+}
+
 /* Globals come last, so the search runs backwards. */
 void *offramp_isolated_address(void *host) {
   const struct offramp_run *run = ofr_self.run;

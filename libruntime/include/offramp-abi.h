@@ -246,6 +246,19 @@ void offramp_compute(const struct offramp_region *region, void *record,
 
 /* Where the variable at HOST lives for the region that this thread is running. */
 void *offramp_isolated_address(void *host);
+
+/* Isolated code starts an OpenMP team with offramp_join_team and one of these, in place of BODY and
+   DATA, so that each thread of the team is running the region too. */
+struct offramp_team {
+  void *reductions; /* where libgomp looks for them: the first word of DATA, if it has any */
+  void (*body)(void *data);
+  void *data;
+  struct offramp_run *run;
+};
+void offramp_prepare_team(struct offramp_team *team, void (*body)(void *), void *data,
+                          int64_t has_reductions);
+void offramp_join_team(void *team);
+
 /* A private array for host code, to be released with free.  Stops the program if memory is short.
  */
 void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, int64_t align);

@@ -171,13 +171,45 @@ tree isolator::visit(tree *operand, int *walk_subtrees, void *data) {
   return NULL_TREE;
 }
 
+/* Code that has no copy, such as qsort or libgomp, is given isolated functions to call. */
+void isolate_callbacks(gcall *call) {
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    tree argument = gimple_call_arg(call, i);
+    if (TREE_CODE(argument) != ADDR_EXPR || TREE_CODE(TREE_OPERAND(argument, 0)) != FUNCTION_DECL)
+      continue;
+    if (tree copy = device_copy_of(TREE_OPERAND(argument, 0)))
+      gimple_call_set_arg(call, i, address_of(isolated_copy(copy)));
+  }
+}
+
+/* CALL is one of the GOMP_parallel family, whose first arguments are a function and its data. */
+void isolate_team(gimple_stmt_iterator *at, gcall *call, bool has_reductions) {
+  tree type = build_array_type_nelts(ptr_type_node, sizeof(offramp_team) / sizeof(int64_t));
+  tree team = create_tmp_var(type, "team");
+  tree prepare = runtime_function("offramp_prepare_team", void_type_node,
+                                  {ptr_type_node, ptr_type_node, ptr_type_node, word_type()});
+  gsi_insert_before(at,
+                    gimple_build_call(prepare, 4, address_of(team), gimple_call_arg(call, 0),
+                                      gimple_call_arg(call, 1), word(has_reductions)),
+                    GSI_SAME_STMT);
+  tree join = runtime_function("offramp_join_team", void_type_node, {ptr_type_node});
+  gimple_call_set_arg(call, 0, address_of(join));
+  gimple_call_set_arg(call, 1, address_of(team));
+  mark_virtual_operands_for_renaming(cfun);
+}
+
 void isolator::rewrite_call(gimple_stmt_iterator *at, gcall *call) {
   tree callee = gimple_call_fndecl(call), pointer = gimple_call_fn(call);
   if (tree copy = callee ? device_copy_of(callee) : NULL_TREE) {
     gimple_call_set_fndecl(call, isolated_copy(copy));
   } else if (callee && is_imported_routine(callee)) {
     gimple_call_set_fn(call, computed(imported_routine(callee), &prologue));
-  } else if (!callee && pointer) {
+  } else if (callee) {
+    isolate_callbacks(call);
+    const std::string name = routine_name(callee);
+    if (name.rfind("GOMP_parallel", 0) == 0 && gimple_call_num_args(call) > 2)
+      isolate_team(at, call, name == "GOMP_parallel_reductions");
+  } else if (pointer) {
     gimple_seq steps = nullptr;
     if (TREE_CODE(pointer) == OBJ_TYPE_REF)
       pointer = OBJ_TYPE_REF_EXPR(pointer);

@@ -27,7 +27,7 @@ static int counted(int x) {
 }
 
 static int compare(const void *a, const void *b) {
-  return *(const int *)b - *(const int *)a;
+  return -settings.scale * (*(const int *)a - *(const int *)b);
 }
 
 static int (*const table[])(int) = {scaled, counted, abs};
