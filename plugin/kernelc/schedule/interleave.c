@@ -73,7 +73,8 @@ static bool rows_share_loads(const struct band *band, ir_list loads) {
   access_list comparable = comparable_loads(band, loads);
   IR_EACH (earlier, comparable)
     IR_EACH (later, comparable)
-      if (earlier != later && is_neighbour(band, earlier, later, 1))
+      if (earlier != later &&
+          (is_neighbour(band, earlier, later, 1) || is_neighbour(band, earlier, later, 2)))
         return true;
   return false;
 }

@@ -300,11 +300,19 @@ static void launch_whole(struct sequence *s, ir_list body) {
   launch_serial(&launch, body);
 }
 
+/* Only the driver can make room for an array whose size the region works out. */
+static bool needs_a_driver(ir_list body) {
+  IR_EACH (stmt, ir_flatten(body))
+    if (is_parallel(stmt) || (stmt->kind == IR_ALLOC && stmt->alloc.bytes->kind != IR_INT))
+      return true;
+  return false;
+}
+
 ir_list drive_device(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
   ir_list code = {0};
   struct sequence s = {driver, {driver->entry.unit, function, &code, function->at}, {0}};
-  if (driver->target->id == OFFRAMP_TARGET_PIPELINE || !holds_parallel_loop(function->body)) {
+  if (driver->target->id == OFFRAMP_TARGET_PIPELINE || !needs_a_driver(function->body)) {
     launch_whole(&s, function->body);
     return code;
   }

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Each rewrite can be switched off alone: the code changes, and the results do not.
+# shellcheck source=testsuite/lib/scenario.sh
+. "$testsuite/lib/scenario.sh"
+
+build() {
+  offramp-gcc -O1 -I"$testsuite/include" -fplugin-arg-offramp-gpu=none -fplugin-arg-offramp-keep \
+    "$@" -o program -lm
+  cat ./*.offramp.cl ./*.offramp.answer.ir | cksum
+  rm ./*.offramp.*
+}
+
+check() {
+  local source=$1 rewrite usual
+  shift
+  usual=$(build "$source")
+  for rewrite; do
+    [ "$(build "$source" -fplugin-arg-offramp-disable="$rewrite")" != "$usual" ]
+    for device in multicore opencl; do
+      ACC_DEVICE_TYPE=$device OFFRAMP_NOTIFY=1 ./program 2>launches
+      grep -qi "^launch $device kernel" launches
+    done
+  done
+}
+
+check "$here/layouts.c" collapse interchange interleave neighbours stage strips simd
+check "$here/rows.c" inner-lanes teams split
+check "$here/tiles.c" tile
+check "$here/bins.c" privatise
+
+if build "$here/bins.c" -fplugin-arg-offramp-disable=tiles 2>errors; then
+  exit 1
+fi
+grep -q "there is no rewrite called 'tiles'" errors

@@ -1,0 +1,72 @@
+/* What analysis decides, and that the answer is the serial one either way. */
+/* { dg-oracle } */
+/* { dg-option-sets -O0 } */
+#include "check.h"
+
+enum { N = 37 };
+static int a[N * N], b[N * N];
+
+static void rows_of_any_length(int *p, int m, int n, int stride) {
+#pragma acc kernels copy(p[0:N * N])
+  for (int i = 0; i < m; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+    for (int j = 0; j < n; j++)
+      p[i * stride + j] = p[i * stride + j] * 3 % 101 + i;
+}
+
+static void windows(int *p, int to, int from, int n) {
+#pragma acc kernels copy(p[0:N * N])
+  for (int i = 0; i < n; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+    p[to + i] = p[from + i] + 1;
+}
+
+static void wrapping(int *p, unsigned start, unsigned n) {
+#pragma acc kernels copy(p[0:N * N])
+  for (unsigned i = 0; i < n; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+    p[start + i] += i;
+}
+
+static void elimination(int *p, int n) {
+#pragma acc kernels copy(p[0:n * n])
+  for (int k = 0; k < n; k++)     /* { dg-info "^ *@LINE@, Loop carried dependence of p" } */
+    for (int i = k + 1; i < n; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+      for (int j = k + 1; j < n; j++)
+        p[i * n + j] = (p[i * n + j] + p[i * n + k] * p[k * n + j]) % 101;
+}
+
+static void scalars(void) {
+  int last = -1, place = -1, top = -1, running = 0;
+#pragma acc kernels
+  {
+    for (int i = 0; i < N * N; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+      if (a[i] % 5 == 0)
+        last = i;
+    for (int i = 0; i < N * N; i++) /* { dg-info "^ *@LINE@, Loop carried scalar dependence" } */
+      if (a[i] > top)
+        top = a[i], place = i;
+    for (int i = 0; i < N * N; i++) /* { dg-info "^ *@LINE@, Loop carried scalar dependence for running" } */
+      b[i] = running += a[i];
+  }
+  SHOW(last), SHOW(place), SHOW(top), SHOW(running);
+  SHOW_ALL(int, b);
+}
+
+static void broken_promise(void) {
+#pragma acc parallel loop
+  for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
+    b[i] = (b[i - 1] + a[i]) % 1000;
+  SHOW_ALL(int, b);
+}
+
+int main(void) {
+  FILL_ALL(int, a, random_below(100));
+  static const int strides[] = {N, 20, 19, 1, 0};
+  for (size_t s = 0; s < COUNT(strides); s++)
+    rows_of_any_length(a, N, 20, strides[s]);
+  rows_of_any_length(a + 0, 0, 20, N);
+  windows(a, 500, 0, 500), windows(a, 499, 0, 500), windows(a, 0, 1, 900), windows(a, 3, 3, 900);
+  wrapping(a, 5, 1000);
+  elimination(a, N);
+  SHOW_ALL(int, a);
+  scalars();
+  broken_promise();
+}
