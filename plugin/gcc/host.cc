@@ -41,11 +41,13 @@ const char *instructions_for(offramp_simd simd ATTRIBUTE_UNUSED) {
 tree attributes_for(offramp_simd simd, bool contract) {
   const char *optimisation =
       ir_format("O3,fp-contract=%s,no-math-errno,no-trapping-math,simd-cost-model=dynamic,"
-                "no-aggressive-loop-optimizations,no-delete-null-pointer-checks",
+                "no-aggressive-loop-optimizations,no-delete-null-pointer-checks,no-trapv",
                 contract ? "fast" : "off");
   /* Inlining or cloning needs early debug information, and it is too late to make that. */
   tree attributes = tree_cons(get_identifier("noclone"), NULL_TREE, NULL_TREE);
   attributes = attribute("optimize", optimisation, attributes);
+  attributes =
+      attribute("no_sanitize", "signed-integer-overflow,pointer-overflow,shift", attributes);
   const char *instructions = instructions_for(simd);
   return instructions ? attribute("target", instructions, attributes) : attributes;
 }
