@@ -237,6 +237,23 @@ bool is_plain_store(const gimple *statement) {
   return gimple_assign_single_p(statement) && is_whole_in_memory(gimple_assign_lhs(statement));
 }
 
+/* Where the bits start that STATEMENT takes from a wide integer, if one word has them; else -1. */
+int64_t first_bit_taken(const gimple *statement) {
+  if (!is_gimple_assign(statement))
+    return -1;
+  tree type = TREE_TYPE(gimple_assign_lhs(statement)), source = gimple_assign_rhs1(statement);
+  if (!INTEGRAL_TYPE_P(type) && !POINTER_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type))
+    return -1;
+  int64_t first = gimple_assign_cast_p(statement) && INTEGRAL_TYPE_P(type) ? 0 : -1;
+  if (TREE_CODE(source) == BIT_FIELD_REF)
+    first = tree_to_shwi(TREE_OPERAND(source, 2));
+  return first >= 0 && first % 64 + TYPE_PRECISION(type) <= 64 ? first : -1;
+}
+
+bool needs_only_words(const gimple *statement) {
+  return is_plain_store(statement) || first_bit_taken(statement) >= 0;
+}
+
 ir_memory word_memory(lifter &l, tree object, int64_t number) {
   return memory_at(object, place_of(l, object).byte(8 * number), 8);
 }
@@ -308,21 +325,27 @@ void lift_aggregate_assignment(lifter &l, tree target, tree source) {
 /* Not every device has such integers, and the user wrote none. */
 bool lift_wide_move(lifter &l, gassign *assignment) {
   tree target = gimple_assign_lhs(assignment), source = gimple_assign_rhs1(assignment);
+  auto split = l.words.find(handled_component_p(source) ? TREE_OPERAND(source, 0) : source);
+  if (split != l.words.end() && !is_plain_store(assignment)) {
+    int64_t first = first_bit_taken(assignment);
+    assign_to(l, target, bits_as(l, TREE_TYPE(target), split->second[first / 64], first % 64));
+    return true;
+  }
   int64_t count = int_size_in_bytes(TREE_TYPE(target)) / 8;
   if (!gimple_assign_single_p(assignment) || !INTEGRAL_TYPE_P(TREE_TYPE(target)) || count < 2)
     return false;
   if (TREE_CODE(target) == SSA_NAME && is_whole_in_memory(source) &&
-      all_uses(target, is_plain_store)) {
+      all_uses(target, needs_only_words)) {
     for (int64_t i = 0; i < count; i++)
       l.words[target].push_back(emit_load(l, IR_U64, word_memory(l, source, i)));
     return true;
   }
   bool is_constant = TREE_CODE(source) == INTEGER_CST;
-  if (!is_plain_store(assignment) || !(is_constant || l.words.count(source)))
+  if (!is_plain_store(assignment) || !(is_constant || split != l.words.end()))
     return false;
   for (int64_t i = 0; i < count; i++)
     emit_store(l, word_memory(l, target, i),
-               is_constant ? ir_int(IR_U64, wi::to_wide(source).elt(i)) : l.words[source][i]);
+               is_constant ? ir_int(IR_U64, wi::to_wide(source).elt(i)) : split->second[i]);
   return true;
 }
 

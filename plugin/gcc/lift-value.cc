@@ -165,26 +165,12 @@ ir_expr *plain_arithmetic(lifter &l, ir_op op, tree type, ir_expr *a, ir_expr *b
   return convert_to(l, type, ir_apply(op, working, ir_convert(working, a), b, nullptr));
 }
 
-ir_expr *reinterpret(lifter &l, tree type, ir_expr *value) {
-  ir_type to = type_of(l, type);
-  if (!ir_is_float(to) && !ir_is_float(value->type))
-    return convert_to(l, type, value);
-  if (to == IR_F80 || value->type == IR_F80 || ir_type_bytes(to) != ir_type_bytes(value->type))
-    return nullptr;
-  ir_expr *bits = ir_apply(IR_BITCAST, unsigned_of(to), as_number(value), nullptr, nullptr);
-  return ir_is_float(to) ? ir_apply(IR_BITCAST, to, bits, nullptr, nullptr)
-                         : convert_to(l, type, bits);
-}
-
 /* A view of a register as another type.  What no operator can do goes through memory. */
 lifted view_of(lifter &l, tree type, tree operand, int64_t first_bit) {
   lifted value = value_of(l, operand);
-  if (!value.imaginary && !is_complex(type)) {
-    if (INTEGRAL_TYPE_P(type) && ir_is_integer(value.real->type))
-      return fit_to(l, type, shift(IR_SHR, value.real, first_bit));
-    if (ir_expr *same = first_bit ? nullptr : reinterpret(l, type, value.real))
-      return same;
-  }
+  if (!value.imaginary && !is_complex(type) && value.real->type != IR_F80 &&
+      type_of(l, type) != IR_F80)
+    return bits_as(l, type, value.real, first_bit);
   if (first_bit % 8)
     refuse(l, "it takes bits from the middle of a floating value");
   ir_expr *address = allocate_for(l, TREE_TYPE(operand), nullptr);
@@ -309,6 +295,16 @@ ir_expr *convert_to(lifter &l, tree type, ir_expr *value) {
   if (ir_is_float(value->type))
     return ir_convert(to, value);
   return fit_to(l, type, as_number(value));
+}
+
+ir_expr *bits_as(lifter &l, tree type, ir_expr *value, int64_t first_bit) {
+  if (ir_is_float(value->type))
+    value = ir_apply(IR_BITCAST, unsigned_of(value->type), value, nullptr, nullptr);
+  value = shift(IR_SHR, as_number(value), first_bit);
+  ir_type to = type_of(l, type);
+  if (!ir_is_float(to))
+    return convert_to(l, type, value);
+  return ir_apply(IR_BITCAST, to, ir_convert(unsigned_of(to), value), nullptr, nullptr);
 }
 
 lifted variables_of(lifter &l, tree name) {

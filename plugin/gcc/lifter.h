@@ -85,6 +85,8 @@ ir_type type_of(lifter &l, tree type); /* of the parts, if it is complex */
 /* VALUE, an integer of any type, cut down to the precision of TYPE. */
 ir_expr *fit_to(lifter &l, tree type, ir_expr *value);
 ir_expr *convert_to(lifter &l, tree type, ir_expr *value);
+/* The bits of VALUE from FIRST_BIT on, seen as TYPE.  Neither is a long double. */
+ir_expr *bits_as(lifter &l, tree type, ir_expr *value, int64_t first_bit);
 lifted variables_of(lifter &l, tree name);
 void define(lifter &l, tree name, lifted value);
 /* Whether TEST holds for every statement that reads the SSA name NAME. */

@@ -1,6 +1,6 @@
 /* Bit-fields, unions, packed data, and aggregates that are copied and cleared. */
 /* { dg-oracle } */
-/* { dg-option-sets -O0 "-O2 -D_FORTIFY_SOURCE=2" "-O1 -fno-builtin -fstack-reuse=none" "-O1 -fsanitize=undefined" } */
+/* { dg-option-sets "-O0 -fno-builtin -fstack-reuse=none" "-O2 -D_FORTIFY_SOURCE=2" "-O1 -fsanitize=undefined" } */
 #include "check.h"
 #include <complex.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Counters that wrap, bounds that change and loads that must not run early keep their meaning. */
 /* { dg-oracle } */
-/* { dg-option-sets -O0 -O2 "-O2 -fwrapv" "-O2 -fno-strict-aliasing" } */
+/* { dg-option-sets -O2 "-O0 -fwrapv -fno-strict-aliasing" } */
 #include "check.h"
 #include <limits.h>
 

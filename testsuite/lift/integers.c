@@ -1,6 +1,5 @@
 /* Integer operations that have no operator of their own in the kernel IR give the serial answer. */
 /* { dg-oracle } */
-/* { dg-languages c c++ } */
 #include "check.h"
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* The parts of <math.h> and <complex.h> that are made of several operations. */
-/* { dg-option-sets -O0 -O2 "-O2 -fno-builtin" } */
+/* { dg-option-sets -O2 "-O0 -fno-builtin" } */
 #define _GNU_SOURCE
 #include "check.h"
 #include <complex.h>

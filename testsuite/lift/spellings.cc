@@ -1,6 +1,6 @@
 // However a counted loop is spelled, analysis sees through it and finds it parallel.
 /* { dg-oracle } */
-/* { dg-no-info "prevents|sequential" } */
+/* { dg-no-info "prevents|dependence|sequential" } */
 #include "check.h"
 #include <algorithm>
 
