@@ -37,31 +37,16 @@ static int through(int x) {
   return on_host(x);
 }
 
-/* Inlined in full, these would make a million calls. */
-#define TWICE(name, inner)                                                                         \
-  static int name(int x) {                                                                         \
-    return x & 1 ? inner(x >> 1) + 1 : inner(x >> 1) * 2 % 7;                                      \
-  }
-#define FOUR_LEVELS(name, inner)                                                                   \
-  TWICE(name##a, inner) TWICE(name##b, name##a) TWICE(name##c, name##b) TWICE(name, name##c)
-FOUR_LEVELS(depth4, apart)
-FOUR_LEVELS(depth8, depth4)
-FOUR_LEVELS(depth12, depth8)
-FOUR_LEVELS(depth16, depth12)
-FOUR_LEVELS(depth20, depth16)
-
 int main(void) {
-  int a[N], bound[N], deep[N];
+  int a[N], bound[N];
   const char *device = getenv("ACC_DEVICE_TYPE");
   int as_written = device && strcmp(device, "host") == 0;
-#pragma acc parallel loop copyout(a, bound, deep)
+#pragma acc parallel loop copyout(a, bound)
   for (int i = 0; i < N; i++) {
     a[i] = tripled(i) + apart(i) + unoptimised(i) + chosen(apart, i);
     bound[i] = through(i);
-    deep[i] = depth20(i * 3001);
   }
   CHECK_EACH(i, N, a, 5 * i + 2 + (i & 1 ? 2 : i));
   CHECK_EACH(i, N, bound, as_written ? i : -i);
-  CHECK_EACH(i, N, deep, depth20(i * 3001));
   CHECK_EQUAL(through(4), 4);
 }

@@ -1,7 +1,6 @@
 # What a region calls stays as the user compiled it, and temporaries cost a region no transfers.
-# SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 cat >sweep.c <<'END'
 static double square(double x) {

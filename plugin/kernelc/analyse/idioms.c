@@ -30,6 +30,8 @@ static struct ir_expr *spelled_out(struct ir_expr *expr, ir_list list, size_t at
    differ only in which of two equal values they choose. */
 static struct ir_expr *as_extreme(const struct ir_expr *test, struct ir_expr *chosen,
                                   struct ir_expr *other) {
+  if (is_apply(test, IR_NOT))
+    return as_extreme(test->apply.args[0], other, chosen);
   bool greater = is_apply(test, IR_GT) || is_apply(test, IR_GE);
   if ((!greater && !is_apply(test, IR_LT) && !is_apply(test, IR_LE)) || chosen->type == IR_PTR)
     return NULL;
