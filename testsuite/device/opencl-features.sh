@@ -36,5 +36,13 @@ compile support/caller.c "$here"/support/{routine,library}.c
 runs_on opencl ./caller
 lacks stderr '^launch (multicore|emulator|host)'
 
+# Only the runtime can see what a routine of another unit needs.
+for real in double 'long double'; do
+  compile support/caller.c "$here"/support/{routine,library}.c -DREAL="$real" -w
+  DISGUISE=no-double runs_on opencl ./caller
+  contains stderr 'caller.c.* runs on host threads.*double'
+  lacks stderr '^launch OpenCL .*caller.c'
+done
+
 compile support/opencl-user.c -l:libOpenCL.so.1
 runs_on opencl ./opencl-user
