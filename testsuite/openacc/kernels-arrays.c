@@ -7,6 +7,7 @@ static void one_dimension(int n) {
   int a[n], b[n], c[n];
   FILL_ALL(int, a, random_below(1000));
   FILL_ALL(int, b, random_below(1000));
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int i = 0; i < n; i++)
     c[i] = a[i] + b[i];
@@ -17,6 +18,7 @@ static void two_dimensions(int rows, int columns) {
   float a[rows][columns], b[rows][columns], c[rows][columns];
   FILL_ALL(float, a, random_below(1000));
   FILL_ALL(float, b, random_below(1000));
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int i = 0; i < rows; i++)
     for (int j = 0; j < columns; j++)
@@ -27,6 +29,7 @@ static void two_dimensions(int rows, int columns) {
 static void three_dimensions(int pages, int rows, int columns) {
   long a[pages][rows][columns], c[pages][rows][columns];
   FILL_ALL(long, a, random_bits());
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int k = 0; k < pages; k++)
     for (int i = 0; i < rows; i++)
@@ -40,6 +43,7 @@ static void column_order(int rows, int columns) {
   short a[rows][columns], t[columns][rows];
   int i, j;
   FILL_ALL(short, a, random_below(1000));
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (j = 0; j < columns; j++)
     for (i = 0; i < rows; i++)
@@ -49,6 +53,7 @@ static void column_order(int rows, int columns) {
 }
 
 static void stencil(int rows, int columns, double (*from)[columns], double to[rows][columns]) {
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int i = 1; i < rows - 1; i++)
     for (int j = 1; j < columns - 1; j++)
@@ -56,6 +61,7 @@ static void stencil(int rows, int columns, double (*from)[columns], double to[ro
 }
 
 static void flat_product(int n, int m, int depth, const int *a, const int *b, int *c) {
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++) {

@@ -6,6 +6,7 @@ enum { N = 20011 };
 static unsigned pool[3 * N];
 
 static void add(int n, const unsigned *a, const unsigned *b, unsigned *c) {
+  /* { dg-info " @LINE+2@, Loop is parallelizable" } */
 #pragma acc kernels
   for (int i = 0; i < n; i++)
     c[i] = a[i] + b[i];
