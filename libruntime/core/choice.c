@@ -20,7 +20,7 @@ struct choice {
 /* A thread follows the program's first thread in whatever it has not chosen itself. */
 static _Thread_local struct choice own_choice;
 static struct choice first_threads_choice;
-static _Thread_local int64_t default_async = OFFRAMP_ASYNC_DEFAULT;
+static _Thread_local int64_t default_async = OFR_FIRST_DEFAULT_ASYNC;
 
 static enum ofr_kind named_kind = OFR_KINDS;
 static int named_number;
@@ -215,7 +215,7 @@ void offramp_set(const struct offramp_site *site, int64_t type, int64_t number, 
   if (type != OFFRAMP_NO_VALUE || number != OFFRAMP_NO_VALUE)
     choose(site, type, number);
   if (async == acc_async_default)
-    default_async = OFFRAMP_ASYNC_DEFAULT;
+    default_async = OFR_FIRST_DEFAULT_ASYNC;
   else if (async != OFFRAMP_NO_VALUE)
     default_async = ofr_resolve_async(async, site);
 }

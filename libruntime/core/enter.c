@@ -166,6 +166,48 @@ static bool is_on_device(const struct ofr_plan *plan, const struct ofr_piece *pi
          ofr_is_device_address(plan->mover.queue->device, piece->host.start);
 }
 
+/* ---- Pointers that lead outside present data ---- */
+
+static bool is_followed_blindly(const struct ofr_piece *piece) {
+  return piece->base && (piece->flags & OFFRAMP_MAP_UNBOUNDED) &&
+         !(piece->flags & (OFFRAMP_MAP_IF_PRESENT | OFFRAMP_MAP_POINTER_ONLY | OFFRAMP_MAP_UNUSED));
+}
+
+/* A range that was inferred for one pointer says nothing of how far another goes. */
+static bool will_have_target(const struct ofr_plan *plan, const struct ofr_piece *pointer) {
+  for (size_t i = 0; i < plan->order.count; i++) {
+    const struct ofr_piece *piece = plan->order.at[i];
+    if (!(piece->flags & OFR_INFERRED) &&
+        (piece->base == pointer->base || ofr_holds(piece->host, pointer->base)))
+      return true;
+  }
+  return false;
+}
+
+static void find_stray(struct ofr_plan *plan) {
+  for (size_t i = 0; i < plan->pieces.count && !plan->stray; i++) {
+    const struct ofr_piece *piece = &plan->pieces.at[i];
+    if (is_followed_blindly(piece) && !ofr_look_up(plan, piece) && !will_have_target(plan, piece) &&
+        !is_on_device(plan, piece))
+      plan->stray = piece->name;
+  }
+}
+
+/* A region with a stray pointer runs on the host, and may reach anything absent through it.  So
+   such data gets no copy, unless a clause asks for one or it holds a pointer to attach. */
+static bool stays_on_host(const struct ofr_plan *plan, const struct ofr_group *group) {
+  if (!plan->stray)
+    return false;
+  for (size_t i = group->first; i < group->last; i++)
+    if ((plan->order.at[i]->flags & (OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_PRESENT)) !=
+        OFFRAMP_MAP_IMPLICIT)
+      return false;
+  for (size_t i = 0; i < plan->pieces.count; i++)
+    if (ofr_holds(group->host, (void *)plan->pieces.at[i].pointer))
+      return false;
+  return true;
+}
+
 static void enter_group(struct ofr_plan *plan, const struct ofr_group *group) {
   int64_t references = ofr_references(plan, group);
   struct ofr_mapping *first = ofr_first_mapping(plan->table, group->host);
@@ -174,7 +216,7 @@ static void enter_group(struct ofr_plan *plan, const struct ofr_group *group) {
     settle_group(plan, group, first->shift);
     return;
   }
-  if (!first && is_on_device(plan, plan->order.at[group->first])) {
+  if (!first && (is_on_device(plan, plan->order.at[group->first]) || stays_on_host(plan, group))) {
     settle_group(plan, group, 0);
     return;
   }
@@ -234,8 +276,7 @@ static const struct ofr_overlay *overlay_of(const struct ofr_plan *plan, struct 
 
 static void locate(struct ofr_plan *plan, struct ofr_piece *piece) {
   struct ofr_mapping *mapping = ofr_look_up(plan, piece);
-  bool followed = (piece->flags & OFFRAMP_MAP_UNBOUNDED) &&
-                  !(piece->flags & (OFFRAMP_MAP_IF_PRESENT | OFFRAMP_MAP_POINTER_ONLY));
+  bool followed = is_followed_blindly(piece);
   if (mapping) {
     /* An empty section is not counted: its address may be anybody's. */
     bool counts = followed || ofr_bytes(piece->host) > 0;
@@ -246,10 +287,8 @@ static void locate(struct ofr_plan *plan, struct ofr_piece *piece) {
       settle(piece, overlay->shift, overlay->host);
     else
       settle(piece, mapping->shift, mapping->host);
-  } else if (followed && !is_on_device(plan, piece)) {
-    if (piece->flags & OFFRAMP_MAP_PRESENT)
-      ofr_report_absent(plan, piece);
-    plan->stray = piece->name;
+  } else if (followed && (piece->flags & OFFRAMP_MAP_PRESENT) && !is_on_device(plan, piece)) {
+    ofr_report_absent(plan, piece);
   }
 }
 
@@ -270,6 +309,8 @@ static void locate_others(struct ofr_plan *plan) {
 void ofr_enter(struct ofr_plan *plan) {
   struct ofr_queue *queue = plan->mover.queue;
   ofr_order_pieces(plan);
+  if (plan->counter == OFR_FOR_REGION)
+    find_stray(plan);
   for (struct ofr_group group = {0}; ofr_next_group(plan, &group);)
     enter_group(plan, &group);
   if (plan->order.count < plan->pieces.count)

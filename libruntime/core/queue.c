@@ -80,7 +80,8 @@ static int slot_of(int64_t async, const struct offramp_site *site) {
   async = ofr_resolve_async(async, site);
   if (async == OFFRAMP_ASYNC_SYNC)
     return -1;
-  return async == OFFRAMP_ASYNC_DEFAULT ? OFR_NUMBERED_QUEUES : (int)(async % OFR_NUMBERED_QUEUES);
+  return async == OFR_FIRST_DEFAULT_ASYNC ? OFR_NUMBERED_QUEUES
+                                          : (int)(async % OFR_NUMBERED_QUEUES);
 }
 
 struct ofr_queue *ofr_find_queue(struct ofr_device *device, int64_t async,

@@ -10,6 +10,7 @@ struct copy {
   struct ofr_range device;
   char *bytes, *before; /* what the region works on, and what that was at first */
   char *allocation;
+  ptrdiff_t shift; /* from the host's data, whose alignment host code may rely on */
   const char *name;
 };
 
@@ -46,7 +47,8 @@ static ptrdiff_t staging_shift(const struct stage *stage, const void *anchor) {
 /* ---- What the region can reach ---- */
 
 /* Mappings that share a block become one copy, since a pointer may run from one into the next. */
-static void include(struct stage *stage, struct ofr_range device, const char *name) {
+static void include(struct stage *stage, struct ofr_range host, ptrdiff_t shift, const char *name) {
+  struct ofr_range device = {host.start + shift, host.end + shift};
   struct ofr_device *owner = stage->queue->device;
   const struct ofr_block *block = ofr_pool_find(owner, device.start);
   struct ofr_range reach = device;
@@ -58,12 +60,9 @@ static void include(struct stage *stage, struct ofr_range device, const char *na
     ofr_tree_remove(&stage->copies, other->device.end);
     free(other);
   }
-  ofr_tree_put(&stage->copies, device.end,
-               ofr_duplicate(&(struct copy){device, .name = name}, sizeof(struct copy)));
-}
-
-static struct ofr_range shifted(struct ofr_range host, ptrdiff_t shift) {
-  return (struct ofr_range){host.start + shift, host.end + shift};
+  ofr_tree_put(
+      &stage->copies, device.end,
+      ofr_duplicate(&(struct copy){device, .shift = shift, .name = name}, sizeof(struct copy)));
 }
 
 /* The reference keeps another thread from deleting it meanwhile. */
@@ -75,14 +74,14 @@ static void include_mapping(struct stage *stage, struct ofr_mapping *mapping) {
   *OFR_APPEND(stage->plan->holds) = mapping;
   *OFR_APPEND(stage->mappings) = mapping;
   ofr_follow_creator(stage->queue, mapping, stage->plan->mover.site);
-  include(stage, shifted(mapping->host, mapping->shift), mapping->name);
+  include(stage, mapping->host, mapping->shift, mapping->name);
 }
 
 /* For a device address that the program handles itself, as with deviceptr. */
 static void include_address(struct stage *stage, const void *address) {
   const struct ofr_block *block = ofr_pool_find(stage->queue->device, address);
   if (block && block->from_malloc)
-    include(stage, ofr_range_of(block->address, block->bytes), "acc_malloc");
+    include(stage, ofr_range_of(block->address, block->bytes), 0, "acc_malloc");
   else if (block)
     include_mapping(stage, ofr_mapping_of_device(stage->plan->table, address));
 }
@@ -107,7 +106,7 @@ static void include_targets(struct stage *stage, const struct ofr_mapping *holde
 
 static void include_overlay(struct stage *stage, const struct ofr_overlay *overlay) {
   const struct ofr_plan *plan = stage->plan;
-  include(stage, shifted(overlay->host, overlay->shift), "private data");
+  include(stage, overlay->host, overlay->shift, "private data");
   for (size_t i = 0; overlay->is_private && i < plan->pieces.count; i++) {
     const struct ofr_piece *piece = &plan->pieces.at[i];
     if ((piece->flags & OFR_FOUND) && ofr_holds(overlay->host, (void *)piece->pointer))
@@ -151,7 +150,8 @@ static void fetch_copies(struct stage *stage) {
     size_t bytes = ofr_bytes(copy->device);
     copy->allocation = ofr_resize(NULL, bytes + KEPT_ALIGNMENT, 1);
     copy->bytes = copy->allocation +
-                  ((uintptr_t)copy->device.start - (uintptr_t)copy->allocation) % KEPT_ALIGNMENT;
+                  ((uintptr_t)(copy->device.start - copy->shift) - (uintptr_t)copy->allocation) %
+                      KEPT_ALIGNMENT;
     ofr_download(stage->queue, copy->bytes, copy->device.start, bytes, copy->name, site);
   }
   ofr_wait(stage->queue, site);

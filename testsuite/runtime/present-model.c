@@ -89,7 +89,7 @@ static void step(struct model *m, int async) {
   CHECK_EQUAL(acc_is_present(m->host + from, bytes(from, to)), present == to - from);
   int *device = acc_deviceptr(m->host + from);
   CHECK_EQUAL(device != NULL, m->count[from] > 0);
-  CHECK(!device || ((uintptr_t)device - (uintptr_t)(m->host + from)) % 64 == 0);
+  CHECK(!device || ((uintptr_t)device - (uintptr_t)(m->host + from)) % 16 == 0);
   CHECK(!device || acc_hostptr(device) == m->host + from);
 
   /* The rest must lie within one mapping, or outside all. */

@@ -47,6 +47,7 @@ static __attribute__((noinline)) void transform(int factor, int offset) {
 }
 
 static void values_at_issue(void) {
+  int first_default = acc_get_default_async();
   acc_set_default_async(4);
   FILL(i, N, a, i);
 #pragma acc data copy(a)
@@ -60,6 +61,7 @@ static void values_at_issue(void) {
   }
   CHECK_EACH(i, N, a, (2 * i + (i % 2 ? 3 : 2) + 3) * 5 + (i % 2 ? 7 : 5) + 7);
   acc_set_default_async(acc_async_default);
+  CHECK(first_default >= 0 && acc_get_default_async() == first_default);
 }
 
 static void memory_in_queue_order(void) {

@@ -20,10 +20,25 @@ static __attribute__((noinline)) void gather(const int *table, const int *where,
   }
 }
 
+/* The range of one pointer is known, but the other reaches past it, into the same array. */
+static __attribute__((noinline)) void fold(int *to, const int *from, const int *where) {
+#pragma acc parallel loop
+  for (int i = 0; i < N / 2; i++)
+    to[i] += from[where[i]];
+}
+
+static void aliases(const int *where) {
+  static int values[N];
+  FILL(i, N, values, i);
+  fold(values, values, where);
+  CHECK_EACH(i, N, values, i < N / 2 ? N - 1 : i);
+}
+
 int main(void) {
   static int values[N], where[N], table[N], counts[N];
   FILL(i, N, table, 10 * i);
   FILL(i, N, where, N - 1 - i);
+  aliases(where);
   field.values = values;
   int *own = acc_malloc(sizeof counts);
   acc_memcpy_to_device(own, counts, sizeof counts);
