@@ -141,6 +141,7 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/panels.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/partial.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/prepare.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/ranges.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/reshape.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/reuse.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/sequence.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/share.c

@@ -23,7 +23,7 @@ check() {
   done
 }
 
-check "$here/layouts.c" collapse interchange interleave neighbours stage strips simd
+check "$here/layouts.c" unroll distribute collapse interchange interleave neighbours stage strips simd
 check "$here/rows.c" inner-lanes teams split
 check "$here/tiles.c" tile
 check "$here/bins.c" privatise

@@ -55,6 +55,19 @@ static void down_columns(int m, int n, float *a, float *sums) {
   }
 }
 
+/* Two loops under one, the second with a window that is unrolled and a sum that is not. */
+static void filter_rows(int m, int n, const int *restrict in, int *restrict out) {
+#pragma acc parallel loop if(offload)
+  for (int i = 0; i < m - 2; i++) {
+    for (int j = 0; j < n; j++)
+      out[i * n + j] = j;
+    for (int j = 0; j < n - 2; j++)
+      for (int pass = 0; pass < m % 4; pass++)
+        for (int tap = 0; tap < 9; tap++)
+          out[i * n + j] += in[(i + tap / 3) * n + j + tap % 3] * tap;
+  }
+}
+
 int main(void) {
   static const int shapes[][2] = {{0, 3},   {1, 1},   {19, 67},  {64, 32}, {3, 3},
                                   {63, 65}, {65, 128}, {18, 259}, {131, 301}, {11, 2311}};
@@ -77,5 +90,8 @@ int main(void) {
     }
     float *grid = CARVE(float, count, s % 2), *sums = CARVE(float, n, 0);
     TWICE(down_columns(m, n, grid, sums));
+
+    int *image = CARVE(int, count, 1), *filtered = CARVE(int, count, 0);
+    TWICE(filter_rows(m, n, image, filtered));
   }
 }

@@ -3,7 +3,8 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-oclgrind } */
-/* { dg-info "OpenCL code: up to 32 lanes share this loop" } */
+/* { dg-info "OpenCL code: up to 32 lanes share this loop if it is short" } */
+/* { dg-info "OpenCL code: up to 32 lanes share this loop if the outer one is short" } */
 /* { dg-info "OpenCL code: #pragma acc loop vector" } */
 /* { dg-info "OpenCL code: if this loop is short, its inner reductions get the whole device" } */
 #include "support/twice.h"
@@ -62,6 +63,18 @@ static void phases(int m, int n, int *a, int *tickets) {
   }
 }
 
+/* Few columns, each long, and contiguous across. */
+static void column_sums(int m, int n, const int *a, int *sums) {
+#pragma acc parallel loop if(offload)
+  for (int j = 0; j < m; j++) {
+    int sum = sums[j];
+#pragma acc loop reduction(+: sum)
+    for (int i = 0; i < n; i++)
+      sum += a[i * m + j];
+    sums[j] = sum;
+  }
+}
+
 int main(void) {
   static const int shapes[][2] = {{0, 4},  {3, 0},   {37, 9},   {5, 131}, {2, 1031},
                                   {1, 1},  {301, 33}, {67, 1024}, {3, 70001}};
@@ -81,5 +94,9 @@ int main(void) {
     a = CARVE(int, count, 1);
     int *tickets = CARVE(int, m, 0);
     TWICE(phases(m, n, a, tickets));
+
+    a = CARVE(int, count, 3);
+    int *sums = CARVE(int, m, 0);
+    TWICE(column_sums(m, n, a, sums));
   }
 }

@@ -15,7 +15,9 @@ void simplify_function(struct ir_function *function);
 /* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 
-/* A copy of NEST, in FUNCTION, that shares only the variables that are seen outside it. */
+/* The variables that NEST, in FUNCTION, assigns and that are not seen outside it. */
+struct ir_set own_variables(struct ir_function *function, struct ir_stmt *nest);
+/* A copy of NEST with its own variables. */
 ir_list second_version(struct ir_function *function, struct ir_stmt *nest);
 
 #endif

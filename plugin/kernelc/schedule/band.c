@@ -20,6 +20,18 @@ double relative_frequency(const struct ir_stmt *stmt, const struct ir_stmt *oute
   return frequency;
 }
 
+/* Whether ACCESS follows an inner loop that starts wherever LOOP's iteration says, as a row of a
+   sparse matrix does. */
+static bool starts_anywhere(struct scope *scope, const struct access *access,
+                            const struct ir_stmt *loop) {
+  for (struct ir_stmt *inner = access->stmt->parent;
+       ir_encloses(loop, access->stmt) && inner != loop; inner = inner->parent)
+    if (inner->kind == IR_FOR && !poly_of(scope, inner->loop.lower, inner) &&
+        !poly_is_zero(access_stride(scope, access, inner)))
+      return true;
+  return false;
+}
+
 double access_cost(struct scope *scope, const struct access *access, const struct ir_stmt *loop) {
   if (!access->memory || is_local_to(access, loop))
     return 0;
@@ -29,7 +41,8 @@ double access_cost(struct scope *scope, const struct access *access, const struc
   int64_t bytes;
   /* A partial write costs a read as well. */
   double scattered = access->writes ? 2 * SCATTERED : SCATTERED;
-  if (!poly_is_constant(stride, &bytes) || access->bytes->kind != IR_INT)
+  if (!poly_is_constant(stride, &bytes) || starts_anywhere(scope, access, loop) ||
+      access->bytes->kind != IR_INT)
     return scattered;
   double elements = (double)llabs(bytes) / (double)access->bytes->integer;
   return elements < SCATTERED ? elements : scattered;

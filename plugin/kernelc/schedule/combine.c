@@ -81,23 +81,25 @@ void combine_lanes(struct ir_builder *b, const struct target *target, partial_li
 }
 
 void combine_team(struct ir_builder *b, const struct target *target, partial_list partials,
-                  struct ir_expr *size) {
+                  struct ir_expr *size, struct ir_expr *spacing) {
   if (!partials.count)
     return;
-  for (unsigned distance = target->warp / 2; distance; distance /= 2) {
+  bool by_shuffles = target->warp && ir_is_int(spacing, 1);
+  for (unsigned distance = target->warp / 2; by_shuffles && distance; distance /= 2) {
     struct ir_builder within = when(b, below(small(distance), size));
     combine_pairs(&within, partials, distance);
   }
-  if (target->warp)
+  if (by_shuffles)
     return;
   struct ir_expr *lane = ir_position(IR_LANE);
   struct ledger ledger = scratchpad_ledger(b, partials, target->lanes);
   ledger_write(b, ledger, partials, lane);
   ir_emit(b, IR_BARRIER);
-  struct ir_builder leader =
-      when(b, ir_binary_int(IR_EQ, ir_binary(IR_AND, lane, minus(size, small(1))), 0));
+  struct ir_builder leader = when(
+      b, ir_binary_int(IR_EQ, ir_binary(IR_AND, lane, times(minus(size, small(1)), spacing)), 0));
   struct ir_stmt *members =
-      ir_emit_for(&leader, "lane", plus(lane, small(1)), plus(lane, size), NULL);
+      ir_emit_for(&leader, "lane", plus(lane, spacing), plus(lane, times(size, spacing)), spacing);
+  members->loop.facts.unroll = 1;
   struct ir_builder member = ir_inside(b, &members->body);
   ledger_absorb(&member, ledger, partials, ir_ref(members->dest));
   ir_emit(b, IR_BARRIER);

@@ -10,9 +10,10 @@
 void combine_lanes(struct ir_builder *b, const struct target *target, partial_list partials,
                    unsigned max_lanes);
 
-/* Leaves the first of each SIZE lanes, a power of two up to 32, with the result of them all. */
+/* Leaves the first of each SIZE lanes, up to 32 and SPACING apart, with the result of them all.
+   Both are powers of two. */
 void combine_team(struct ir_builder *b, const struct target *target, partial_list partials,
-                  struct ir_expr *size);
+                  struct ir_expr *size, struct ir_expr *spacing);
 
 /* Leaves every lane of this group with the result of the COUNT entries of LEDGER. */
 void combine_ledger(struct ir_builder *b, const struct target *target, partial_list partials,

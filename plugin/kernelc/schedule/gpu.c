@@ -15,6 +15,11 @@ enum {
   LONE_ACCESS = 16,
 };
 
+struct ir_expr *resident_lanes(struct launch *launch) {
+  return times(device_fact(launch, OFFRAMP_FACT_UNITS),
+               number(launch->driver->target->resident_lanes));
+}
+
 struct ir_expr *lanes_up_to(struct launch *launch, struct ir_expr *wanted) {
   if (!launch->driver->target->lanes_are_exact)
     wanted = least(wanted, device_fact(launch, OFFRAMP_FACT_MAX_LANES));
@@ -85,41 +90,52 @@ static struct ir_expr *widest_of(struct launch *launch, const struct band *band,
   return guess_count(launch, widest);
 }
 
-static struct ir_expr *is_too_small_alone(struct launch *launch, const struct band *band) {
-  struct ir_expr *few = times(device_fact(launch, OFFRAMP_FACT_UNITS), number(32));
-  return below(guess_count(launch, band_size(band)), few);
+/* The inner loops are the contiguous ones, so they get the lanes unless they are very short. */
+static void map_along_rows(struct launch *launch, const struct band *band, ir_list loops,
+                           struct ir_expr *width) {
+  bool in_teams = suits_teams(launch->driver, band, loops);
+  struct launch variant;
+  if (variant_if(launch,
+                 at_least(width, number(in_teams ? WIDEST_TEAM_LOOP : NARROWEST_SHARED_LOOP)),
+                 &variant))
+    map_to_groups(&variant, band, loops, width);
+  if (in_teams && variant_if(launch, ir_int(IR_BOOL, 1), &variant))
+    map_to_teams(&variant, band, loops.items[0], width, true);
 }
 
-/* Inner loops get lanes if that makes the accesses contiguous, or if the band alone cannot fill
-   the device. */
-static void map_plainly(struct launch *launch, const struct band *band) {
-  const struct driver *driver = launch->driver;
-  ir_list loops = is_enabled(driver, REWRITE_INNER_LANES) && !has_bins(launch)
-                      ? shareable_loops(band)
-                      : (ir_list){0};
-  struct ir_expr *width = widest_of(launch, band, loops);
-  bool is_contiguous =
-      loops.count && cost_in_groups(driver, band, loops) < band->axes[band->rank - 1].cost;
-  bool in_teams = is_contiguous && suits_teams(driver, band, loops);
-  struct ir_expr *in_groups =
-      at_least(width, number(in_teams ? WIDEST_TEAM_LOOP : NARROWEST_SHARED_LOOP));
-  if (!is_contiguous && !ir_is_int(in_groups, 0))
-    in_groups = also(in_groups, is_too_small_alone(launch, band));
-
+/* The band is the contiguous part, so the inner loops get lanes only if it cannot fill the device.
+ */
+static void make_up_numbers(struct launch *launch, const struct band *band, ir_list loops,
+                            struct ir_expr *width) {
+  bool in_teams = suits_teams(launch->driver, band, loops);
+  struct ir_expr *count = guess_count(launch, band_size(band));
+  struct ir_expr *is_worth_sharing = at_least(width, number(NARROWEST_SHARED_LOOP));
+  struct ir_expr *few = quotient(resident_lanes(launch), number(in_teams ? 4 : 64));
   struct launch variant;
-  if (variant_if(launch, in_groups, &variant))
-    map_to_groups(&variant, band, loops, width);
-  if (launch->is_settled)
+  if (!variant_if(launch, also(is_worth_sharing, below(count, few)), &variant))
     return;
   if (in_teams)
-    map_to_teams(launch, band, loops.items[0], width);
+    map_to_teams(&variant, band, loops.items[0], width, false);
   else
-    map_to_lanes(launch, band);
+    map_to_groups(&variant, band, loops, width);
+}
+
+static void share_inner_loops(struct launch *launch, const struct band *band) {
+  ir_list loops = shareable_loops(band);
+  if (!loops.count || !is_enabled(launch->driver, REWRITE_INNER_LANES) || has_bins(launch))
+    return;
+  struct ir_expr *width = widest_of(launch, band, loops);
+  if (cost_in_groups(launch->driver, band, loops) < band->axes[band->rank - 1].cost)
+    map_along_rows(launch, band, loops, width);
+  else
+    make_up_numbers(launch, band, loops, width);
 }
 
 void launch_nest(struct launch *launch) {
   const struct band *band = band_of(launch->driver, launch->nest);
   map_to_tiles(launch, band);
   map_to_stages(launch, band);
-  map_plainly(launch, band);
+  share_inner_loops(launch, band);
+  if (!launch->is_settled)
+    map_to_lanes(launch, band);
 }

@@ -19,15 +19,18 @@ ir_list shareable_loops(const struct band *band);
 void map_to_groups(struct launch *launch, const struct band *band, ir_list loops,
                    struct ir_expr *width);
 
-/* The same with only a few lanes for each iteration. */
+/* The same with only a few lanes for each iteration.  Neighbouring lanes are members of one team
+   if MEMBERS_ADJOIN, and otherwise take neighbouring iterations of the band. */
 bool suits_teams(const struct driver *driver, const struct band *band, ir_list loops);
 void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt *loop,
-                  struct ir_expr *width);
+                  struct ir_expr *width, bool members_adjoin);
 
 /* These two take the sizes that they suit, if the band does, and leave LAUNCH with the rest. */
 void map_to_tiles(struct launch *launch, const struct band *band);
 void map_to_stages(struct launch *launch, const struct band *band);
 
+/* The lanes that the device holds at once. */
+struct ir_expr *resident_lanes(struct launch *launch);
 /* WANTED lanes, or as many as the device allows. */
 struct ir_expr *lanes_up_to(struct launch *launch, struct ir_expr *wanted);
 /* WANTED groups, but no more than a launch can have, or than a reduction can cheaply combine. */

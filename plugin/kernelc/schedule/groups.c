@@ -114,8 +114,7 @@ static ir_list with_modes(struct ir_builder b, const struct group_code *code, ir
 static struct ir_expr *lanes_for(struct launch *launch, struct ir_expr *groups,
                                  struct ir_expr *width) {
   const struct target *target = launch->driver->target;
-  struct ir_expr *full =
-      times(device_fact(launch, OFFRAMP_FACT_UNITS), number(target->resident_lanes));
+  struct ir_expr *full = resident_lanes(launch);
   struct ir_expr *useful = greatest(quotient(width, number(ITERATIONS_PER_LANE)),
                                     least(width, quotient(full, greatest(groups, number(1)))));
   useful = ir_let(&launch->host, "useful", useful);

@@ -5,7 +5,7 @@
    move a load over another iteration's store; here it is known that they are independent. */
 #include "kernelc/schedule/interleave.h"
 
-enum { BYTES_IN_FLIGHT = 64, LIGHT_BODY = 160, FEW_LOADS = 6, MOST_LOADS = 32 };
+enum { BYTES_IN_FLIGHT = 64, LIGHT_BODY = 320, FEW_LOADS = 6, MOST_LOADS = 32 };
 
 static bool has_own_latency_to_hide(ir_list body) {
   ir_list statements = ir_flatten(body);

@@ -24,9 +24,7 @@ static struct ir_expr *groups_for(struct launch *launch, const struct band *band
   if (plan->along_rows)
     packed = plus(packed, ir_ceil_div(packed, number(4)));
   if (plan->copies > 1 && !plan->along_rows) {
-    struct ir_expr *full = times(device_fact(launch, OFFRAMP_FACT_UNITS),
-                                 number(launch->driver->target->resident_lanes));
-    packed = ir_select(below(count, full), spread, packed);
+    packed = ir_select(below(count, resident_lanes(launch)), spread, packed);
   }
   return groups_up_to(launch, band, packed);
 }
@@ -57,8 +55,7 @@ static struct shape shape_with_bins(struct launch *launch, const struct band *ba
   struct shape shape = {.max_lanes = is_light ? target->max_lanes : target->lanes};
   shape.lanes = lanes_up_to(launch, number(shape.max_lanes));
   shape.scratchpad = bins->bytes;
-  struct ir_expr *resident = quotient(
-      times(device_fact(launch, OFFRAMP_FACT_UNITS), number(target->resident_lanes)), shape.lanes);
+  struct ir_expr *resident = quotient(resident_lanes(launch), shape.lanes);
   struct ir_expr *repaid = quotient(updates, greatest(times(bins->count, number(2)), number(1)));
   struct ir_expr *groups = groups_for(launch, band, plan, shape.lanes);
   shape.groups = ir_select(below(number(0), bins->bytes),

@@ -6,7 +6,7 @@
 #include "kernelc/analyse/scalars.h"
 #include "kernelc/schedule/band.h"
 
-enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 64, WORTH_A_LAUNCH = 16384 };
+enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 128, WORTH_A_LAUNCH = 16384 };
 
 static void continue_by_breaking(struct ir_function *function, struct ir_stmt *loop) {
   struct ir_stmt *block = NULL;
@@ -100,8 +100,34 @@ static void prepare_list(struct driver *driver, ir_list *list) {
   }
 }
 
+static bool reshape_list(struct driver *driver, ir_list *list) {
+  bool changed = false;
+  for (size_t at = 0; at < list->count; at++) {
+    struct ir_stmt *stmt = list->items[at];
+    if (!is_parallel(stmt)) {
+      changed |= reshape_list(driver, &stmt->body);
+      changed |= reshape_list(driver, &stmt->orelse);
+      continue;
+    }
+    if (unroll_short_loops(driver, stmt)) {
+      ir_index(driver->entry.region->function);
+      changed = true;
+    }
+    ir_list nests = distribute(driver, stmt);
+    ir_splice(list, at, nests);
+    at += nests.count - 1;
+    if (nests.count > 1)
+      ir_index(driver->entry.region->function);
+  }
+  return changed;
+}
+
 void prepare_nests(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
+  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body)) {
+    simplify_function(function);
+    ir_index(function);
+  }
   prepare_list(driver, &function->body);
   IR_EACH (stmt, ir_flatten(function->body)) {
     if (is_parallel(stmt) && has_reduction_in_memory(stmt))

@@ -12,4 +12,10 @@ void prepare_nests(struct driver *driver);
 /* The nests that do what NEST does with its reductions in memory, using scalar ones alone. */
 ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest);
 
+/* Replaces the loops in NEST that run a few times, always the same, by copies of their bodies. */
+bool unroll_short_loops(const struct driver *driver, struct ir_stmt *nest);
+
+/* One nest for each of NEST's inner parallel loops, if that pays; otherwise NEST. */
+ir_list distribute(const struct driver *driver, struct ir_stmt *nest);
+
 #endif

@@ -59,7 +59,8 @@ static partial_list team_partials(struct ir_function *function, const struct ban
 }
 
 static void emit_turn(struct ir_builder *b, const struct launch *launch, const struct band *band,
-                      struct ir_stmt *loop, struct ir_expr *index, struct team team) {
+                      struct ir_stmt *loop, struct ir_expr *index, struct team team,
+                      struct ir_expr *spacing) {
   const struct band *inner = band_of(launch->driver, loop);
   partial_list partials = team_partials(b->function, band, inner);
   size_t at = place_of(band, loop);
@@ -80,7 +81,8 @@ static void emit_turn(struct ir_builder *b, const struct launch *launch, const s
   partials_clear(&member, partials);
   struct interleaving plan = plan_interleaving(launch->driver, inner);
   emit_flat(&member, inner, partials, &plan, team);
-  combine_team(b, launch->driver->target, partials, ir_convert(IR_I32, team.size));
+  combine_team(b, launch->driver->target, partials, ir_convert(IR_I32, team.size),
+               ir_convert(IR_I32, spacing));
   struct ir_builder leader = when(b, also(exists, ir_binary_int(IR_EQ, team.member, 0)));
   partials_finish(&leader, partials);
   ir_append(&leader, ir_duplicate(ir_slice(band->body, at + 1, band->body.count)));
@@ -88,8 +90,8 @@ static void emit_turn(struct ir_builder *b, const struct launch *launch, const s
 
 /* The logarithm of a size that leaves each member a few iterations. */
 static struct ir_expr *team_shift(struct launch *launch, struct ir_expr *width,
-                                  struct ir_expr *lanes) {
-  struct ir_expr *useful = least(quotient(width, number(ITERATIONS_PER_MEMBER)), lanes);
+                                  struct ir_expr *most) {
+  struct ir_expr *useful = least(quotient(width, number(ITERATIONS_PER_MEMBER)), most);
   useful = ir_let(&launch->host, "useful", useful);
   struct ir_expr *shift = small(0);
   for (int more = 1; 1 << more <= LARGEST_TEAM; more++)
@@ -98,15 +100,19 @@ static struct ir_expr *team_shift(struct launch *launch, struct ir_expr *width,
 }
 
 void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt *loop,
-                  struct ir_expr *width) {
+                  struct ir_expr *width, bool members_adjoin) {
   const struct target *target = launch->driver->target;
-  explain(launch->driver, loop, "up to %d lanes share this loop if it is short", LARGEST_TEAM);
+  explain(launch->driver, loop, "up to %d lanes share this loop if %s is short", LARGEST_TEAM,
+          members_adjoin ? "it" : "the outer one");
   struct shape shape = {.lanes = lanes_up_to(launch, number(target->lanes)),
                         .max_lanes = target->lanes};
-  struct ir_expr *shift = team_shift(launch, width, shape.lanes);
+  struct ir_expr *count = guess_count(launch, band_size(band));
+  struct ir_expr *most = shape.lanes;
+  if (!members_adjoin)
+    most = least(most, quotient(resident_lanes(launch), greatest(count, number(1))));
+  struct ir_expr *shift = team_shift(launch, width, most);
   struct ir_expr *size = ir_apply(IR_SHL, IR_I64, number(1), shift, NULL);
-  shape.groups = groups_up_to(
-      launch, band, ir_ceil_div(times(guess_count(launch, band_size(band)), size), shape.lanes));
+  shape.groups = groups_up_to(launch, band, ir_ceil_div(times(count, size), shape.lanes));
 
   ir_list work = {0};
   struct ir_builder b = ir_inside(&launch->host, &work);
@@ -117,8 +123,14 @@ void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt
                                       band_size(band), times(wide(ir_position(IR_GROUPS)), teams));
   turns->loop.facts.unroll = 1;
   struct ir_builder inside = ir_inside(&b, &turns->body);
-  struct ir_expr *index = plus(ir_ref(turns->dest), ir_apply(IR_SHR, IR_I64, lane, shift, NULL));
-  emit_turn(&inside, launch, band, loop, ir_let(&inside, "at", index),
-            (struct team){ir_binary(IR_AND, lane, minus(size, number(1))), size});
+  struct ir_expr *adjoining = members_adjoin ? size : teams;
+  struct ir_expr *near = ir_binary(IR_AND, lane, minus(adjoining, number(1)));
+  struct ir_expr *far = members_adjoin
+                            ? ir_apply(IR_SHR, IR_I64, lane, shift, NULL)
+                            : wide(quotient(ir_position(IR_LANE), ir_convert(IR_I32, teams)));
+  emit_turn(&inside, launch, band, loop,
+            ir_let(&inside, "at", plus(ir_ref(turns->dest), members_adjoin ? far : near)),
+            (struct team){ir_let(&inside, "member", members_adjoin ? near : far), size},
+            members_adjoin ? number(1) : teams);
   launch_parallel(launch, shape, work, partials_for(b.function, band->reductions), true);
 }
