@@ -17,8 +17,7 @@ check() {
   for rewrite; do
     [ "$(build "$source" -fplugin-arg-offramp-disable="$rewrite")" != "$usual" ]
     for device in multicore opencl; do
-      ACC_DEVICE_TYPE=$device OFFRAMP_NOTIFY=1 ./program 2>launches
-      grep -qi "^launch $device kernel" launches
+      runs_on $device ./program
     done
   done
 }
@@ -28,7 +27,5 @@ check "$here/rows.c" inner-lanes teams split
 check "$here/tiles.c" tile
 check "$here/bins.c" privatise
 
-if build "$here/bins.c" -fplugin-arg-offramp-disable=tiles 2>errors; then
-  exit 1
-fi
-grep -q "there is no rewrite called 'tiles'" errors
+refuses "there is no rewrite called 'tiles'" offramp-gcc -c -I"$testsuite/include" \
+  -fplugin-arg-offramp-disable=tiles "$here/bins.c"

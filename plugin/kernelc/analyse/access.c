@@ -142,3 +142,11 @@ const char *access_name(const struct access *access) {
     base = pointer_base(base->definition->load.address, base->definition);
   return base && base->name ? base->name : "a pointer";
 }
+
+bool only_reads(struct ir_stmt *stmt) {
+  IR_EACH (part, ir_flatten(ir_list_of(stmt)))
+    if (part->kind != IR_ASSIGN && part->kind != IR_IF && !ir_is_jump(part) &&
+        (part->kind != IR_LOAD || part->load.is_volatile))
+      return false;
+  return true;
+}

@@ -31,6 +31,9 @@ struct ir_expr *const *argument_extent(const struct ir_region *region,
 /* Whether STMT is an atomic that combines a value into memory and whose result is unused. */
 bool is_atomic_update(const struct ir_stmt *stmt);
 
+/* Whether STMT only loads, assigns, branches and jumps. */
+bool only_reads(struct ir_stmt *stmt);
+
 /* False only if bases, `restrict` or types prove A and B apart, whatever their subscripts.
    REGION may be null. */
 bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b);

@@ -153,7 +153,7 @@ static access_list summarise(struct ir_builder *b, const struct inspector *in, s
         loop->kind == IR_FOR ? footprint_of(scope, access, in->unknown) : NULL;
     if (box)
       widen(b, range, box);
-    else if (!range->is_member && range->argument->kind == IR_ARGUMENT_OBJECT)
+    else if (!range->load && range->argument->kind == IR_ARGUMENT_OBJECT)
       range->unbounded = true; /* the whole variable is a bound, and costs no search */
     else if (!range->unbounded)
       IR_PUSH(rest, access);
@@ -224,35 +224,55 @@ static void inspect_simple(struct ir_builder *b, const struct inspector *in, str
   struct ir_stmt *copy = ir_duplicate(ir_list_of(stmt)).items[0];
   if (copy->kind == IR_LOAD)
     copy->load.read_only = false;
+  IR_EACH (member, in->ranges)
+    if (member->load == stmt && member->kept_at)
+      ir_emit_assign(b, member->kept_at, stmt->load.address);
   IR_PUSH(*b->list, copy);
 }
 
-/* The uses of a member that is loaded by LIST's first statement lie in the rest of LIST. */
-static void inspect_member(struct ir_builder b, const struct inspector *in, ir_list list,
-                           access_list pending) {
-  struct ir_stmt *load = list.items[0];
-  struct range *member = range_of(in->ranges, load->dest);
-  ir_list rest = ir_slice(list, 1, list.count);
-  struct ir_expr *kept_at = ir_let(&b, NULL, load->load.address);
-  start_range(&b, member);
-  member->unbounded |= ir_jumps_out(rest);
-  IR_EACH (access, pending)
-    member->unbounded |=
-        access->base == member->base && load->parent && !ir_encloses(load->parent, access->stmt);
-  /* A jump would skip a report that came after it. */
-  bool report_first = member->unbounded;
-  if (report_first)
-    report_range(&b, in, member, kept_at);
-  inspect_list(b, in, rest, pending);
-  if (!report_first)
-    report_range(&b, in, member, kept_at);
+/* The statement that loads MEMBER for those that follow: the load, or the test that guards it. */
+static const struct ir_stmt *provider_of(const struct range *member) {
+  const struct ir_stmt *provider = member->load;
+  while (provider->parent && provider->parent->kind == IR_IF && only_reads(provider->parent))
+    provider = provider->parent;
+  return provider;
+}
+
+/* Starts the ranges of the members that LIST's statement AT provides. */
+static range_list start_members(struct ir_builder *b, const struct inspector *in, ir_list list,
+                                size_t at, access_list pending) {
+  const struct ir_stmt *parent = list.items[at]->parent;
+  range_list members = {0};
+  IR_EACH (member, in->ranges) {
+    if (!member->load || !(member->reads || member->writes) ||
+        provider_of(member) != list.items[at])
+      continue;
+    start_range(b, member);
+    member->kept_at = ir_new_var(b->function, IR_PTR, "kept_at");
+    ir_emit_assign(b, member->kept_at, ir_zero(IR_PTR));
+    /* The range is reported at the end of LIST, so it must be complete there, and get there. */
+    member->unbounded |= ir_jumps_out(ir_slice(list, at, list.count));
+    IR_EACH (access, pending)
+      member->unbounded |=
+          access->base == member->base && parent && !ir_encloses(parent, access->stmt);
+    IR_PUSH(members, member);
+  }
+  return members;
+}
+
+static void report_member(struct ir_builder *b, const struct inspector *in,
+                          const struct range *member) {
+  struct ir_builder loaded = when(b, ir_binary(IR_NE, ir_ref(member->kept_at), ir_zero(IR_PTR)));
+  report_range(&loaded, in, member, ir_ref(member->kept_at));
 }
 
 static void inspect_list(struct ir_builder b, const struct inspector *in, ir_list list,
                          access_list pending) {
+  range_list unreported = {0};
   for (size_t at = 0; at < list.count; at++) {
     struct ir_stmt *stmt = list.items[at];
     b.at = stmt->at;
+    range_list members = start_members(&b, in, list, at, pending);
     if (ir_is_loop(stmt))
       inspect_loop(b, in, stmt, accesses_within(pending, stmt));
     else if (stmt->kind == IR_IF)
@@ -264,17 +284,19 @@ static void inspect_list(struct ir_builder b, const struct inspector *in, ir_lis
       inspect_jump(&b, in, stmt);
     else
       inspect_simple(&b, in, stmt, pending);
-    const struct range *member = stmt->kind == IR_LOAD ? range_of(in->ranges, stmt->dest) : NULL;
-    if (member && member->is_member && (member->reads || member->writes)) {
-      inspect_member(b, in, ir_slice(list, at, list.count), pending);
-      return;
-    }
+    IR_EACH (member, members)
+      if (member->unbounded)
+        report_member(&b, in, member);
+      else
+        IR_PUSH(unreported, member);
   }
+  IR_EACH_REVERSE (member, unreported)
+    report_member(&b, in, member);
 }
 
 static void remark_on(const struct inspector *in, const struct range *range) {
   const char *name = range->base->name;
-  if (range->is_member || !name || !(range->reads || range->writes))
+  if (range->load || !name || !(range->reads || range->writes))
     return;
   const char *clause = !range->writes ? "copyin" : "copy";
   const char *text = ir_format("Generating implicit %s(%s) [if not already present]", clause, name);
@@ -291,7 +313,7 @@ static void remark_on(const struct inspector *in, const struct range *range) {
 static struct ir_expr *ask_runtime(struct ir_builder *b, const struct inspector *in) {
   struct ir_expr *any = ir_int(IR_BOOL, 0);
   IR_EACH (range, in->ranges) {
-    if (range->is_member) {
+    if (range->load) {
       range->wanted = range_of(in->ranges, range->argument->var)->wanted;
       continue;
     }
@@ -327,7 +349,7 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
     start_range(&b, range);
   inspect_list(b, &in, function->body, pending);
   IR_EACH (range, in.ranges) {
-    if (!range->is_member)
+    if (!range->load)
       report_range(&b, &in, range, NULL);
     remark_on(&in, range);
   }

@@ -94,7 +94,7 @@ static const struct ir_expr *holder_of(const struct range *member, int64_t *offs
 
 /* Whether A and B are members of one struct.  If so, B is kept *DISTANCE bytes after A. */
 static bool are_siblings(const struct range *a, const struct range *b, int64_t *distance) {
-  if (!a->is_member || !b->is_member || !a->base->definition || !b->base->definition)
+  if (!a->load || !b->load || !a->base->definition || !b->base->definition)
     return false;
   int64_t from, to;
   bool same_holder = ir_expr_equal(holder_of(a, &from), holder_of(b, &to));
@@ -131,7 +131,7 @@ static void add_limit(range_list ranges, const struct range *member, int64_t dis
   }
   IR_EACH (range, others)
     if (stands_for_both)
-      *range = (struct range){range->base, range->argument, .is_member = true, .unbounded = true};
+      *range = (struct range){range->base, range->argument, range->load, .unbounded = true};
 }
 
 static void find_limits(range_list ranges, ir_list statements) {
@@ -149,6 +149,15 @@ static void add_range(range_list *ranges, struct range range) {
   IR_PUSH(*ranges, added);
 }
 
+/* A load that was moved out of a loop leaves a null pointer if the loop does not run. */
+static bool is_only_source(const struct ir_stmt *load, ir_list statements) {
+  IR_EACH (stmt, statements)
+    if (stmt != load && stmt->dest == load->dest &&
+        !(stmt->kind == IR_ASSIGN && ir_is_int(stmt->value, 0)))
+      return false;
+  return true;
+}
+
 range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown) {
   ir_list statements = ir_flatten(region->function->body);
   access_list accesses = accesses_in(region->function->body);
@@ -164,8 +173,8 @@ range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown
     if (owner && load->stmt->kind == IR_LOAD && dest->type == IR_PTR && !ir_set_has(unknown, dest))
       add_range(&ranges, (struct range){.base = dest,
                                         .argument = owner->argument,
-                                        .is_member = true,
-                                        .unbounded = !dest->definition});
+                                        .load = load->stmt,
+                                        .unbounded = !is_only_source(load->stmt, statements)});
   }
   IR_EACH (range, ranges)
     find_uses(range, statements, accesses);

@@ -9,7 +9,7 @@
 struct range {
   struct ir_var *base;
   const struct ir_argument *argument; /* itself, or the one that the member is reached from */
-  bool is_member;
+  struct ir_stmt *load;               /* a member's; null for an argument */
   bool reads, writes;
   bool unbounded; /* some access cannot be foreseen */
   /* A member's: where other pointers into its data are kept, in bytes from itself.  They move to
@@ -18,6 +18,7 @@ struct range {
   /* Variables of the function that works the range out. */
   struct ir_expr *wanted;
   struct ir_var *low, *high, *full_low, *full_high;
+  struct ir_var *kept_at; /* where the member is stored; null until its load is reached */
 };
 typedef IR_VEC(struct range *) range_list;
 

@@ -13,14 +13,6 @@ struct sequence {
   ir_list repeatable; /* running these again now would change nothing */
 };
 
-static bool only_reads(struct ir_stmt *stmt) {
-  IR_EACH (part, ir_flatten(ir_list_of(stmt)))
-    if (part->kind != IR_ASSIGN && part->kind != IR_IF && !ir_is_jump(part) &&
-        (part->kind != IR_LOAD || part->load.is_volatile))
-      return false;
-  return true;
-}
-
 /* The calls that a schedule itself has put in the region. */
 static bool is_for_the_driver(const struct driver *driver, const struct ir_stmt *stmt) {
   return stmt->kind == IR_CALL && stmt->call.args.count &&

@@ -21,22 +21,30 @@ static int offload; /* for if(offload) */
     carved;                                                                                        \
   })
 
-static inline void compare_arenas(int line) {
-  for (size_t at = 0; at < used; at++)
-    if (arena[at] != expected[at]) {
-      fprintf(stderr, "line %d: byte %zu of %zu differs\n", line, at, used);
-      exit(EXIT_FAILURE);
-    }
+static inline void compare_arenas(const char *what) {
+  if (!memcmp(arena, expected, used))
+    return;
+  size_t at = 0;
+  while (arena[at] == expected[at])
+    at++;
+  fprintf(stderr, "%s: byte %zu of %zu differs\n", what, at, used);
+  exit(EXIT_FAILURE);
 }
 
-/* Uses up what was carved. */
-#define TWICE(call)                                                                                \
+/* AROUND is a directive for the second run, or nothing. */
+#define COMPARE(call, what, around)                                                                \
   do {                                                                                             \
     memcpy(initial, arena, used);                                                                  \
     offload = 0, call;                                                                             \
     memcpy(expected, arena, used);                                                                 \
     memcpy(arena, initial, used);                                                                  \
-    _Pragma("acc data copy(arena[0:used])") offload = 1, call;                                     \
-    compare_arenas(__LINE__);                                                                      \
+    around offload = 1, call;                                                                      \
+    compare_arenas(what);                                                                          \
+  } while (0)
+
+/* With the whole arena present.  Uses up what was carved. */
+#define TWICE(call)                                                                                \
+  do {                                                                                             \
+    COMPARE(call, #call, _Pragma("acc data copy(arena[0:used])"));                                 \
     used = 0;                                                                                      \
   } while (0)
