@@ -62,14 +62,23 @@ tree modified_by(tree node) {
   }
 }
 
-/* A compound assignment saves the parts of its target that have side effects. */
+static tree unsaved(tree value) {
+  value = tree_strip_nop_conversions(bare(value));
+  return TREE_CODE(value) == SAVE_EXPR ? unsaved(TREE_OPERAND(value, 0)) : value;
+}
+
+/* A compound assignment saves the parts of its target that divide or have side effects, however
+   deep in its arithmetic they are. */
 static bool same_value(tree a, tree b) {
-  for (tree *each : {&a, &b}) {
-    *each = tree_strip_nop_conversions(bare(*each));
-    if (TREE_CODE(*each) == SAVE_EXPR)
-      *each = tree_strip_nop_conversions(bare(TREE_OPERAND(*each, 0)));
-  }
-  return a == b || operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC);
+  a = unsaved(a);
+  b = unsaved(b);
+  if (a == b || operand_equal_p(a, b, OEP_MATCH_SIDE_EFFECTS | OEP_LEXICOGRAPHIC))
+    return true;
+  if (TREE_CODE(a) != TREE_CODE(b) || !(UNARY_CLASS_P(a) || BINARY_CLASS_P(a)) ||
+      !tree_nop_conversion_p(TREE_TYPE(a), TREE_TYPE(b)))
+    return false;
+  return same_value(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) &&
+         (UNARY_CLASS_P(a) || same_value(TREE_OPERAND(a, 1), TREE_OPERAND(b, 1)));
 }
 
 bool same_object(tree a, tree b) {

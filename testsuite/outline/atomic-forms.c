@@ -89,6 +89,29 @@ static void side_effects(void) {
   SHOW_ALL(int, got);
 }
 
+#define AT(x) TRY(capture, { v = x; x += 2; }) TRY(capture, { x *= 3; v = x; })
+
+/* A compound assignment evaluates a division in its target once, which changes the target's form. */
+static void divided_subscripts(long n, int i) {
+  double results[32] = {0};
+  int cells[4][4] = {{0}};
+  struct pair {
+    int first, second;
+  } pairs[4] = {{0, 0}};
+#pragma acc serial
+  {
+    int *x = cells[0], (*rows)[4] = cells, v, count = 0;
+    struct pair *pair = pairs;
+    AT(x[i % (n / 10 + 1)])
+    AT(x[i / 4 + 1])
+    AT(cells[3 - i / 4][i % 3 * 2])
+    AT(rows[i % 4u][x[i / 8] % 2])
+    AT(pair[(short)(i % 4)].second)
+    AT(*(x + n / i - 2))
+  }
+  SHOW_ALL(double, results);
+}
+
 static void contended(void) {
   enum { N = 1001 };
   struct {
@@ -135,5 +158,6 @@ int main(void) {
   floats(2);
   doubles(4);
   side_effects();
+  divided_subscripts(30, 7);
   contended();
 }
