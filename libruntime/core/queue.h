@@ -10,8 +10,9 @@
 
 /* Async numbers share these queues, by their remainder; the default queue comes last. */
 enum { OFR_NUMBERED_QUEUES = 32, OFR_ASYNC_QUEUES = OFR_NUMBERED_QUEUES + 1 };
-/* What acc_get_default_async starts as: programs expect a number that is not negative. */
-enum { OFR_FIRST_DEFAULT_ASYNC = INT32_MAX };
+/* What acc_get_default_async starts as: programs expect a number that is not negative, and add to
+   it to get other queues. */
+enum { OFR_FIRST_DEFAULT_ASYNC = 1 << 30 };
 enum { OFR_TRACKED_DOWNLOADS = 16 };
 
 struct ofr_queues {

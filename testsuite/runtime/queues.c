@@ -48,6 +48,7 @@ static __attribute__((noinline)) void transform(int factor, int offset) {
 
 static void values_at_issue(void) {
   int first_default = acc_get_default_async();
+  acc_wait(first_default + 1);
   acc_set_default_async(4);
   FILL(i, N, a, i);
 #pragma acc data copy(a)
