@@ -14,18 +14,11 @@ static struct {
   std::map<const directive *, variable_set> live_after;
 } facts;
 
-static std::set<tree> find_outer_sizes(tree function) {
-  std::set<tree> sizes;
+static void note_outer_sizes(tree function) {
   auto add_sizes = [&](tree decl) {
     if (!is_variable(decl) && TREE_CODE(decl) != TYPE_DECL)
       return;
-    for_each_size(TREE_TYPE(decl), [&](tree *size) {
-      visit(*size, [&](tree part) {
-        if (TREE_CODE(part) == SAVE_EXPR)
-          sizes.insert(part);
-        return true;
-      });
-    });
+    for_each_size(TREE_TYPE(decl), [](tree *size) { add_outer_size(*size); });
   };
   for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter))
     add_sizes(parameter);
@@ -35,7 +28,6 @@ static std::set<tree> find_outer_sizes(tree function) {
     const directive *directive = directive_of(node);
     return !directive || !runs_on_device(directive);
   });
-  return sizes;
 }
 
 static void note_data_clauses(tree call) {
@@ -69,13 +61,13 @@ void survey_function(tree function) {
   tree body = DECL_SAVED_TREE(function);
   facts = {};
   context = {};
-  set_outer_sizes({});
+  forget_outer_sizes();
   for (const access &each : accesses_in(body))
     if (each.how == use::address && !each.indirect)
       facts.escaped.insert(each.variable);
   visit(body, note_node);
   facts.live_after = live_after_regions(body);
-  set_outer_sizes(find_outer_sizes(function));
+  note_outer_sizes(function);
 }
 
 bool is_plain_local(tree variable) {

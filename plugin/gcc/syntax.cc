@@ -99,12 +99,18 @@ bool same_object(tree a, tree b) {
   return INDIRECT_REF_P(a) ? same_value(TREE_OPERAND(a, 0), TREE_OPERAND(b, 0)) : same_value(a, b);
 }
 
-void set_outer_sizes(const std::set<tree> &sizes) {
-  outer_sizes = sizes;
+void forget_outer_sizes() {
+  outer_sizes.clear();
 }
 
 void add_outer_size(tree size) {
-  outer_sizes.insert(size);
+  std::vector<tree> saved;
+  visit(size, [&](tree part) {
+    if (TREE_CODE(part) == SAVE_EXPR)
+      saved.push_back(part);
+    return true;
+  });
+  outer_sizes.insert(saved.begin(), saved.end());
 }
 
 bool is_outer_size(tree node) {

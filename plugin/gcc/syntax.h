@@ -35,8 +35,8 @@ tree modified_by(tree node);
 bool same_object(tree a, tree b);
 
 /* Sizes of variable-length types that were evaluated outside every region and loop directive.
-   Expressions inside share them, but nothing here enters them.  Forgets the last function's. */
-void set_outer_sizes(const std::set<tree> &sizes);
+   Expressions inside share them, but nothing here enters them.  */
+void forget_outer_sizes();
 void add_outer_size(tree size);
 bool is_outer_size(tree node);
 /* Calls VISITOR on the place of each size and bound in TYPE that is not a constant. */
