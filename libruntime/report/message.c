@@ -33,7 +33,7 @@ static void say(const char *severity, const struct offramp_site *site, const cha
   fprintf(stderr, "offramp: ");
   if (site && site->line)
     fprintf(stderr, "%s:%ld: ", site->file, (long)site->line);
-  if (site)
+  if (site && *site->function)
     fprintf(stderr, "in %s: ", site->function);
   fprintf(stderr, "%s: ", severity);
   vfprintf(stderr, format, arguments);
