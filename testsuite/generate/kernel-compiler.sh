@@ -35,8 +35,8 @@ refuses '^loop.c:4:5: error: 100%s wrong' "${compile[@]}" loop.c
 [ ! -e loop.o ] || fail "a failed compilation left an object file"
 
 ln -sf "$build/lib/offramp/offramp-kernelc" "$folder"
-"${compile[@]}" -fplugin-arg-offramp-{keep,info} loop.c 2>info
+"${compile[@]}" -fplugin-arg-offramp-{keep,info} loop.c 2>remarks
 contains loop.offramp.lifted.ir '^region 0 parallel'
 contains loop.offramp.answer.ir '^function @[^ ]+ host'
-contains info '^clear:$'
-contains info '^      [23], [A-Z]'
+contains remarks '^clear:$'
+contains remarks '^      [23], [A-Z]'
