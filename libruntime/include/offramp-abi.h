@@ -268,7 +268,7 @@ void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, in
 /* How much work the range of implicit map MAP is worth. */
 enum offramp_want {
   OFFRAMP_WANTS_NOTHING,
-  OFFRAMP_WANTS_CHECK,  /* it is present, so only if no loop has to run to find the range */
+  OFFRAMP_WANTS_CHECK, /* it is present, so only if no loop has to run to find the range */
   OFFRAMP_WANTS_SEARCH,
 };
 int64_t offramp_wants_range(struct offramp_run *run, int64_t map);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each rewrite can be switched off alone: the code changes, and the results do not.
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 build() {
   offramp-gcc -O1 -I"$testsuite/include" -fplugin-arg-offramp-gpu=none -fplugin-arg-offramp-keep \
