@@ -6,7 +6,8 @@
 enum { MOST_UNROLLED_TRIPS = 16, MOST_UNROLLED_STATEMENTS = 400 };
 
 static int64_t trips_if_short(struct ir_stmt *loop) {
-  if (loop->kind != IR_FOR || loop->loop.lower->kind != IR_INT || loop->loop.upper->kind != IR_INT)
+  if (loop->kind != IR_FOR || loop->loop.lower->kind != IR_INT ||
+      loop->loop.upper->kind != IR_INT || ir_jumps_out(ir_list_of(loop)))
     return 0;
   ir_list statements = ir_flatten(loop->body);
   IR_EACH (stmt, statements)
