@@ -26,7 +26,7 @@ include testsuite/local.mk
 
 dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md)
 examplesdir = $(docdir)/examples
-dist_examples_DATA = doc/examples/heat.c
+dist_examples_DATA = doc/examples/halo.c doc/examples/heat.c
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = offramp.pc

@@ -89,6 +89,7 @@ void *acc_deviceptr(void *host) {
   const struct ofr_mapping *mapping = ofr_mapping_at(table, host);
   void *device = mapping ? (char *)host + mapping->shift : NULL;
   pthread_mutex_unlock(&table->lock);
+  ofr_select_device(ofr_current(&site)->device, &site);
   return device;
 }
 

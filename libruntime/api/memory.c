@@ -13,6 +13,7 @@ void *acc_malloc(size_t bytes) {
   block->from_malloc = true;
   ofr_poison(queue, block->address, bytes, &site);
   ofr_complete(queue, &site);
+  ofr_select_device(queue->device, &site);
   return block->address;
 }
 

@@ -1,6 +1,7 @@
 /* Which device each host thread uses.
    SPDX-License-Identifier: MIT */
 #include "core/choice.h"
+#include "device/ranks.h"
 #include "device/vendor.h"
 #include "report/message.h"
 #include <limits.h>
@@ -76,7 +77,10 @@ enum ofr_kind ofr_current_kind(void) {
 /* ACC_DEVICE_NUM is meant for the accelerators, unless the host's kind is the one named. */
 static int default_number(enum ofr_kind kind) {
   bool meant = kind_is_named() ? kind == named_kind : !ofr_backends[kind]->shares_memory;
-  return meant && named_number >= 0 ? named_number : OFR_MAX(ofr_census(kind)->preferred, 0);
+  if (meant && named_number >= 0)
+    return named_number;
+  const struct ofr_census *census = ofr_census(kind);
+  return ofr_local_rank() % OFR_MAX(census->count - census->lesser, 1);
 }
 
 int ofr_current_number(enum ofr_kind kind) {
@@ -200,8 +204,7 @@ static void choose(const struct offramp_site *site, int64_t type, int64_t number
   struct ofr_device *device = ofr_open_device(
       kind, number == OFFRAMP_NO_VALUE ? ofr_current_number(kind) : (int)OFR_MIN(number, INT_MAX),
       site);
-  if (device->backend->select)
-    ofr_check(device, site, device->backend->select(device->handle));
+  ofr_select_device(device, site);
 
   record_choice(&own_choice, kind, number);
   ofr_self.generation = 0;

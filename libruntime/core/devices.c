@@ -36,6 +36,11 @@ void ofr_check(const struct ofr_device *device, const struct offramp_site *site,
     ofr_fatal(site, "%s device %d: %s", device->backend->name, device->number, error);
 }
 
+void ofr_select_device(struct ofr_device *device, const struct offramp_site *site) {
+  if (device->backend->select)
+    ofr_check(device, site, device->backend->select(device->handle));
+}
+
 bool ofr_is_device_address(struct ofr_device *device, const void *address) {
   return ofr_pool_find(device, address) ||
          (device->backend->reaches && device->backend->reaches(device->handle, address));

@@ -49,4 +49,7 @@ bool ofr_is_device_address(struct ofr_device *device, const void *address);
 bool ofr_forked(void);
 bool ofr_exiting(void);
 
+/* Makes DEVICE the calling thread's for the vendor's libraries too. */
+void ofr_select_device(struct ofr_device *device, const struct offramp_site *site);
+
 #endif

@@ -90,6 +90,7 @@ void offramp_use_device(struct offramp_directive *directive) {
   if (!begin(&plan, OFR_FOR_CONSTRUCT, directive))
     return;
   ofr_carry_out(&plan, translate);
+  ofr_select_device(plan.mover.queue->device, directive->site);
   for (int64_t i = 0; i < directive->map_count; i++)
     if (plan.pieces.at[i].shift)
       directive->maps[i].base = plan.pieces.at[i].base + plan.pieces.at[i].shift;

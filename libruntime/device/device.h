@@ -19,6 +19,7 @@ typedef const char *ofr_error;
 struct ofr_census {
   int count;
   int preferred;       /* the first real GPU, to be used when no type is named; starts as -1 */
+  int lesser;          /* how many, at the end, are of a slower class than the first */
   const char *missing; /* if there are none: why, and the remedy */
 };
 
@@ -68,7 +69,7 @@ struct ofr_backend {
      the core only waits for the queues, and ignores errors.  After a fork it calls no hook of a
      kind whose census the parent took, unless the kind `blocks` or `shares_memory`. */
   void (*close)(void *device);
-  /* Optional: the program has just chosen this device for the calling thread. */
+  /* Optional: the calling thread has just chosen this device, or got one of its addresses. */
   ofr_error (*select)(void *device);
   /* Optional: without it the core subtracts its own allocations from the total. */
   size_t (*free_memory)(void *device);

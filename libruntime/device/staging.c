@@ -3,7 +3,7 @@
 #include "device/staging.h"
 
 #include "device/device.h"
-#include <omp.h>
+#include "device/ranks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,7 +35,7 @@ static size_t skew(const void *address) {
 
 /* Always the same number, because libgomp ends the threads that a smaller team leaves out. */
 static int team_size(void) {
-  return (int)smaller(MOST_THREADS, (size_t)omp_get_max_threads());
+  return (int)smaller(MOST_THREADS, (size_t)ofr_host_threads());
 }
 
 /* Pieces end at DMA boundaries, so the first is short by the transfer's skew. */

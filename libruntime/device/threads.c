@@ -3,7 +3,7 @@
 
    Their memory is the C library's and their hooks finish at once, so a queue needs no state. */
 #include "core/support.h"
-#include <omp.h>
+#include "device/ranks.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,7 +48,7 @@ static ofr_error open_serial(int number, void **device, struct ofr_facts *facts)
 
 static ofr_error open_threaded(int number, void **device, struct ofr_facts *facts) {
   open_serial(number, device, facts);
-  facts->units = ofr_number_setting("ACC_NUM_CORES", omp_get_max_threads(), 1, MOST_THREADS);
+  facts->units = ofr_number_setting("ACC_NUM_CORES", ofr_host_threads(), 1, MOST_THREADS);
   return NULL;
 }
 

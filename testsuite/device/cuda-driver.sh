@@ -28,6 +28,9 @@ GPU_OWN_ADDRESS=4096 runs_on nvidia ./cuda-user own
 refuses 'fork' ./cuda-user fork
 GPU_COUNT=2 ACC_DEVICE_NUM=1 ./cuda-user sync 2>calls
 contains calls 'retain 1'
+GPU_COUNT=2 MPI_LOCALRANKID=3 ./cuda-user sync 2>calls
+contains calls 'retain 1'
+lacks calls 'retain 0'
 GPU_KERNEL_LANES=48 ./cuda-user sync 2>calls
 contains calls 'launch .* lanes=32 '
 

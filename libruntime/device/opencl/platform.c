@@ -172,6 +172,9 @@ void ofr_opencl_take_census(struct ofr_census *census) {
     return;
   }
   census->count = ofr_opencl_survey.chosen->device_count;
-  if (ofr_opencl_survey.chosen->devices[0].class == OPENCL_GPU)
+  const struct opencl_hardware *devices = ofr_opencl_survey.chosen->devices;
+  for (int i = 0; i < census->count; i++)
+    census->lesser += devices[i].class != devices[0].class;
+  if (devices[0].class == OPENCL_GPU)
     census->preferred = 0;
 }

@@ -1,6 +1,7 @@
 /* Does one thing, named by its argument, for the stand-in driver to record.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "check.h"
+#include <dlfcn.h>
 #include <openacc.h>
 #include <pthread.h>
 #include <string.h>
@@ -27,10 +28,22 @@ static void *on_a_thread(void *unused) {
   return unused;
 }
 
-static void use_threads(void) {
+/* A CUDA-aware MPI asks the driver for the context of the thread that calls it. */
+static void *lend_address(void *unused) {
+  int (*get_context)(void **) = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent");
+  int (*set_context)(void *) = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxSetCurrent");
+  void *primary = acc_get_current_cuda_context(), *seen = NULL;
+  set_context(NULL);
+#pragma acc host_data use_device(data)
+  get_context(&seen);
+  CHECK(seen == primary);
+  return unused;
+}
+
+static void use_threads(void *(*work)(void *)) {
   pthread_t threads[4];
   for (size_t i = 0; i < COUNT(threads); i++)
-    CHECK(!pthread_create(&threads[i], NULL, on_a_thread, NULL));
+    CHECK(!pthread_create(&threads[i], NULL, work, NULL));
   for (size_t i = 0; i < COUNT(threads); i++)
     CHECK(!pthread_join(threads[i], NULL));
 }
@@ -73,7 +86,8 @@ int main(int argc, char **argv) {
     return 0;
 #pragma acc enter data copyin(data)
   if (!strcmp(action, "threads")) {
-    use_threads();
+    use_threads(on_a_thread);
+    use_threads(lend_address);
   } else if (!strcmp(action, "fork")) {
     return use_a_child();
   } else if (!strcmp(action, "handles")) {
