@@ -61,6 +61,10 @@ struct printer {
   ir_list allocations;
   IR_VEC(struct ir_symbol *) globals;
   bool calls_imports;
+  /* An OpenCL lane that aborts must still come to its group's barriers.  So in a kernel that has
+     some it skips only the stretch between them that it is in. */
+  bool among_barriers, aborted;
+  unsigned stretch; /* counts from 1 */
 };
 
 static inline bool is_cuda(const struct program *program) {

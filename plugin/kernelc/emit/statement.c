@@ -208,6 +208,11 @@ static void print_return(struct printer *p, const struct ir_stmt *stmt) {
     print_line(p, "%s", bare_return(p));
 }
 
+static const char *give_up(struct printer *p) {
+  p->aborted = true;
+  return p->stretch ? ir_format("goto aborted%u;", p->stretch) : bare_return(p);
+}
+
 void print_abort(struct printer *p, const char *cause) {
   if (is_cuda(p->program)) {
     print_line(p, "__trap();");
@@ -217,14 +222,14 @@ void print_abort(struct printer *p, const char *cause) {
   size_t length = strnlen(message, sizeof((struct offramp_failure *)0)->message);
   p->instance->needs |= OFFRAMP_NEEDS_FAILURE;
   print_line(p, "offramp_fail(failure, %s);", text_literal(message, length));
-  print_line(p, "%s", bare_return(p));
+  print_line(p, "%s", give_up(p));
 }
 
 void print_abort_check(struct printer *p) {
   if (is_cuda(p->program))
     return;
   p->instance->needs |= OFFRAMP_NEEDS_FAILURE;
-  print_line(p, "if (*failure) %s", bare_return(p));
+  print_line(p, "if (*failure) %s", give_up(p));
 }
 
 /* A single work-item has nobody to wait for. */
@@ -294,11 +299,32 @@ static void print_statement(struct printer *p, struct ir_stmt *stmt) {
   }
 }
 
+static bool has_barrier(ir_list list) {
+  IR_EACH (stmt, list)
+    if (stmt->kind == IR_BARRIER || has_barrier(stmt->body) || has_barrier(stmt->orelse))
+      return true;
+  return false;
+}
+
+static void print_stretch(struct printer *p, struct ir_stmt *stmt) {
+  p->among_barriers = p->aborted = false;
+  p->stretch++;
+  print_statement(p, stmt);
+  if (p->aborted)
+    print_line(p, "aborted%u:;", p->stretch);
+  p->among_barriers = true;
+}
+
 void print_list(struct printer *p, ir_list list) {
+  if (list.items == p->function->body.items)
+    p->among_barriers = has_barrier(list);
   IR_EACH (stmt, list) {
     if (stmt->at.file)
       p->at = stmt->at;
-    print_statement(p, stmt);
+    if (p->among_barriers && !has_barrier(ir_list_of(stmt)))
+      print_stretch(p, stmt);
+    else
+      print_statement(p, stmt);
     print_label(p, stmt, IR_BREAK);
   }
 }
