@@ -12,25 +12,34 @@ TEST_ENVIRONMENT = OFFRAMP_GCC='$(OFFRAMP_GCC)' OFFRAMP_GXX='$(OFFRAMP_GXX)' \
 check-local:
 	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/run-suite
 
-WORKLOADS = $(srcdir)/testsuite/bench/workloads.c $(srcdir)/testsuite/bench/harness.h
-BENCHMARKS = benchmarks/offramp benchmarks/serial benchmarks/openmp benchmarks/present-table
+# Each set of loops is built by offramp and by plain GCC, with its own offloading if it has that.
+GCC_OFFLOADS = $(wildcard $(shell $(OFFRAMP_GCC) -print-prog-name=accel/nvptx-none/mkoffload))
+BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
+LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
+LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
+BENCHMARKS = $(LOOP_SETS) benchmarks/present-table
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 
 benchmarks:
 	$(AM_V_at)$(MKDIR_P) $@
 
-benchmarks/offramp: $(WORKLOADS) all | benchmarks
+benchmarks/%-offramp: $(LOOP_SET) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
 
 benchmarks/present-table: testsuite/bench/present-table.c all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O2 $< -o $@
 
-benchmarks/serial: $(WORKLOADS) | benchmarks
+benchmarks/%-serial: $(LOOP_SET) | benchmarks
 	$(AM_V_CC)$(OFFRAMP_GCC) -O3 $< -lm -o $@
 
-benchmarks/openmp: $(WORKLOADS) | benchmarks
+benchmarks/%-openmp: $(LOOP_SET) | benchmarks
 	$(AM_V_CC)$(OFFRAMP_GCC) -O3 -fopenmp -foffload=disable $< -lm -o $@
+
+benchmarks/%-gcc: $(LOOP_SET) | benchmarks
+	$(AM_V_CC)$(OFFRAMP_GCC) -O3 -fopenacc -foffload=nvptx-none -foffload-options=-lm \
+		-foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector \
+		-no-pie $< -lm -o $@
 
 benchmarks/reference: testsuite/bench/reference.cu | benchmarks
 	$(AM_V_GEN)$(NVCC) -O3 $(NVCCFLAGS) --extended-lambda -Xcompiler -fopenmp $< -lcublas \
