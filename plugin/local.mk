@@ -128,6 +128,7 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/driver.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/entry.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/feed.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/flat.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/forward.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gangs.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gpu.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/groups.c

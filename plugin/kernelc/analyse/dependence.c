@@ -147,16 +147,6 @@ bool runs_unconditionally(const struct ir_stmt *stmt, const struct ir_stmt *loop
   return true;
 }
 
-static bool meet_in_near_iterations(const struct poly *written, const struct poly *read,
-                                    struct ir_var *counter) {
-  const struct poly *stride = poly_coefficient(written, counter);
-  const struct poly *distance = poly_sub(written, read);
-  for (int64_t steps = -CERTAIN_DISTANCE; steps <= CERTAIN_DISTANCE; steps++)
-    if (steps && poly_equal(distance, poly_scale(stride, steps)))
-      return true;
-  return false;
-}
-
 /* Inner loops whose bounds move with LOOP could keep equal subscripts apart. */
 static bool has_fixed_inner_bounds(struct scope *scope, const struct ir_stmt *stmt) {
   for (const struct ir_stmt *inner = stmt->parent; inner != scope->stmt; inner = inner->parent)
@@ -172,18 +162,44 @@ static bool is_plain_and_certain(struct scope *scope, const struct access *acces
          has_fixed_inner_bounds(scope, access->stmt) && !is_reduced_in_memory(access, scope->stmt);
 }
 
+/* The first of READS, whose offsets are OFFSETS, to load what WRITE stores in a near iteration. */
+static const struct access *read_nearby(struct scope *scope, const struct access *write,
+                                        access_list reads, poly_list offsets) {
+  const struct poly *written = access_offset(scope, write);
+  const struct poly *stride = poly_coefficient(written, scope->stmt->dest);
+  poly_list nearby = {0};
+  for (int64_t steps = -CERTAIN_DISTANCE; steps <= CERTAIN_DISTANCE; steps++) {
+    const struct poly *moved = steps ? poly_add(written, poly_scale(stride, steps)) : NULL;
+    if (moved)
+      IR_PUSH(nearby, moved);
+  }
+  for (size_t r = 0; r < reads.count; r++)
+    IR_EACH (moved, nearby)
+      if (reads.items[r]->base == write->base && poly_equal(moved, offsets.items[r]))
+        return reads.items[r];
+  return NULL;
+}
+
 struct conflict certain_conflict(struct ir_stmt *loop) {
   struct scope *scope = scope_of(loop);
-  access_list certain = {0};
-  IR_EACH (access, accesses_in(loop->body))
-    if (access_offset(scope, access) && is_plain_and_certain(scope, access))
-      IR_PUSH(certain, access);
-  IR_EACH (write, certain) {
-    const struct poly *written = write->writes ? access_offset(scope, write) : NULL;
-    IR_EACH (read, certain)
-      if (written && read->reads && write->base == read->base &&
-          meet_in_near_iterations(written, access_offset(scope, read), loop->dest))
-        return (struct conflict){write, read};
+  access_list reads = {0};
+  access_list writes = {0};
+  poly_list offsets = {0};
+  IR_EACH (access, accesses_in(loop->body)) {
+    const struct poly *offset = access_offset(scope, access);
+    if (!offset || !is_plain_and_certain(scope, access))
+      continue;
+    if (access->writes) {
+      IR_PUSH(writes, access);
+    } else {
+      IR_PUSH(reads, access);
+      IR_PUSH(offsets, offset);
+    }
+  }
+  IR_EACH (write, writes) {
+    const struct access *read = read_nearby(scope, write, reads, offsets);
+    if (read)
+      return (struct conflict){write, read};
   }
   return (struct conflict){0};
 }

@@ -136,4 +136,6 @@ void prepare_nests(struct driver *driver) {
       continue_by_breaking(function, stmt);
   }
   ir_index(function);
+  if (forward_stores(driver))
+    simplify_function(function);
 }
