@@ -112,8 +112,26 @@ static void reads_and_writes(void) {
   CHECK(cell != 0 && cell % 0x100000001ul == 0);
 }
 
+/* A few iterations that would queue for one location are left to one lane, and so keep their order. */
+/* { dg-info "loop seq, since its atomics are on one location" } */
+/* { dg-no-info "number of iterations is not known" } */
+static void short_contended_loop(void) {
+  enum { ROWS = 300, TURNS = 6 };
+  static unsigned powers[ROWS], seen[ROWS * TURNS];
+  FILL(i, ROWS, powers, i);
+#pragma acc parallel loop
+  for (int i = 0; i < ROWS; i++)
+#pragma acc loop
+    for (int turn = 0; turn < TURNS; turn++) {
+#pragma acc atomic capture
+      seen[i * TURNS + turn] = powers[i] <<= 1;
+    }
+  CHECK_EACH(k, ROWS * TURNS, seen, k / TURNS << (k % TURNS + 1));
+}
+
 int main(void) {
   updates();
   captures();
   reads_and_writes();
+  short_contended_loop();
 }

@@ -85,8 +85,17 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
   return !possible.write;
 }
 
+/* Whether LOOP repeats a compare-and-swap, as `atomic` does for the operations that devices lack.
+ */
+static bool retries_atomic(const struct ir_stmt *loop) {
+  IR_EACH (stmt, loop->body)
+    if (stmt->kind == IR_ATOMIC && stmt->atomic.op == IR_ATOMIC_COMPARE_EXCHANGE)
+      return loop->kind != IR_FOR && !is_promised(loop);
+  return false;
+}
+
 static bool is_candidate(const struct decider *d, struct ir_stmt *loop) {
-  if (!ir_is_loop(loop) || loop->loop.facts.promise == IR_LOOP_SEQ)
+  if (!ir_is_loop(loop) || loop->loop.facts.promise == IR_LOOP_SEQ || retries_atomic(loop))
     return false;
   bool leaves_early = ir_jumps_out(ir_list_of(loop));
   IR_EACH (stmt, ir_flatten(loop->body))

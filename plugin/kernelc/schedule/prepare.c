@@ -109,6 +109,7 @@ static bool reshape_list(struct driver *driver, ir_list *list) {
       changed |= reshape_list(driver, &stmt->orelse);
       continue;
     }
+    serialise_contended_loops(driver, stmt);
     if (unroll_short_loops(driver, stmt)) {
       ir_index(driver->entry.region->function);
       changed = true;

@@ -15,6 +15,10 @@ ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest);
 /* Replaces the loops in NEST that run a few times, always the same, by copies of their bodies. */
 bool unroll_short_loops(const struct driver *driver, struct ir_stmt *nest);
 
+/* Makes sequential each short loop in NEST whose iterations wait for an atomic on one location.
+   Lanes would only take turns there, and start again each time that another won. */
+void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest);
+
 /* One nest for each of NEST's inner parallel loops, if that pays; otherwise NEST. */
 ir_list distribute(const struct driver *driver, struct ir_stmt *nest);
 

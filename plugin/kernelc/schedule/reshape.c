@@ -1,6 +1,7 @@
 /* Rewrites that bring a nest closer to a band with a plain body.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/analyse/analyse.h"
+#include "kernelc/analyse/dependence.h"
 #include "kernelc/schedule/prepare.h"
 
 enum { MOST_UNROLLED_TRIPS = 16, MOST_UNROLLED_STATEMENTS = 400 };
@@ -67,6 +68,25 @@ bool unroll_short_loops(const struct driver *driver, struct ir_stmt *nest) {
   bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
   return is_enabled(driver, REWRITE_UNROLL) &&
          unroll_in(driver, on_host ? NULL : nest, &nest->body);
+}
+
+static bool is_contended(struct ir_stmt *loop) {
+  struct scope *scope = scope_of(loop);
+  IR_EACH (access, accesses_in(loop->body))
+    if (access->stmt->kind == IR_ATOMIC && access->writes && !is_atomic_update(access->stmt) &&
+        poly_is_zero(access_stride(scope, access, loop)))
+      return true;
+  return false;
+}
+
+void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest) {
+  IR_EACH (loop, ir_flatten(nest->body)) {
+    if (!is_parallel(loop) || loop->loop.facts.levels || !is_short_loop(loop) ||
+        holds_parallel_loop(loop->body) || !is_contended(loop))
+      continue;
+    explain(driver, loop, "#pragma acc loop seq, since its atomics are on one location");
+    loop->loop.facts = (struct ir_loop_facts){0};
+  }
 }
 
 static bool is_repeatable(const struct ir_stmt *stmt) {
