@@ -35,6 +35,7 @@ libruntime_libruntime_la_SOURCES += libruntime/core/leave.c
 libruntime_libruntime_la_SOURCES += libruntime/core/memory.c
 libruntime_libruntime_la_SOURCES += libruntime/core/mover.c
 libruntime_libruntime_la_SOURCES += libruntime/core/overlay.c
+libruntime_libruntime_la_SOURCES += libruntime/core/pack.c
 libruntime_libruntime_la_SOURCES += libruntime/core/plan.c
 libruntime_libruntime_la_SOURCES += libruntime/core/pool.c
 libruntime_libruntime_la_SOURCES += libruntime/core/queue.c

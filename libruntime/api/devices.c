@@ -140,7 +140,10 @@ static void *vendor_handle(enum ofr_kind kind, enum ofr_handle which, int async,
   if (which != OFR_HANDLE_QUEUE)
     return device->backend->handle(device->handle, NULL, which);
   ofr_expose_queue(queue, site);
-  return device->backend->handle(device->handle, queue->handle, which);
+  ofr_lock_queue(queue, site);
+  void *handle = device->backend->handle(device->handle, queue->handle, which);
+  ofr_unlock_queue(queue);
+  return handle;
 }
 
 static int adopt_stream(enum ofr_kind kind, int async, void *stream,

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A NaN as a floating type, -1 as an integer, and an address that faults as a pointer. */
-enum { POISON = 0xFF };
-
 static void perform_upload(struct ofr_queue *queue, const struct ofr_task *task) {
   ofr_check(queue->device, task->site,
             queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
@@ -23,6 +20,11 @@ static void perform_download(struct ofr_queue *queue, const struct ofr_task *tas
   ofr_check(queue->device, task->site,
             queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
                                              task->flags));
+}
+
+static void perform_scatter(struct ofr_queue *queue, const struct ofr_task *task) {
+  ofr_check(queue->device, task->site,
+            queue->device->backend->scatter(queue->handle, task->from, task->bytes));
 }
 
 static void perform_copy(struct ofr_queue *queue, const struct ofr_task *task) {
@@ -43,21 +45,39 @@ static void report(enum ofr_event_kind kind, const struct ofr_queue *queue, size
                                  ofr_async_number(queue), .variable = name, .bytes = bytes});
 }
 
-static unsigned copy_flags(const struct ofr_queue *queue) {
-  return ofr_is_async(queue) ? 0 : OFR_COPY_AWAITED;
+void ofr_note_upload(struct ofr_queue *queue, size_t bytes, const char *name,
+                     const struct offramp_site *site) {
+  report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
+}
+
+void ofr_note_download(struct ofr_queue *queue, size_t bytes, const char *name,
+                       const struct offramp_site *site) {
+  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+}
+
+/* A large copy is four times as fast when a thread sees it through, so an async one goes to the
+   queue's thread.  A stream that the program holds must have all its work when the call returns. */
+static void submit_transfer(struct ofr_queue *queue, struct ofr_task task) {
+  bool by_thread = ofr_is_async(queue) && task.bytes > OFR_SMALL_COPY_BYTES && !queue->exposed &&
+                   !ofr_is_in_task(queue);
+  if (by_thread || !ofr_is_async(queue))
+    task.flags |= OFR_COPY_AWAITED;
+  if (by_thread)
+    ofr_defer(queue, &task);
+  else
+    ofr_submit(queue, &task);
 }
 
 void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t bytes, bool capture,
                 const char *name, const struct offramp_site *site) {
   report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
-  struct ofr_task task = {
-      perform_upload, site,  to,
-      host,           bytes, .flags = copy_flags(queue) | (capture ? OFR_COPY_CAPTURE : 0)};
+  unsigned flags = capture ? OFR_COPY_CAPTURE : 0;
+  struct ofr_task task = {perform_upload, site, to, host, bytes, .flags = flags};
   if (capture && ofr_is_async(queue)) {
     task.perform = perform_upload_of_copy;
     task.from = ofr_duplicate(host, bytes);
   }
-  ofr_submit(queue, &task);
+  submit_transfer(queue, task);
 }
 
 /* When the list is full its last range grows, which can only cause a needless wait. */
@@ -79,10 +99,16 @@ static void track_download(struct ofr_queue *queue, struct ofr_range host) {
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site) {
   report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
-  ofr_submit(queue, &(struct ofr_task){perform_download, site, host, from, bytes,
-                                       .flags = copy_flags(queue)});
+  submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, .bytes = bytes});
   if (name)
     track_download(queue, ofr_range_of(host, bytes));
+}
+
+void ofr_scatter(struct ofr_queue *queue, const struct ofr_part *parts, size_t count,
+                 const struct offramp_site *site) {
+  ofr_perform(queue, &(struct ofr_task){perform_scatter, site, .from = parts, .bytes = count});
+  for (size_t i = 0; i < count; i++)
+    track_download(queue, ofr_range_of(parts[i].to, parts[i].bytes));
 }
 
 void ofr_fetch(struct ofr_queue *queue, void *buffer, const void *from, size_t bytes,
@@ -152,5 +178,5 @@ void ofr_fill(struct ofr_queue *queue, void *to, unsigned char value, size_t byt
 
 void ofr_poison(struct ofr_queue *queue, void *to, size_t bytes, const struct offramp_site *site) {
   if (queue->device->backend->poisons)
-    ofr_fill(queue, to, POISON, bytes, site);
+    ofr_fill(queue, to, OFR_POISON, bytes, site);
 }

@@ -37,10 +37,14 @@ static void settle_group(struct ofr_plan *plan, const struct ofr_group *group, p
 
 /* ---- New mappings ---- */
 
-struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name) {
+size_t ofr_kept_offset(const struct ofr_plan *plan, struct ofr_range host) {
   enum offramp_target target = plan->mover.queue->device->facts.target;
   bool is_gpu = target == OFFRAMP_TARGET_CUDA || target == OFFRAMP_TARGET_OPENCL;
-  size_t offset = (uintptr_t)host.start % (is_gpu ? GPU_KEPT_ALIGNMENT : KEPT_ALIGNMENT);
+  return (uintptr_t)host.start % (is_gpu ? GPU_KEPT_ALIGNMENT : KEPT_ALIGNMENT);
+}
+
+struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name) {
+  size_t offset = ofr_kept_offset(plan, host);
   struct ofr_block *block =
       ofr_take_block(plan->mover.queue, offset + ofr_bytes(host), name, plan->mover.site);
   return (struct ofr_overlay){block, host, .shift = block->address + offset - host.start};
@@ -82,8 +86,11 @@ static struct ofr_mapping *create(struct ofr_plan *plan, const struct ofr_group 
                                   struct ofr_range host) {
   const struct ofr_piece *first = plan->order.at[group->first];
   bool whole = ofr_covers(host, group->host);
-  if (!ofr_covers(plan->cluster.host, host))
-    plan->cluster = ofr_place(plan, whole ? cluster_from(plan, *group) : host, first->name);
+  if (!ofr_covers(plan->cluster.host, host)) {
+    struct ofr_range cluster = whole ? cluster_from(plan, *group) : host;
+    if (!whole || cluster.end != host.end || !ofr_pack_group(plan, group))
+      plan->cluster = ofr_place(plan, cluster, first->name);
+  }
 
   struct ofr_mapping *mapping = ofr_add_mapping(plan->table, host, whole ? first->base : host.start,
                                                 plan->cluster.shift, first->name, plan->mover.site);
@@ -313,6 +320,7 @@ void ofr_enter(struct ofr_plan *plan) {
     find_stray(plan);
   for (struct ofr_group group = {0}; ofr_next_group(plan, &group);)
     enter_group(plan, &group);
+  ofr_send_pack(plan);
   if (plan->order.count < plan->pieces.count)
     locate_others(plan);
   ofr_attach_pieces(plan);

@@ -14,7 +14,16 @@ enum ofr_move {
   OFR_WRITE_POINTERS,
 };
 
-enum { OFR_BATCHED_POINTERS = 64 };
+enum { OFR_BATCHED_POINTERS = 64, OFR_BATCHED_PARTS = 64 };
+/* Transfers up to the first size travel together, over about the second of device memory. */
+enum { OFR_PART_BYTES = 4 << 10, OFR_SPAN_BYTES = 64 << 10 };
+
+/* See pack.c. */
+struct ofr_pack {
+  struct ofr_block *block; /* null if none is being filled */
+  char *image;
+  size_t room, used, filled;
+};
 
 struct ofr_mover {
   struct ofr_queue *queue;
@@ -26,6 +35,10 @@ struct ofr_mover {
   const void *allocation; /* a copy cannot span two, even if they happen to touch */
   const char *name;
   void *pointers[OFR_BATCHED_POINTERS];
+  struct ofr_pack pack;
+  /* Small downloads from `allocation` that wait for more to join them. */
+  struct ofr_part parts[OFR_BATCHED_PARTS];
+  size_t part_count;
 };
 
 /* RANGE lies in MAPPING.  The table is locked until the next flush. */

@@ -9,6 +9,8 @@ void ofr_start_plan(struct ofr_plan *plan, enum ofr_counter counter, struct ofr_
   plan->mover.queue = queue;
   plan->mover.site = site;
   plan->mover.host = plan->cluster.host = (struct ofr_range){NULL, NULL};
+  plan->mover.pack.block = NULL;
+  plan->mover.part_count = 0;
   plan->table = &queue->device->table;
   plan->counter = counter;
   plan->stray = NULL;

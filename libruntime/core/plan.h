@@ -98,6 +98,14 @@ _Noreturn void ofr_report_partial(const struct ofr_plan *plan, const struct ofr_
 void ofr_enter(struct ofr_plan *plan);
 /* Device memory for HOST, with the same alignment. */
 struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name);
+/* How far into its device memory HOST starts. */
+size_t ofr_kept_offset(const struct ofr_plan *plan, struct ofr_range host);
+
+/* ---- pack.c ---- */
+
+/* Tries to make the plan's cluster a slot for GROUP, which is absent. */
+bool ofr_pack_group(struct ofr_plan *plan, const struct ofr_group *group);
+void ofr_send_pack(struct ofr_plan *plan);
 
 /* ---- leave.c ---- */
 

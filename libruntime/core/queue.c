@@ -182,6 +182,10 @@ bool ofr_is_deferring(const struct ofr_queue *queue) {
          (queue->device->backend->blocks || has_backlog(queue));
 }
 
+bool ofr_is_in_task(const struct ofr_queue *queue) {
+  return served_queue == queue;
+}
+
 void ofr_defer(struct ofr_queue *queue, const struct ofr_task *task) {
   struct ofr_task *copy = ofr_duplicate(task, sizeof *task);
   pthread_mutex_lock(&queue->guard);

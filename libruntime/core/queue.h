@@ -93,6 +93,8 @@ void ofr_unlock_queue(struct ofr_queue *queue);
 
 /* Whether work that is queued now has to pass through the queue's thread. */
 bool ofr_is_deferring(const struct ofr_queue *queue);
+/* Whether this thread is performing one of the queue's tasks. */
+bool ofr_is_in_task(const struct ofr_queue *queue);
 /* Has the queue's thread perform a copy of TASK. */
 void ofr_defer(struct ofr_queue *queue, const struct ofr_task *task);
 void ofr_perform(struct ofr_queue *queue, const struct ofr_task *task);
@@ -145,6 +147,14 @@ void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t byte
                 const char *name, const struct offramp_site *site);
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site);
+/* Downloads PARTS as the device's `scatter` does.  QUEUE is synchronous. */
+void ofr_scatter(struct ofr_queue *queue, const struct ofr_part *parts, size_t count,
+                 const struct offramp_site *site);
+/* Each of these tells of a transfer that travels as part of another. */
+void ofr_note_upload(struct ofr_queue *queue, size_t bytes, const char *name,
+                     const struct offramp_site *site);
+void ofr_note_download(struct ofr_queue *queue, size_t bytes, const char *name,
+                       const struct offramp_site *site);
 /* Stores only where HOST differs, so it may be read-only if the device has not changed it. */
 void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                           const char *name, const struct offramp_site *site);
@@ -155,6 +165,8 @@ void ofr_copy(struct ofr_queue *queue, void *to, const void *from, size_t bytes,
               const struct offramp_site *site);
 void ofr_fill(struct ofr_queue *queue, void *to, unsigned char value, size_t bytes,
               const struct offramp_site *site);
+/* A NaN as a floating type, -1 as an integer, and an address that faults as a pointer. */
+enum { OFR_POISON = 0xFF };
 /* Marks new memory, on a device that does so. */
 void ofr_poison(struct ofr_queue *queue, void *to, size_t bytes, const struct offramp_site *site);
 /* Joins QUEUE to every queue that may yet write to HOST.  Returns whether there was none. */

@@ -45,10 +45,17 @@ struct ofr_launch {
 enum ofr_copy_flag {
   /* Upload: the host's bytes may change or vanish as soon as the hook returns. */
   OFR_COPY_CAPTURE = 1 << 0,
-  /* The queue is synchronous: the core calls `wait` before the program goes on, and before it
-     touches these host bytes again.  So an upload may be read early, and a download may go to a
-     staging buffer that `wait` empties. */
+  /* The hook may wait for the queue, and may read an upload early.  If the copy is small the queue
+     is synchronous: the core calls `wait` before anything touches these host bytes again. */
   OFR_COPY_AWAITED = 1 << 1,
+};
+
+enum { OFR_SMALL_COPY_BYTES = 128 << 10 };
+
+struct ofr_part {
+  void *to;
+  const void *from;
+  size_t bytes;
 };
 
 enum ofr_handle { OFR_HANDLE_DEVICE, OFR_HANDLE_CONTEXT, OFR_HANDLE_QUEUE };
@@ -96,6 +103,8 @@ struct ofr_backend {
   /* Each happens in queue order, on the host's side too, except as FLAGS allow. */
   ofr_error (*upload)(void *queue, void *to, const void *host, size_t bytes, unsigned flags);
   ofr_error (*download)(void *queue, void *host, const void *from, size_t bytes, unsigned flags);
+  /* Optional: awaited downloads as one.  They ascend through a small span of one allocation. */
+  ofr_error (*scatter)(void *queue, const struct ofr_part *parts, size_t count);
   ofr_error (*copy)(void *queue, void *to, const void *from, size_t bytes);
   ofr_error (*fill)(void *queue, void *to, unsigned char value, size_t bytes);
 

@@ -2,13 +2,11 @@
    SPDX-License-Identifier: MIT */
 #include "device/staging.h"
 
-#include "device/device.h"
 #include "device/ranks.h"
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  SMALL_BYTES = 128 << 10,
   LEAST_PIECE_BYTES = 256 << 10,
   MOST_THREADS = 8, /* enough to fill the bus; more only compete for memory */
 };
@@ -109,6 +107,38 @@ static int move_in_pieces(struct transfer whole) {
   return status;
 }
 
+/* ---- Host copies that the queue itself makes ---- */
+
+struct host_copies {
+  size_t count;
+  struct ofr_part parts[];
+};
+
+static void copy_on_host(struct ofr_part part) {
+#pragma omp parallel for num_threads(team_size()) if (part.bytes > OFR_CHUNK_BYTES / 2)
+  for (size_t at = 0; at < part.bytes; at += LEAST_PIECE_BYTES)
+    memcpy((char *)part.to + at, (const char *)part.from + at,
+           smaller(LEAST_PIECE_BYTES, part.bytes - at));
+}
+
+static void run_host_copies(void *data) {
+  struct host_copies *copies = data;
+  for (size_t i = 0; i < copies->count; i++)
+    copy_on_host(copies->parts[i]);
+  free(copies);
+}
+
+static int enqueue_host_copies(struct ofr_stage *stage, const struct ofr_part *parts,
+                               size_t count) {
+  struct host_copies *copies = ofr_allocate(sizeof *copies + count * sizeof *parts);
+  copies->count = count;
+  memcpy(copies->parts, parts, count * sizeof *parts);
+  int status = stage->pool->transport->call(stage->queue, run_host_copies, copies);
+  if (status)
+    free(copies);
+  return status;
+}
+
 /* ---- The queue's own chunk ---- */
 
 int ofr_stage_wait(struct ofr_stage *stage) {
@@ -116,26 +146,40 @@ int ofr_stage_wait(struct ofr_stage *stage) {
   for (size_t i = 0; !status && i < stage->delivery_count; i++)
     memcpy(stage->deliveries[i].to, stage->deliveries[i].from, stage->deliveries[i].bytes);
   stage->delivery_count = 0;
-  stage->writes_host = false;
+  stage->writes_host = stage->computes = false;
   if (stage->chunk)
     ofr_pinned_return(stage->pool, stage->chunk);
   stage->chunk = NULL;
   return status;
 }
 
-static int give_up_chunk(struct ofr_stage *stage) {
-  if (stage->delivery_count)
+/* Puts the deliveries ahead of whatever is queued next. */
+static int hasten_deliveries(struct ofr_stage *stage) {
+  size_t count = stage->delivery_count;
+  if (!count)
+    return 0;
+  if (!stage->pool->transport->call)
     return ofr_stage_wait(stage);
+  stage->delivery_count = 0;
+  stage->writes_host = true;
+  return enqueue_host_copies(stage, stage->deliveries, count);
+}
+
+static int give_up_chunk(struct ofr_stage *stage) {
+  int status = hasten_deliveries(stage);
   struct ofr_chunk *chunk = stage->chunk;
+  if (status || !chunk)
+    return status;
   stage->chunk = NULL;
   return ofr_pinned_return_after(stage->pool, chunk, stage->queue);
 }
 
-/* Finds room for as much of TRANSFER as a chunk holds, and has MOVE use it. */
-static int with_room(struct transfer transfer, int (*move)(struct transfer, char *room)) {
+/* Finds room for as much of TRANSFER as a chunk holds.  *ROOM is null if there is no chunk. */
+static int find_room(struct transfer transfer, char **room) {
   struct ofr_stage *stage = transfer.stage;
   size_t bytes =
       smaller(round_up(skew(transfer.device) + transfer.bytes, OFR_DMA_ALIGNMENT), OFR_CHUNK_BYTES);
+  *room = NULL;
   if (stage->chunk && stage->used + bytes > OFR_CHUNK_BYTES) {
     int status = give_up_chunk(stage);
     if (status)
@@ -145,49 +189,45 @@ static int with_room(struct transfer transfer, int (*move)(struct transfer, char
     stage->chunk = ofr_pinned_take(stage->pool);
     stage->used = 0;
   }
-  if (!stage->chunk)
-    return move_unstaged(transfer);
-  char *room = stage->chunk->bytes + stage->used;
+  if (stage->chunk)
+    *room = stage->chunk->bytes + stage->used;
   stage->used += bytes;
-  return move(transfer, room);
+  return 0;
+}
+
+static int with_room(struct transfer transfer, int (*move)(struct transfer, char *room)) {
+  char *room;
+  int status = find_room(transfer, &room);
+  if (status)
+    return status;
+  return room ? move(transfer, room) : move_unstaged(transfer);
 }
 
 static int send_now(struct transfer transfer, char *room) {
   return enqueue(transfer, memcpy(room + skew(transfer.device), transfer.host, transfer.bytes));
 }
 
-static int receive_for_delivery(struct transfer transfer, char *room) {
-  struct ofr_stage *stage = transfer.stage;
+static void add_delivery(struct ofr_stage *stage, struct ofr_part part) {
   if (stage->delivery_count == stage->delivery_room) {
     stage->delivery_room = 2 * stage->delivery_room + 8;
     stage->deliveries =
         ofr_resize(stage->deliveries, stage->delivery_room, sizeof *stage->deliveries);
   }
+  stage->deliveries[stage->delivery_count++] = part;
+}
+
+static int receive_for_delivery(struct transfer transfer, char *room) {
   char *staged = room + skew(transfer.device);
-  stage->deliveries[stage->delivery_count++] =
-      (struct ofr_host_copy){transfer.host, staged, transfer.bytes};
+  add_delivery(transfer.stage, (struct ofr_part){transfer.host, staged, transfer.bytes});
   return enqueue(transfer, staged);
 }
 
 /* ---- Transfers that touch host memory in queue order ---- */
 
-static void run_host_copy(void *data) {
-  struct ofr_host_copy *copy = data;
-#pragma omp parallel for num_threads(team_size()) if (copy->bytes > OFR_CHUNK_BYTES / 2)
-  for (size_t at = 0; at < copy->bytes; at += LEAST_PIECE_BYTES)
-    memcpy((char *)copy->to + at, (const char *)copy->from + at,
-           smaller(LEAST_PIECE_BYTES, copy->bytes - at));
-  free(copy);
-}
-
 static int enqueue_host_copy(struct transfer piece, char *staged) {
-  struct ofr_host_copy *copy = ofr_allocate(sizeof *copy);
-  *copy = piece.upload ? (struct ofr_host_copy){staged, piece.host, piece.bytes}
-                       : (struct ofr_host_copy){piece.host, staged, piece.bytes};
-  int status = piece.stage->pool->transport->call(piece.stage->queue, run_host_copy, copy);
-  if (status)
-    free(copy);
-  return status;
+  struct ofr_part part = piece.upload ? (struct ofr_part){staged, piece.host, piece.bytes}
+                                      : (struct ofr_part){piece.host, staged, piece.bytes};
+  return enqueue_host_copies(piece.stage, &part, 1);
 }
 
 /* Every step is in the queue, so all pieces can share the room and the caller never waits. */
@@ -205,7 +245,9 @@ static int move_by_calls(struct transfer whole, char *room) {
 
 static int move_in_queue_order(struct transfer transfer) {
   struct ofr_stage *stage = transfer.stage;
-  int status;
+  int status = hasten_deliveries(stage);
+  if (status)
+    return status;
   if (stage->pool->transport->call) {
     status = with_room(transfer, move_by_calls);
   } else if (!stage->pool->wants_alignment || skew(transfer.host) == skew(transfer.device)) {
@@ -220,33 +262,75 @@ static int move_in_queue_order(struct transfer transfer) {
 
 /* ---- Choosing the way ---- */
 
+static bool has_host_writes(const struct ofr_stage *stage) {
+  return stage->writes_host || stage->delivery_count > 0;
+}
+
+/* Behind a kernel the team would spin, holding chunks that other queues could use. */
+static int move_awaited(struct transfer transfer) {
+  struct ofr_stage *stage = transfer.stage;
+  if (stage->pool->host_device)
+    return move_in_queue_order(transfer);
+  int status = stage->computes || has_host_writes(stage) ? ofr_stage_wait(stage) : 0;
+  return status ? status : move_in_pieces(transfer);
+}
+
 int ofr_stage_upload(struct ofr_stage *stage, void *to, const void *host, size_t bytes,
                      unsigned flags) {
   struct transfer transfer = {stage, true, (char *)host, to, bytes};
-  bool small = bytes <= SMALL_BYTES;
+  bool small = bytes <= OFR_SMALL_COPY_BYTES, awaited = flags & OFR_COPY_AWAITED;
   if (flags & OFR_COPY_CAPTURE)
     return small ? with_room(transfer, send_now) : move_in_pieces(transfer);
-  bool awaited = flags & OFR_COPY_AWAITED;
-  if (stage->writes_host || (stage->lent && !awaited))
+  if (!small)
+    return awaited ? move_awaited(transfer) : move_in_queue_order(transfer);
+  if (has_host_writes(stage) || (stage->lent && !awaited))
     return move_in_queue_order(transfer);
-  if (small)
-    return with_room(transfer, send_now);
-  if (awaited && !stage->pool->host_device)
-    return move_in_pieces(transfer);
-  return move_in_queue_order(transfer);
+  return with_room(transfer, send_now);
 }
 
+/* A call in the queue costs a GPU some 40 microseconds, so a delivery is better where one can
+   become a call when it has to. */
 int ofr_stage_download(struct ofr_stage *stage, void *host, const void *from, size_t bytes,
                        unsigned flags) {
   struct transfer transfer = {stage, false, host, (char *)from, bytes};
-  if (!(flags & OFR_COPY_AWAITED) || stage->pool->host_device)
-    return move_in_queue_order(transfer);
-  return bytes <= SMALL_BYTES ? with_room(transfer, receive_for_delivery)
-                              : move_in_pieces(transfer);
+  bool awaited = flags & OFR_COPY_AWAITED;
+  if (bytes > OFR_SMALL_COPY_BYTES)
+    return awaited ? move_awaited(transfer) : move_in_queue_order(transfer);
+  bool may_deliver =
+      awaited ? !stage->pool->host_device : stage->pool->transport->call && !stage->lent;
+  return may_deliver ? with_room(transfer, receive_for_delivery) : move_in_queue_order(transfer);
 }
 
-void ofr_stage_join(struct ofr_stage *stage, const struct ofr_stage *other) {
+int ofr_stage_scatter(struct ofr_stage *stage, const struct ofr_part *parts, size_t count) {
+  char *start = (char *)parts[0].from, *room;
+  const char *end = (const char *)parts[count - 1].from + parts[count - 1].bytes;
+  struct transfer span = {stage, false, NULL, start, (size_t)(end - start)};
+  int status = find_room(span, &room);
+  if (!room) {
+    for (size_t i = 0; !status && i < count; i++)
+      status =
+          ofr_stage_download(stage, parts[i].to, parts[i].from, parts[i].bytes, OFR_COPY_AWAITED);
+    return status;
+  }
+  char *staged = room + skew(start);
+  for (size_t i = 0; i < count; i++)
+    add_delivery(stage,
+                 (struct ofr_part){parts[i].to, staged + ((const char *)parts[i].from - start),
+                                   parts[i].bytes});
+  return enqueue(span, staged);
+}
+
+int ofr_stage_join(struct ofr_stage *stage, struct ofr_stage *other) {
+  int status = hasten_deliveries(other);
   stage->writes_host |= other->writes_host || other->lent;
+  stage->computes |= other->computes;
+  return status;
+}
+
+/* After a failure the next wait fails too, and reports it. */
+void ofr_stage_lend(struct ofr_stage *stage) {
+  (void)hasten_deliveries(stage);
+  stage->lent = true;
 }
 
 void ofr_stage_destroy(struct ofr_stage *stage) {

@@ -18,12 +18,12 @@ place() {
 lacks calls 'gpu:'
 
 ./cuda-user sync 2>calls
-for call in init:1 retain:1 'load cubin:1' find:2 launch:3 pageable:0 limit:0; do
+for call in init:1 retain:1 'load cubin:1' find:2 launch:3 '.*pageable:0' limit:0; do
   [ "$(count calls "^gpu: ${call%:*}")" = "${call#*:}" ] || fail "expected $call in $(cat calls)"
 done
 ./cuda-user threads 2>calls
 [ "$(count calls '^gpu: (load|find)')" = 2 ] || fail "threads loaded twice: $(cat calls)"
-./cuda-user handles
+./cuda-user handles 2>calls
 GPU_OWN_ADDRESS=4096 runs_on nvidia ./cuda-user own
 refuses 'fork' ./cuda-user fork
 GPU_COUNT=2 ACC_DEVICE_NUM=1 ./cuda-user sync 2>calls
@@ -33,6 +33,15 @@ contains calls 'retain 1'
 lacks calls 'retain 0'
 GPU_KERNEL_LANES=48 ./cuda-user sync 2>calls
 contains calls 'launch .* lanes=32 '
+
+# Copies
+./cuda-user small 2>calls
+[ "$(sed -nE '/^from/,/^until/s/^gpu: (upload|launch|download|wait|call).*/\1/p' calls | xargs)" = \
+  'upload launch download wait' ] || fail "small data did not travel together: $(cat calls)"
+./cuda-user background 2>calls
+sed -n '/^from/,/^until/p' calls >meanwhile
+lacks meanwhile 'main thread blocks'
+lacks calls 'pageable|gpu: call'
 
 # Images
 GPU_ARCHITECTURE=86 ./cuda-user sync 2>calls

@@ -49,6 +49,7 @@ ofr_error ofr_cuda_upload(void *any_queue, void *to, const void *host, size_t by
                           unsigned flags);
 ofr_error ofr_cuda_download(void *any_queue, void *host, const void *from, size_t bytes,
                             unsigned flags);
+ofr_error ofr_cuda_scatter(void *any_queue, const struct ofr_part *parts, size_t count);
 ofr_error ofr_cuda_copy(void *any_queue, void *to, const void *from, size_t bytes);
 ofr_error ofr_cuda_fill(void *any_queue, void *to, unsigned char value, size_t bytes);
 ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream);

@@ -171,7 +171,7 @@ static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
     return &device->handle;
   if (which == OFR_HANDLE_CONTEXT)
     return device->context;
-  queue->stage.lent = true;
+  ofr_stage_lend(&queue->stage);
   return queue->stream;
 }
 
@@ -194,6 +194,7 @@ const struct ofr_backend ofr_cuda_backend = {
     .join = ofr_cuda_join,
     .upload = ofr_cuda_upload,
     .download = ofr_cuda_download,
+    .scatter = ofr_cuda_scatter,
     .copy = ofr_cuda_copy,
     .fill = ofr_cuda_fill,
     .refusal = ofr_cuda_refusal,

@@ -122,6 +122,7 @@ ofr_error ofr_cuda_launch(void *any_queue, struct ofr_launch *launch) {
     launch->lanes /= 2;
   if (launch->unit->kernels[launch->kernel].needs & OFFRAMP_NEEDS_PRINTF)
     (void)fflush(stdout);
+  queue->stage.computes = true;
   CUresult result = enqueue(queue, kernel, launch);
   /* A launch that does not block can only report the fault of an earlier one. */
   bool may_be_at_fault = device->launches_block ? result : !result;

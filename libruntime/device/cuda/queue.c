@@ -141,10 +141,11 @@ ofr_error ofr_cuda_test(void *any_queue, bool *idle) {
 
 ofr_error ofr_cuda_join(void *any_queue, void *any_other) {
   struct cuda_queue *queue = any_queue, *other = any_other;
-  CUresult result = record(other, &queue->joint);
+  CUresult result = ofr_stage_join(&queue->stage, &other->stage);
+  if (!result)
+    result = record(other, &queue->joint);
   if (!result)
     result = ofr_cuda.cuStreamWaitEvent(queue->stream, queue->joint, 0);
-  ofr_stage_join(&queue->stage, &other->stage);
   return ofr_cuda_check(queue->device, result);
 }
 
@@ -158,6 +159,11 @@ ofr_error ofr_cuda_download(void *any_queue, void *host, const void *from, size_
                             unsigned flags) {
   struct cuda_queue *queue = any_queue;
   return ofr_cuda_check(queue->device, ofr_stage_download(&queue->stage, host, from, bytes, flags));
+}
+
+ofr_error ofr_cuda_scatter(void *any_queue, const struct ofr_part *parts, size_t count) {
+  struct cuda_queue *queue = any_queue;
+  return ofr_cuda_check(queue->device, ofr_stage_scatter(&queue->stage, parts, count));
 }
 
 ofr_error ofr_cuda_copy(void *any_queue, void *to, const void *from, size_t bytes) {

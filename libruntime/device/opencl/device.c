@@ -116,7 +116,7 @@ static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
     return device->hardware->id;
   if (which == OFR_HANDLE_CONTEXT)
     return device->context;
-  queue->stage.lent = true;
+  ofr_stage_lend(&queue->stage);
   return queue->handle;
 }
 
@@ -136,6 +136,7 @@ const struct ofr_backend ofr_opencl_backend = {
     .join = ofr_opencl_join,
     .upload = ofr_opencl_upload,
     .download = ofr_opencl_download,
+    .scatter = ofr_opencl_scatter,
     .copy = ofr_opencl_copy,
     .fill = ofr_opencl_fill,
     .refusal = ofr_opencl_refusal,

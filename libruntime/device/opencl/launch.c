@@ -113,6 +113,7 @@ static ofr_error enqueue(struct opencl_queue *queue, struct opencl_kernel *kerne
   if (!status)
     status = ofr_cl.clEnqueueNDRangeKernel(queue->handle, kernel->handle, 1, NULL, &items, &lanes,
                                            0, NULL, NULL);
+  queue->stage.computes = true;
   ofr_suspect(&queue->device->suspects, queue, launch);
   return ofr_opencl_submit(queue, status);
 }

@@ -84,7 +84,8 @@ ofr_error ofr_opencl_join(void *any_queue, void *any_other) {
   cl_event end = other->end;
   if (status || !end)
     return ofr_opencl_check(queue->device, status);
-  ofr_stage_join(&queue->stage, &other->stage);
-  return ofr_opencl_submit(queue,
-                           ofr_cl.clEnqueueBarrierWithWaitList(queue->handle, 1, &end, NULL));
+  status = ofr_stage_join(&queue->stage, &other->stage);
+  if (!status)
+    status = ofr_cl.clEnqueueBarrierWithWaitList(queue->handle, 1, &end, NULL);
+  return ofr_opencl_submit(queue, status);
 }

@@ -127,6 +127,11 @@ ofr_error ofr_opencl_download(void *any_queue, void *host, const void *from, siz
   return ofr_opencl_submit(queue, ofr_stage_download(&queue->stage, host, from, bytes, flags));
 }
 
+ofr_error ofr_opencl_scatter(void *any_queue, const struct ofr_part *parts, size_t count) {
+  struct opencl_queue *queue = any_queue;
+  return ofr_opencl_submit(queue, ofr_stage_scatter(&queue->stage, parts, count));
+}
+
 ofr_error ofr_opencl_copy(void *any_queue, void *to, const void *from, size_t bytes) {
   struct opencl_queue *queue = any_queue;
   if (queue->device->hardware->has_svm)

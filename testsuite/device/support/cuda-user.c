@@ -79,6 +79,35 @@ static void use_own_memory(int *own) {
     own[i] += i;
 }
 
+static void mark(const char *word) {
+  (void)fprintf(stderr, "%s\n", word);
+}
+
+static void use_small_data(void) {
+  int least = 5, weights[10] = {1, 2, 3};
+  double sum = 0.5;
+  mark("from");
+#pragma acc parallel loop present(data) copyin(weights) reduction(+ : sum) reduction(min : least)
+  for (int i = 0; i < N; i++) {
+    sum += data[i] * weights[i % 10];
+    least = data[i] < least ? data[i] : least;
+  }
+  mark("until");
+  CHECK(least == 5 && sum == 0.5); /* No kernel has run. */
+}
+
+static void copy_in_the_background(void) {
+  static char up[80 << 20], down[8 << 20];
+#pragma acc enter data copyin(up, down)
+  mark("from");
+  first(1);
+#pragma acc update self(data[0 : 4]) async(3)
+#pragma acc update device(up) async(1)
+#pragma acc update self(down) async(2)
+  mark("until");
+#pragma acc wait
+}
+
 int main(int argc, char **argv) {
   CHECK(argc == 2);
   const char *action = argv[1];
@@ -94,6 +123,10 @@ int main(int argc, char **argv) {
     use_handles();
   } else if (!strcmp(action, "own")) {
     use_own_memory((int *)4096);
+  } else if (!strcmp(action, "small")) {
+    use_small_data();
+  } else if (!strcmp(action, "background")) {
+    copy_in_the_background();
   } else if (!strcmp(action, "huge")) {
     char *huge = malloc(64 << 20);
 #pragma acc enter data create(huge[0 : 64 << 20])

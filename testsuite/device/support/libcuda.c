@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OUT_OF_MEMORY = 2, INVALID_DEVICE = 101, INVALID_CONTEXT = 201 };
 enum { NOT_READY = 600, ILLEGAL_ADDRESS = 700 };
@@ -82,6 +83,8 @@ static int add(size_t *stream, struct work work) {
 
 static int run_until(const size_t *end) {
   pthread_mutex_lock(&lock);
+  if (done < *end && gettid() == getpid())
+    note("the main thread blocks");
   for (; done < *end && !sticky_error; done++) {
     const struct work *work = &list[done];
     if (work->kind == COPY)
@@ -175,6 +178,7 @@ int cuEventSynchronize(size_t *event) {
 
 int cuLaunchHostFunc(size_t *stream, void (*function)(void *), void *data) {
   ENTER();
+  note("call");
   return add(stream, (struct work){CALL, .to = data, .function = function});
 }
 
@@ -247,14 +251,12 @@ int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *strea
 }
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
-  if (!is_pinned(from, bytes))
-    note("pageable copy");
+  note("upload%s", is_pinned(from, bytes) ? "" : " of pageable memory");
   return cuMemcpyDtoDAsync_v2(to, from, bytes, stream);
 }
 
 int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
-  if (!is_pinned(to, bytes))
-    note("pageable copy");
+  note("download%s", is_pinned(to, bytes) ? "" : " to pageable memory");
   return cuMemcpyDtoDAsync_v2(to, from, bytes, stream);
 }
 
