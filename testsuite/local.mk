@@ -17,7 +17,7 @@ GCC_OFFLOADS = $(wildcard $(shell $(OFFRAMP_GCC) -print-prog-name=accel/nvptx-no
 BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
 LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
-BENCHMARKS = $(LOOP_SETS) benchmarks/present-table
+BENCHMARKS = $(LOOP_SETS) benchmarks/present-table benchmarks/transfers-offramp
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 
@@ -25,7 +25,7 @@ benchmarks:
 	$(AM_V_at)$(MKDIR_P) $@
 
 benchmarks/%-offramp: $(LOOP_SET) all | benchmarks
-	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
+	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -ldl -o $@
 
 benchmarks/present-table: testsuite/bench/present-table.c all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O2 $< -o $@
