@@ -91,6 +91,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/unit.cc
 noinst_LIBRARIES += plugin/libanalyse.a
 plugin_libanalyse_a_SOURCES =
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/access.c
+plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/assume.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/choices.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/coalesce.c
 plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/dead.c

@@ -242,6 +242,9 @@ tree host_memory(host_scope &scope, const ir_memory &memory, tree type, unsigned
   tree object = build2_loc(scope.at, MEM_REF, type, host_expr(scope, memory.address),
                            build_int_cst(alias_pointer_type(memory.alias_class), offset));
   TREE_THIS_VOLATILE(object) = TREE_SIDE_EFFECTS(object) = memory.is_volatile;
+  /* This is how GCC records `restrict`.  It recomputes clique 1 itself, and leaves the others. */
+  MR_DEPENDENCE_CLIQUE(object) = cfun->last_clique = 2;
+  MR_DEPENDENCE_BASE(object) = memory.read_only ? 1 : 2;
   return object;
 }
 

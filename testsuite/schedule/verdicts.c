@@ -50,6 +50,13 @@ static void scalars(void) {
   SHOW_ALL(int, b);
 }
 
+int length;
+static void global_bound(int *p) {
+#pragma acc kernels
+  for (int i = 0; i < length; i++) /* { dg-info "^ *@LINE@, Loop is parallelizable" } */
+    p[i] = i;
+}
+
 static void broken_promise(void) {
 #pragma acc parallel loop
   for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
@@ -69,4 +76,10 @@ int main(void) {
   SHOW_ALL(int, a);
   scalars();
   broken_promise();
+  length = N;
+  global_bound(b);
+  SHOW_ALL(int, b);
+  length = 1;
+  global_bound(&length);
+  SHOW(length);
 }

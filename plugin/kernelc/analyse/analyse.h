@@ -12,6 +12,15 @@ void normalise_function(struct ir_function *function, const struct ir_region *re
 /* Folds constants and copies, and drops dead code.  Safe after any rewrite. */
 void simplify_function(struct ir_function *function);
 
+/* Takes it that no pointer argument points at a variable that bounds a loop, and normalises REGION
+   again if that helps.  Once it is analysed, check_assumption makes it test that first. */
+struct assumption {
+  struct ir_expr *test; /* null if nothing was assumed */
+  struct ir_function *otherwise;
+};
+struct assumption assume_bounds_are_fixed(struct ir_region *region);
+void check_assumption(struct ir_region *region, struct assumption assumption);
+
 /* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 

@@ -72,10 +72,7 @@ static void split_long_reductions(struct driver *driver, ir_list *list, size_t a
       ir_emit_if(&(struct ir_builder){NULL, function, &choice, nest->at}, test);
   branch->body = second_version(function, nest);
   branch->body.items[0]->loop.facts = (struct ir_loop_facts){0};
-  IR_EACH (stmt, branch->body.items[0]->body)
-    IR_EACH (part, is_parallel(stmt) ? (ir_list){0} : ir_flatten(ir_list_of(stmt)))
-      if (part->kind == IR_LOAD)
-        part->load.read_only = false;
+
   branch->orelse = ir_list_of(nest);
   list->items[at] = branch;
   ir_index(function);
@@ -123,6 +120,18 @@ static bool reshape_list(struct driver *driver, ir_list *list) {
   return changed;
 }
 
+/* That a load is read-only was proved for its nest, which may have been made serial since. */
+static void forget_read_only_outside_nests(ir_list list) {
+  IR_EACH (stmt, list) {
+    if (stmt->kind == IR_LOAD)
+      stmt->load.read_only = false;
+    if (!is_parallel(stmt)) {
+      forget_read_only_outside_nests(stmt->body);
+      forget_read_only_outside_nests(stmt->orelse);
+    }
+  }
+}
+
 void prepare_nests(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body)) {
@@ -136,6 +145,7 @@ void prepare_nests(struct driver *driver) {
     if (is_parallel(stmt))
       continue_by_breaking(function, stmt);
   }
+  forget_read_only_outside_nests(function->body);
   ir_index(function);
   if (forward_stores(driver))
     simplify_function(function);

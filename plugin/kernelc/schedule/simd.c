@@ -20,6 +20,19 @@ static bool is_vectorisable(const struct ir_stmt *loop) {
   return true;
 }
 
+/* Gathering is no faster than loading one by one. */
+static bool gathers(const struct ir_stmt *loop) {
+  struct ir_set loaded = {0};
+  IR_EACH (stmt, ir_flatten(loop->body)) {
+    bool follows_load = ir_set_meets(ir_reads(ir_list_of(stmt)), loaded);
+    if (stmt->kind == IR_LOAD && follows_load)
+      return true;
+    if (stmt->kind == IR_LOAD || (stmt->dest && follows_load))
+      ir_set_add(&loaded, stmt->dest);
+  }
+  return false;
+}
+
 /* How many accumulators LOOP's reductions should have, or 0 to leave them to GCC. */
 static unsigned accumulators_for(const struct ir_stmt *loop) {
   unsigned width = 0;
@@ -27,7 +40,7 @@ static unsigned accumulators_for(const struct ir_stmt *loop) {
     if (reduction->type == IR_F32 || reduction->type == IR_F64)
       width = ACCUMULATOR_BYTES / ir_type_bytes(reduction->type);
   const struct ir_expr *trips = minus(loop->loop.upper, loop->loop.lower);
-  return trips->kind == IR_INT && trips->integer < width ? 0 : width;
+  return (trips->kind == IR_INT && trips->integer < width) || gathers(loop) ? 0 : width;
 }
 
 static struct ir_builder across(struct ir_builder *b, unsigned width, struct ir_expr **lane) {

@@ -146,6 +146,7 @@ static ir_list drive_list(struct driver *driver, ir_list originals, ir_list copi
                 original->alloc.bytes->integer > driver->target->private_bytes)) {
       allocate_in_driver(&launch, original);
     } else {
+
       copy->body = drive_list(driver, original->body, copy->body);
       copy->orelse = drive_list(driver, original->orelse, copy->orelse);
       IR_PUSH(code, copy);
