@@ -22,7 +22,7 @@ check() {
   done
 }
 
-check "$here/layouts.c" unroll distribute collapse interchange interleave neighbours stage strips simd
+check "$here/layouts.c" unroll distribute collapse interchange interleave widen neighbours stage strips simd
 check "$here/rows.c" inner-lanes teams split
 check "$here/solvers.c" forward
 check "$here/tiles.c" tile

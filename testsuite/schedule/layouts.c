@@ -6,6 +6,7 @@
 /* { dg-info "OpenCL code: in is staged in tiles" } */
 /* { dg-info "OpenCL code: 8 neighbouring rows to a lane" } */
 /* { dg-info "OpenCL code: 8 iterations to a lane" } */
+/* { dg-info "OpenCL code: 4 elements to an access" } */
 /* { dg-info "Multicore code: blocks of" } */
 /* { dg-info "Multicore code: this loop is moved outside strips" } */
 #include "support/twice.h"
@@ -38,6 +39,12 @@ static void scale(long n, const short *in, short *out) {
 #pragma acc kernels if(offload)
   for (long i = n - 1; i >= 0; i--)
     out[i] = (short)(in[i] * 3 % 100);
+}
+
+static void brighten(int n, const unsigned char *in, const short *gain, float *out) {
+#pragma acc parallel loop if(offload)
+  for (int i = 0; i < n; i++)
+    out[i] += in[i] * gain[i];
 }
 
 static void down_columns(int m, int n, float *a, float *sums) {
@@ -88,6 +95,11 @@ int main(void) {
       short *scaled = shift == 2 ? CARVE(short, count, 0) : values + shift;
       TWICE(scale(count, values, scaled));
     }
+    unsigned char *pixels = CARVE(unsigned char, count, s == 6);
+    short *gain = CARVE(short, count, 0);
+    float *levels = CARVE(float, count, s == 7);
+    TWICE(brighten(count, pixels, gain, levels));
+
     float *grid = CARVE(float, count, s % 2), *sums = CARVE(float, n, 0);
     TWICE(down_columns(m, n, grid, sums));
 

@@ -1,6 +1,7 @@
 /* Bringing a tile's operands from memory through scratchpad to each lane's registers.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/feed.h"
+#include "kernelc/schedule/widen.h"
 
 enum { WIDEST_ACCESS = 16, LONGEST_PIECE = 4 };
 
@@ -106,15 +107,6 @@ struct ir_expr *feed_is_regular(const struct feed *feed) {
   struct ir_expr *skew = ir_binary_int(IR_AND, ir_binary(IR_OR, wide(feed->origin), between),
                                        (int64_t)feed->size * feed->length - 1);
   return also(is_whole, ir_binary_int(IR_EQ, skew, 0));
-}
-
-static struct ir_stmt *emit_wide_copy(struct ir_builder *b, struct ir_expr *to,
-                                      struct ir_expr *from, unsigned bytes) {
-  struct ir_stmt *copy = ir_emit(b, IR_COPY);
-  copy->copy.to = (struct ir_memory){.address = to, .align = bytes};
-  copy->copy.from = (struct ir_memory){.address = from, .align = bytes};
-  copy->copy.bytes = number(bytes);
-  return copy;
 }
 
 static void fetch_element(struct ir_builder *b, const struct feed *feed, const struct piece *piece,

@@ -8,6 +8,7 @@
 /* The running lane is number MEMBER of SIZE; both are i64. */
 struct team {
   struct ir_expr *member, *size;
+  struct launch *launch; /* if the team is that whole launch, so its driver can prepare things */
 };
 
 /* Right for a team of any size. */

@@ -77,7 +77,7 @@ static void share_loop(struct ir_builder *b, const struct group_code *code, stru
   partials_clear(b, partials);
   struct ir_builder lanes = ir_inside(b, &ir_emit(b, IR_BLOCK)->body);
   emit_flat(&lanes, band, partials, &plan,
-            (struct team){wide(ir_position(IR_LANE)), lanes_in_kernel(target, code->shape)});
+            (struct team){wide(ir_position(IR_LANE)), lanes_in_kernel(target, code->shape), NULL});
   combine_lanes(b, target, partials, code->shape.max_lanes);
   partials_finish(b, partials);
 }

@@ -12,6 +12,9 @@ struct interleaving {
   /* The copies are neighbours along the band's last axis but one, and share what they both load.
      Otherwise they may be any points. */
   bool along_rows;
+  /* Where they are aligned, so many neighbours are taken at once instead, or 0; see widen.h. */
+  unsigned run;
+  access_list widened;
   ir_list loads, rest; /* the band's body, with what can go first in front */
 };
 

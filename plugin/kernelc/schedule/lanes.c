@@ -3,15 +3,16 @@
 #include "kernelc/schedule/bins.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/widen.h"
 #include "kernelc/schedule/work.h"
 
 /* Reductions and broadcasts keep a little scratchpad for themselves. */
 enum { RESERVED_SCRATCHPAD = 8192 + 1024, LIGHT_BODY = 40, NARROW_GROUP = 64 };
 
-static struct team whole_launch(const struct target *target, struct shape shape) {
-  struct ir_expr *lanes = lanes_in_kernel(target, shape);
+static struct team whole_launch(struct launch *launch, struct shape shape) {
+  struct ir_expr *lanes = lanes_in_kernel(launch->driver->target, shape);
   return (struct team){plus(times(wide(ir_position(IR_GROUP)), lanes), wide(ir_position(IR_LANE))),
-                       times(wide(ir_position(IR_GROUPS)), lanes)};
+                       times(wide(ir_position(IR_GROUPS)), lanes), launch};
 }
 
 /* Each lane takes several iterations only once there are enough to fill the device. */
@@ -83,7 +84,7 @@ static void map_with_bins(struct launch *launch, const struct band *band) {
   ir_emit_assign(&b, bins->memory, ir_emit_alloc(&b, "bins", IR_SPACE_SCRATCHPAD, NULL, 16));
   ir_append(&b, bins->clear);
   ir_emit(&b, IR_BARRIER);
-  emit_flat(&b, band, partials, &plan, whole_launch(launch->driver->target, shape));
+  emit_flat(&b, band, partials, &plan, whole_launch(launch, shape));
   ir_emit(&b, IR_BARRIER);
   ir_append(&b, bins->flush);
   launch_parallel(launch, shape, work, partials, true);
@@ -102,10 +103,14 @@ void map_to_lanes(struct launch *launch, const struct band *band) {
   if (plan.copies > 1)
     explain(launch->driver, contiguous, "%u %s to a lane", plan.copies,
             plan.along_rows ? "neighbouring rows" : "iterations");
+  plan_widening(launch->driver, band, &plan);
+  if (plan.run)
+    explain(launch->driver, contiguous, "%u elements to an access where they are aligned",
+            plan.run);
   struct shape shape = plain_shape(launch, band, &plan);
   ir_list work = {0};
   struct ir_builder b = ir_inside(&launch->host, &work);
   partial_list partials = partials_for(b.function, band->reductions);
-  emit_flat(&b, band, partials, &plan, whole_launch(launch->driver->target, shape));
+  emit_flat(&b, band, partials, &plan, whole_launch(launch, shape));
   launch_parallel(launch, shape, work, partials, true);
 }

@@ -130,7 +130,7 @@ void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt
                             : wide(quotient(ir_position(IR_LANE), ir_convert(IR_I32, teams)));
   emit_turn(&inside, launch, band, loop,
             ir_let(&inside, "at", plus(ir_ref(turns->dest), members_adjoin ? far : near)),
-            (struct team){ir_let(&inside, "member", members_adjoin ? near : far), size},
+            (struct team){ir_let(&inside, "member", members_adjoin ? near : far), size, NULL},
             members_adjoin ? number(1) : teams);
   launch_parallel(launch, shape, work, partials_for(b.function, band->reductions), true);
 }
