@@ -32,6 +32,7 @@ libruntime_libruntime_la_SOURCES += libruntime/core/driver.c
 libruntime_libruntime_la_SOURCES += libruntime/core/enter.c
 libruntime_libruntime_la_SOURCES += libruntime/core/infer.c
 libruntime_libruntime_la_SOURCES += libruntime/core/leave.c
+libruntime_libruntime_la_SOURCES += libruntime/core/linger.c
 libruntime_libruntime_la_SOURCES += libruntime/core/memory.c
 libruntime_libruntime_la_SOURCES += libruntime/core/mover.c
 libruntime_libruntime_la_SOURCES += libruntime/core/overlay.c

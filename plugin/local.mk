@@ -66,6 +66,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/lift-math.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-memory.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-unit.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/lift-value.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/linger.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/liveness.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/loop-nest.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/loop.cc

@@ -11,6 +11,8 @@ struct ofr_thread {
   struct ofr_queue *queue;
   uint64_t generation;
   struct offramp_run *run; /* the region that this thread is running */
+  bool may_linger;
+  struct ofr_queue *lingering; /* owed a wait: see linger.h */
 };
 
 /* The initial-exec model saves a call on each use. */

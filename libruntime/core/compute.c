@@ -197,6 +197,7 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
   const struct offramp_site *site = directive->site;
   struct ofr_queue *queue = ofr_queue_for(own, directive->async, site);
   struct offramp_run run = {region, queue, .device = queue->device};
+  ofr_admit_region(queue, region);
   bool refused = is_refused(region, queue->device);
   if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS]) {
     const char *missing;

@@ -1,6 +1,6 @@
 /* Copies and fills of plain bytes, in queue order.
    SPDX-License-Identifier: MIT */
-#include "core/devices.h"
+#include "core/linger.h"
 #include "report/event.h"
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +71,9 @@ static void submit_transfer(struct ofr_queue *queue, struct ofr_task task) {
 void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t bytes, bool capture,
                 const char *name, const struct offramp_site *site) {
   report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
+  if (bytes > OFR_LINGERING_BYTES)
+    ofr_stop_lingering();
+  capture |= ofr_self.may_linger;
   unsigned flags = capture ? OFR_COPY_CAPTURE : 0;
   struct ofr_task task = {perform_upload, site, to, host, bytes, .flags = flags};
   if (capture && ofr_is_async(queue)) {
@@ -99,6 +102,7 @@ static void track_download(struct ofr_queue *queue, struct ofr_range host) {
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site) {
   report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  ofr_stop_lingering();
   submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, .bytes = bytes});
   if (name)
     track_download(queue, ofr_range_of(host, bytes));
@@ -106,6 +110,7 @@ void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t 
 
 void ofr_scatter(struct ofr_queue *queue, const struct ofr_part *parts, size_t count,
                  const struct offramp_site *site) {
+  ofr_stop_lingering();
   ofr_perform(queue, &(struct ofr_task){perform_scatter, site, .from = parts, .bytes = count});
   for (size_t i = 0; i < count; i++)
     track_download(queue, ofr_range_of(parts[i].to, parts[i].bytes));

@@ -1,6 +1,6 @@
 /* The entry points of the data directives and `wait`.
    SPDX-License-Identifier: MIT */
-#include "core/choice.h"
+#include "core/linger.h"
 #include "core/plan.h"
 #include <stdlib.h>
 
@@ -55,6 +55,8 @@ void offramp_data_end(struct offramp_directive *directive) {
   if (!plan)
     return;
   plan->mover.site = directive->site;
+  if (ofr_is_async(plan->mover.queue))
+    ofr_settle();
   ofr_carry_out(plan, ofr_leave);
   ofr_finish_plan(plan);
   free(plan);

@@ -57,6 +57,9 @@ void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t grou
     return;
   struct ofr_queue *queue = run->queue;
   struct offramp_unit *unit = run->region->unit;
+  /* Output waits in a buffer of fixed size, and other units' routines may have some too. */
+  if ((unit->kernels[kernel].needs & OFFRAMP_NEEDS_PRINTF) || (run->units && run->units[1]))
+    ofr_stop_lingering();
   struct ofr_launch launch = {
       unit,     ofr_loaded_word(unit, queue->device), kernel, groups, scratchpad_bytes, lanes,
       arguments};

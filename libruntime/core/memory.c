@@ -1,6 +1,6 @@
 /* Device memory in queue order: a freed block waits for the work that may still use it.
    SPDX-License-Identifier: MIT */
-#include "core/choice.h"
+#include "core/linger.h"
 #include <stdlib.h>
 
 enum { RETIRED_BLOCKS_TRIED = 64 };
@@ -10,6 +10,8 @@ void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block) {
     ofr_pool_give(queue->device, block);
     return;
   }
+  if (block->bytes > OFR_LINGERING_BYTES)
+    ofr_stop_lingering();
   pthread_mutex_lock(&queue->guard);
   block->retired_at = ofr_stamp(queue->device);
   block->next = queue->retired;
@@ -94,7 +96,8 @@ struct ofr_block *ofr_try_block(struct ofr_queue *queue, size_t bytes,
   struct ofr_device *device = queue->device;
   /* A driver may run behind the host, so that a retired block is still to be used after it. */
   const struct ofr_queue *driving = ofr_self.run ? queue : NULL;
-  struct ofr_block *block = ofr_is_async(queue) && !driving ? take_retired(queue, bytes) : NULL;
+  bool runs_behind = ofr_is_async(queue) || queue == ofr_self.lingering;
+  struct ofr_block *block = runs_behind && !driving ? take_retired(queue, bytes) : NULL;
   if (!block)
     block = ofr_pool_take(device, bytes, site);
   if (block)

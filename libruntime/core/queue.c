@@ -1,6 +1,6 @@
 /* A device's queues: their order and their threads.
    SPDX-License-Identifier: MIT */
-#include "core/choice.h"
+#include "core/linger.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,6 +96,7 @@ struct ofr_queue *ofr_queue_for(struct ofr_queue *own, int64_t async,
   int slot = slot_of(async, site);
   if (slot < 0 || device->backend->shares_memory)
     return own;
+  ofr_settle();
   if (!device->queues.async[slot]) {
     pthread_mutex_lock(&device->pool.lock);
     if (!device->queues.async[slot])
@@ -245,7 +246,7 @@ bool ofr_test(struct ofr_queue *queue, const struct offramp_site *site) {
 void ofr_complete(struct ofr_queue *queue, const struct offramp_site *site) {
   if (queue->exposed)
     await_task(queue, queue->posted);
-  if (ofr_is_async(queue) || !queue->unawaited)
+  if (ofr_is_async(queue) || !queue->unawaited || ofr_linger(queue, site))
     return;
   queue->unawaited = false;
   ofr_wait(queue, site);

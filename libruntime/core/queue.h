@@ -13,7 +13,7 @@ enum { OFR_NUMBERED_QUEUES = 32, OFR_ASYNC_QUEUES = OFR_NUMBERED_QUEUES + 1 };
 /* What acc_get_default_async starts as: programs expect a number that is not negative, and add to
    it to get other queues. */
 enum { OFR_FIRST_DEFAULT_ASYNC = 1 << 30 };
-enum { OFR_TRACKED_DOWNLOADS = 16 };
+enum { OFR_TRACKED_DOWNLOADS = 16, OFR_TRIED_REGIONS = 251 };
 
 struct ofr_queues {
   struct ofr_queue *_Atomic newest;
@@ -42,6 +42,11 @@ struct ofr_queue {
   void *_Atomic owner;
   atomic_bool exposed;
   bool unawaited; /* synchronous: its owner has queued work since it last waited */
+
+  /* For linger.c: how many waits were left out, the last of them, and regions that have run. */
+  int lead;
+  const struct offramp_site *lingering_site;
+  const struct offramp_region *tried_regions[OFR_TRIED_REGIONS];
 
   /* Work with a stamp up to these is done, or is ahead of whatever is queued here next. */
   _Atomic uint64_t idle_at, joined_at[OFR_ASYNC_QUEUES];
@@ -104,7 +109,7 @@ void ofr_submit(struct ofr_queue *queue, const struct ofr_task *task);
 uint64_t ofr_stamp(struct ofr_device *device);
 void ofr_wait(struct ofr_queue *queue, const struct offramp_site *site);
 bool ofr_test(struct ofr_queue *queue, const struct offramp_site *site);
-/* Ends a directive: waits if the queue is synchronous and was used. */
+/* Ends a directive: waits if the queue is synchronous and was used, unless it may linger. */
 void ofr_complete(struct ofr_queue *queue, const struct offramp_site *site);
 /* Puts QUEUE's later work after the work now on OTHER. */
 void ofr_join(struct ofr_queue *queue, struct ofr_queue *other, const struct offramp_site *site);

@@ -3,7 +3,7 @@
 #ifndef OFFRAMP_CORE_RUN_H
 #define OFFRAMP_CORE_RUN_H
 
-#include "core/choice.h"
+#include "core/linger.h"
 #include "core/plan.h"
 #include "report/event.h"
 
@@ -42,6 +42,8 @@ void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, in
                        int64_t scratchpad_bytes);
 
 static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, void *record) {
+  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
+    ofr_settle();
   struct offramp_run *outer = ofr_self.run;
   ofr_self.run = run;
   if (code.driver)

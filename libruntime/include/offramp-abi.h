@@ -89,6 +89,12 @@ void offramp_use_device(struct offramp_directive *directive);
    from a constructor, so it opens nothing, and it copies what it keeps. */
 void offramp_declare(struct offramp_directive *directive);
 
+/* The next directive may return while its work is only queued, if none of it comes back to the
+   host.  The caller must settle before it does anything that could tell, except for another
+   directive that lingers.  Not for `wait` or `host_data`. */
+void offramp_linger(void);
+void offramp_settle(void);
+
 /* The values of acc_device_t that directives can name. */
 enum {
   OFFRAMP_DEVICE_DEFAULT = 1,

@@ -7,6 +7,7 @@
 #include "plugin-version.h"
 
 #include "gcc/capture.h"
+#include "gcc/linger.h"
 #include "gcc/lower.h"
 #include "gcc/outline.h"
 #include "gcc/unit.h"
@@ -135,5 +136,6 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   start_lowering();
   start_outline();
   start_unit_pass();
+  start_lingering();
   return 0;
 }
