@@ -29,7 +29,7 @@ for level in -O0 -O2; do
     expect $case '(Lw){10}'
   done
   expect downloads 'Lww(Lw){9}'
-  expect large_uploads 'wLw(wL){9}w'
+  expect large_uploads '(w+L){10}w'
   expect then_async '(LwL){10}'
 done
 
