@@ -37,13 +37,17 @@ tree size_of(tree type) {
   return as_word(unshare_expr(TYPE_SIZE_UNIT(type)));
 }
 
+/* An address is converted when a local has replaced its variable, since that local's type lacks the
+   variable's typedef name and qualifiers. */
 tree dereference(tree pointer) {
-  tree stripped = pointer;
-  while (TREE_CODE(stripped) == NON_LVALUE_EXPR || location_wrapper_p(stripped))
-    stripped = TREE_OPERAND(stripped, 0);
-  if (TREE_CODE(stripped) == ADDR_EXPR)
-    return tree_strip_any_location_wrapper(TREE_OPERAND(stripped, 0));
-  return build1(INDIRECT_REF, TREE_TYPE(TREE_TYPE(pointer)), pointer);
+  tree type = TREE_TYPE(TREE_TYPE(pointer)), stripped = unconverted(pointer);
+  if (TREE_CODE(stripped) == ADDR_EXPR) {
+    tree object = tree_strip_any_location_wrapper(TREE_OPERAND(stripped, 0));
+    if (stripped == bare(pointer) ||
+        TYPE_MAIN_VARIANT(TREE_TYPE(object)) == TYPE_MAIN_VARIANT(type))
+      return object;
+  }
+  return build1(INDIRECT_REF, type, pointer);
 }
 
 /* The number of elements that OBJECT, of TYPE, was declared with, or null.  OBJECT may be null. */
