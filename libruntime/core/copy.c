@@ -55,11 +55,32 @@ void ofr_note_download(struct ofr_queue *queue, size_t bytes, const char *name,
   report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
 }
 
-/* A large copy is four times as fast when a thread sees it through, so an async one goes to the
-   queue's thread.  A stream that the program holds must have all its work when the call returns. */
-static void submit_transfer(struct ofr_queue *queue, struct ofr_task task) {
-  bool by_thread = ofr_is_async(queue) && task.bytes > OFR_SMALL_COPY_BYTES && !queue->exposed &&
-                   !ofr_is_in_task(queue);
+static bool may_write(struct ofr_queue *queue, struct ofr_range host, uint64_t *stamp) {
+  if (queue->download_count == 0)
+    return false;
+  bool found = false;
+  pthread_mutex_lock(&queue->guard);
+  for (int i = 0; i < queue->download_count && !found; i++)
+    found = ofr_overlap(queue->downloads[i], host);
+  *stamp = queue->last_download_at;
+  pthread_mutex_unlock(&queue->guard);
+  return found;
+}
+
+static bool is_settled(const struct ofr_device *device, struct ofr_range host) {
+  uint64_t stamp;
+  for (struct ofr_queue *queue = device->queues.newest; queue; queue = queue->next)
+    if (may_write(queue, host, &stamp))
+      return false;
+  return true;
+}
+
+/* A copy that is large, or that reads what a download will write, does best when a thread sees it
+   through, so an async one goes to the queue's thread.  But a stream that the program holds must
+   have all its work when the call returns. */
+static void submit_transfer(struct ofr_queue *queue, struct ofr_task task, bool has_to_wait) {
+  bool by_thread = ofr_is_async(queue) && (has_to_wait || task.bytes > OFR_SMALL_COPY_BYTES) &&
+                   !queue->exposed && !ofr_is_in_task(queue);
   if (by_thread || !ofr_is_async(queue))
     task.flags |= OFR_COPY_AWAITED;
   if (by_thread)
@@ -74,13 +95,14 @@ void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t byte
   if (bytes > OFR_LINGERING_BYTES)
     ofr_stop_lingering();
   capture |= ofr_self.may_linger;
-  unsigned flags = capture ? OFR_COPY_CAPTURE : 0;
+  bool settled = capture || is_settled(queue->device, ofr_range_of(host, bytes));
+  unsigned flags = (capture ? OFR_COPY_CAPTURE : 0) | (settled ? OFR_COPY_SETTLED : 0);
   struct ofr_task task = {perform_upload, site, to, host, bytes, .flags = flags};
   if (capture && ofr_is_async(queue)) {
     task.perform = perform_upload_of_copy;
     task.from = ofr_duplicate(host, bytes);
   }
-  submit_transfer(queue, task);
+  submit_transfer(queue, task, !settled);
 }
 
 /* When the list is full its last range grows, which can only cause a needless wait. */
@@ -103,7 +125,8 @@ void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t 
                   const char *name, const struct offramp_site *site) {
   report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
   ofr_stop_lingering();
-  submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, .bytes = bytes});
+  submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, .bytes = bytes},
+                  false);
   if (name)
     track_download(queue, ofr_range_of(host, bytes));
 }
@@ -145,18 +168,6 @@ void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from,
   } else {
     ofr_perform(queue, &task);
   }
-}
-
-static bool may_write(struct ofr_queue *queue, struct ofr_range host, uint64_t *stamp) {
-  if (queue->download_count == 0)
-    return false;
-  bool found = false;
-  pthread_mutex_lock(&queue->guard);
-  for (int i = 0; i < queue->download_count && !found; i++)
-    found = ofr_overlap(queue->downloads[i], host);
-  *stamp = queue->last_download_at;
-  pthread_mutex_unlock(&queue->guard);
-  return found;
 }
 
 bool ofr_follow_downloads(struct ofr_queue *queue, struct ofr_range host,

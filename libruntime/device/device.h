@@ -45,9 +45,11 @@ struct ofr_launch {
 enum ofr_copy_flag {
   /* Upload: the host's bytes may change or vanish as soon as the hook returns. */
   OFR_COPY_CAPTURE = 1 << 0,
-  /* The hook may wait for the queue, and may read an upload early.  If the copy is small the queue
-     is synchronous: the core calls `wait` before anything touches these host bytes again. */
+  /* The hook may wait for the queue, and may read an upload early.  For a small download it means
+     that the core calls `wait` before anything touches these host bytes again. */
   OFR_COPY_AWAITED = 1 << 1,
+  /* Upload: no download that the core has queued writes these host bytes. */
+  OFR_COPY_SETTLED = 1 << 2,
 };
 
 enum { OFR_SMALL_COPY_BYTES = 128 << 10 };

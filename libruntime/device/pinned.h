@@ -33,8 +33,8 @@ struct ofr_transport {
   int (*place)(void *queue, void **fence);
   bool (*passed)(void *device, void *fence);
   int (*await)(void *device, void *fence);
-  /* Calls FUNCTION in queue order.  Null if `send` and `receive` use any host memory in queue
-     order by themselves. */
+  /* Calls FUNCTION in queue order.  Null if `send` and `receive` take any host memory without
+     blocking, and `receive` writes it in queue order. */
   int (*call)(void *queue, void (*function)(void *), void *data);
 };
 

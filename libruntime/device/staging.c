@@ -8,7 +8,7 @@
 
 enum {
   LEAST_PIECE_BYTES = 256 << 10,
-  MOST_THREADS = 8, /* enough to fill the bus; more only compete for memory */
+  MOST_THREADS = 12, /* enough to fill the bus; more only compete for memory */
 };
 
 struct transfer {
@@ -146,7 +146,7 @@ int ofr_stage_wait(struct ofr_stage *stage) {
   for (size_t i = 0; !status && i < stage->delivery_count; i++)
     memcpy(stage->deliveries[i].to, stage->deliveries[i].from, stage->deliveries[i].bytes);
   stage->delivery_count = 0;
-  stage->writes_host = stage->computes = false;
+  stage->writes_host = stage->computes = stage->follows_program = false;
   if (stage->chunk)
     ofr_pinned_return(stage->pool, stage->chunk);
   stage->chunk = NULL;
@@ -253,8 +253,7 @@ static int move_in_queue_order(struct transfer transfer) {
   } else if (!stage->pool->wants_alignment || skew(transfer.host) == skew(transfer.device)) {
     status = enqueue(transfer, transfer.host);
   } else {
-    status = transfer.upload && stage->writes_host ? ofr_stage_wait(stage) : 0;
-    return status ? status : move_in_pieces(transfer);
+    return move_in_pieces(transfer);
   }
   stage->writes_host |= !transfer.upload;
   return status;
@@ -281,11 +280,17 @@ int ofr_stage_upload(struct ofr_stage *stage, void *to, const void *host, size_t
   bool small = bytes <= OFR_SMALL_COPY_BYTES, awaited = flags & OFR_COPY_AWAITED;
   if (flags & OFR_COPY_CAPTURE)
     return small ? with_room(transfer, send_now) : move_in_pieces(transfer);
-  if (!small)
-    return awaited ? move_awaited(transfer) : move_in_queue_order(transfer);
-  if (has_host_writes(stage) || (stage->lent && !awaited))
+  bool may_change = stage->follows_program || (stage->lent && !awaited) ||
+                    (has_host_writes(stage) && !(flags & OFR_COPY_SETTLED));
+  if (may_change && !awaited && stage->pool->transport->call)
     return move_in_queue_order(transfer);
-  return with_room(transfer, send_now);
+  /* An OpenCL driver may read the host when the copy is queued, as NVIDIA's does. */
+  int status = may_change ? ofr_stage_wait(stage) : 0;
+  if (status)
+    return status;
+  if (small)
+    return with_room(transfer, send_now);
+  return awaited ? move_awaited(transfer) : move_in_queue_order(transfer);
 }
 
 /* A call in the queue costs a GPU some 40 microseconds, so a delivery is better where one can
@@ -322,7 +327,8 @@ int ofr_stage_scatter(struct ofr_stage *stage, const struct ofr_part *parts, siz
 
 int ofr_stage_join(struct ofr_stage *stage, struct ofr_stage *other) {
   int status = hasten_deliveries(other);
-  stage->writes_host |= other->writes_host || other->lent;
+  stage->follows_program |= other->follows_program || other->lent;
+  stage->writes_host |= other->writes_host || stage->follows_program;
   stage->computes |= other->computes;
   return status;
 }

@@ -3,7 +3,7 @@
 
    A small copy takes a few bytes of the chunk that its queue holds, so that it queues without a
    wait, and a download is delivered from there at the next wait.  A large one is cut into pieces
-   that several threads move through chunks of their own. One that must touch host memory in queue
+   that several threads move through chunks of their own.  One that must touch host memory in queue
    order leaves that to calls in the queue. */
 #ifndef OFFRAMP_DEVICE_STAGING_H
 #define OFFRAMP_DEVICE_STAGING_H
@@ -19,9 +19,10 @@ struct ofr_stage {
   size_t used;
   struct ofr_part *deliveries; /* out of the chunk, at the next wait */
   size_t delivery_count, delivery_room;
-  bool writes_host; /* work that this queue holds or awaits may yet write host memory */
-  bool computes;    /* or may run for long */
-  bool lent;        /* the program may put work of its own on the queue */
+  bool writes_host;     /* work that this queue holds or awaits may yet write host memory */
+  bool computes;        /* or may run for long */
+  bool follows_program; /* or be the program's own, which may write anywhere */
+  bool lent;            /* the program may put work of its own on the queue */
 };
 
 /* These return the vendor's status.  FLAGS are enum ofr_copy_flag. */

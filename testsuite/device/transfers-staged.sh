@@ -23,7 +23,9 @@ contains calls pageable
 use_stand_in_opencl
 export ACC_DEVICE_TYPE=opencl
 DISGUISE=gpu ./transfers
-DISGUISE="gpu no-svm" ./transfers 2>calls
+compile small-copies.c -fplugin-arg-offramp-gpu=none
+DISGUISE="gpu no-svm eager" ./small-copies 2>calls || fail "$(tail -n 5 calls)"
+DISGUISE="gpu no-svm eager" ./transfers 2>calls
 contains calls unaligned
 DISGUISE="accelerator no-svm" ./transfers 2>calls
 lacks calls unaligned

@@ -6,6 +6,7 @@
      gpu, accelerator                             the devices' type
      emulation                                    their name
      no-double, no-atomic64, no-svm, no-compiler  what they lack
+     eager                                        small writes read the host at once, as NVIDIA's do
      new-driver                                   another driver version
      bad-compiler                                 every build fails
      fault                                        so does every wait after a launch */
@@ -81,7 +82,12 @@ static void check_alignment(size_t offset, size_t bytes, const void *host) {
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                             size_t bytes, const void *host, cl_uint count, const cl_event *events,
                             cl_event *event) {
+  static char captured[1 << 20];
+  static size_t used;
   check_alignment(offset, bytes, host);
+  if (disguised("eager") && bytes <= 64)
+    host = memcpy(captured + __atomic_fetch_add(&used, 64, __ATOMIC_RELAXED) % sizeof captured,
+                  host, bytes);
   return REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, bytes, host, count, events, event);
 }
 
