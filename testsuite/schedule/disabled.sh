@@ -1,4 +1,3 @@
-#!/usr/bin/env bash
 # Each rewrite can be switched off alone: the code changes, and the results do not.
 # shellcheck source=testsuite/lib/scenario.sh
 . "${testsuite:?}/lib/scenario.sh"

@@ -1,7 +1,6 @@
-#!/usr/bin/env bash
 # Random nests give the serial answer.  SEEDS="1 2 3" tries others.
 # shellcheck source=testsuite/lib/scenario.sh
-. "$testsuite/lib/scenario.sh"
+. "${testsuite:?}/lib/scenario.sh"
 
 for seed in ${SEEDS:-1}; do
   "$here/support/nests.py" "$seed" 12 >nests.c

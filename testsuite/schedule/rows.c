@@ -75,7 +75,27 @@ static void column_sums(int m, int n, const int *a, int *sums) {
   }
 }
 
+/* More partial results than a group's scratchpad could hold at once. */
+#define FIVE(F, x) F(x##0) F(x##1) F(x##2) F(x##3) F(x##4)
+#define ALL(F) FIVE(F, 1) FIVE(F, 2) FIVE(F, 3) FIVE(F, 4) FIVE(F, 5)
+#define DECLARE(k) long sum##k = 0;
+#define ADD(k) sum##k += a[i] * (i % k);
+#define STORE(k) sums[k] = sum##k;
+static void many_sums(int n, const int *a, long *sums) {
+#pragma acc kernels if(offload)
+  {
+    ALL(DECLARE)
+    for (int i = 0; i < n; i++) {
+      ALL(ADD)
+    }
+    ALL(STORE)
+  }
+}
+
 int main(void) {
+  int *values = CARVE(int, 301, 0);
+  long *totals = CARVE(long, 55, 0);
+  TWICE(many_sums(301, values, totals));
   static const int shapes[][2] = {{0, 4},  {3, 0},   {37, 9},   {5, 131}, {2, 1031},
                                   {1, 1},  {301, 33}, {67, 1024}, {3, 70001}};
   for (int s = 0; s < problem_size(COUNT(shapes), 5); s++) {

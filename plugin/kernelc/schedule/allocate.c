@@ -65,6 +65,7 @@ struct ir_expr *place_allocations(struct launch *launch, ir_list body, struct ow
     struct ir_expr *slices = slices_per_owner(stmt, owners);
     struct ir_expr *buffer =
         aligned_scratch(launch, times(times(count, slices), bytes), stmt->alloc.align);
+    buffer->var->level = stmt->mode == IR_MODE_REDUNDANT ? IR_LEVEL_GROUP : IR_LEVEL_LANE;
     struct ir_expr *slice = times(owners.own, slices);
     if (!ir_is_int(slices, 1))
       slice = plus(slice, wide(ir_position(IR_LANE)));

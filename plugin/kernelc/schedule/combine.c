@@ -1,6 +1,7 @@
 /* Combining partial results across lanes and groups, always in the same order.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/combine.h"
+#include "ir/walk.h"
 
 /* Both lanes of a pair combine the same two values, so all end with the same bits. */
 static void combine_pairs(struct ir_builder *b, partial_list partials, unsigned distance) {
@@ -19,11 +20,42 @@ static void combine_warp(struct ir_builder *b, partial_list partials, unsigned w
     combine_pairs(b, partials, distance);
 }
 
+/* Its level marks it for share_exchange_buffers. */
 static struct ledger scratchpad_ledger(struct ir_builder *b, partial_list partials,
                                        unsigned capacity) {
   struct ir_expr *bytes = ledger_bytes(partials, small(capacity));
-  return (struct ledger){ir_emit_alloc(b, "partials", IR_SPACE_SCRATCHPAD, bytes, 16),
-                         .capacity = small(capacity)};
+  struct ir_expr *memory = ir_emit_alloc(b, "partials", IR_SPACE_SCRATCHPAD, bytes, 16);
+  memory->var->level = IR_LEVEL_GROUP;
+  return (struct ledger){memory, .capacity = small(capacity)};
+}
+
+/* Takes from the front of *PARTIALS as many as one ledger of CAPACITY may hold. */
+static partial_list next_batch(partial_list *partials, unsigned capacity) {
+  partial_list batch = *partials;
+  while (batch.count > 1 && ledger_bytes(batch, number(capacity))->integer > EXCHANGE_BYTES)
+    batch.count--;
+  partials->items += batch.count;
+  partials->count -= batch.count;
+  return batch;
+}
+
+void share_exchange_buffers(struct ir_function *kernel) {
+  ir_list body = {0};
+  struct ir_builder b = {NULL, kernel, &body, kernel->at};
+  struct ir_stmt *shared = NULL;
+  IR_EACH (stmt, ir_flatten(kernel->body)) {
+    if (stmt->kind != IR_ALLOC || stmt->dest->level != IR_LEVEL_GROUP)
+      continue;
+    if (!shared) {
+      ir_emit_alloc(&b, "exchange", IR_SPACE_SCRATCHPAD, number(0), 16);
+      shared = body.items[0];
+    }
+    shared->alloc.bytes = greatest(shared->alloc.bytes, stmt->alloc.bytes);
+    stmt->kind = IR_ASSIGN;
+    stmt->value = ir_ref(shared->dest);
+  }
+  ir_append(&b, kernel->body);
+  kernel->body = body;
 }
 
 static void combine_by_warps(struct ir_builder *b, partial_list partials, unsigned warp,
@@ -71,38 +103,44 @@ static void combine_in_scratchpad(struct ir_builder *b, partial_list partials, u
 
 void combine_lanes(struct ir_builder *b, const struct target *target, partial_list partials,
                    unsigned max_lanes) {
-  if (!partials.count)
-    return;
-  struct ir_builder block = ir_inside(b, &ir_emit(b, IR_BLOCK)->body);
-  if (target->warp)
-    combine_by_warps(&block, partials, target->warp, max_lanes);
-  else
-    combine_in_scratchpad(&block, partials, max_lanes);
+  while (partials.count) {
+    struct ir_builder block = ir_inside(b, &ir_emit(b, IR_BLOCK)->body);
+    if (target->warp)
+      combine_by_warps(&block, next_batch(&partials, max_lanes / target->warp), target->warp,
+                       max_lanes);
+    else
+      combine_in_scratchpad(&block, next_batch(&partials, max_lanes), max_lanes);
+  }
+}
+
+static void combine_team_in_scratchpad(struct ir_builder *b, partial_list partials, unsigned lanes,
+                                       struct ir_expr *size, struct ir_expr *spacing) {
+  struct ir_expr *lane = ir_position(IR_LANE);
+  struct ledger ledger = scratchpad_ledger(b, partials, lanes);
+  ledger_write(b, ledger, partials, lane);
+  ir_emit(b, IR_BARRIER);
+  struct ir_expr *member = ir_binary(IR_AND, lane, times(minus(size, small(1)), spacing));
+  struct ir_builder leader = when(b, ir_binary_int(IR_EQ, member, 0));
+  struct ir_stmt *others =
+      ir_emit_for(&leader, "lane", plus(lane, spacing), plus(lane, times(size, spacing)), spacing);
+  others->loop.facts.unroll = 1;
+  struct ir_builder other = ir_inside(b, &others->body);
+  ledger_absorb(&other, ledger, partials, ir_ref(others->dest));
+  ir_emit(b, IR_BARRIER);
 }
 
 void combine_team(struct ir_builder *b, const struct target *target, partial_list partials,
                   struct ir_expr *size, struct ir_expr *spacing) {
-  if (!partials.count)
+  if (!target->warp || !ir_is_int(spacing, 1)) {
+    while (partials.count)
+      combine_team_in_scratchpad(b, next_batch(&partials, target->lanes), target->lanes, size,
+                                 spacing);
     return;
-  bool by_shuffles = target->warp && ir_is_int(spacing, 1);
-  for (unsigned distance = target->warp / 2; by_shuffles && distance; distance /= 2) {
+  }
+  for (unsigned distance = target->warp / 2; distance; distance /= 2) {
     struct ir_builder within = when(b, below(small(distance), size));
     combine_pairs(&within, partials, distance);
   }
-  if (by_shuffles)
-    return;
-  struct ir_expr *lane = ir_position(IR_LANE);
-  struct ledger ledger = scratchpad_ledger(b, partials, target->lanes);
-  ledger_write(b, ledger, partials, lane);
-  ir_emit(b, IR_BARRIER);
-  struct ir_builder leader = when(
-      b, ir_binary_int(IR_EQ, ir_binary(IR_AND, lane, times(minus(size, small(1)), spacing)), 0));
-  struct ir_stmt *members =
-      ir_emit_for(&leader, "lane", plus(lane, spacing), plus(lane, times(size, spacing)), spacing);
-  members->loop.facts.unroll = 1;
-  struct ir_builder member = ir_inside(b, &members->body);
-  ledger_absorb(&member, ledger, partials, ir_ref(members->dest));
-  ir_emit(b, IR_BARRIER);
 }
 
 void combine_ledger(struct ir_builder *b, const struct target *target, partial_list partials,

@@ -43,6 +43,7 @@ static void launch_kernel(struct launch *launch, struct shape shape, ir_list bod
   kernel->exact_lanes = shape.exact_lanes;
   kernel->params = twins;
   enforce_modes(kernel);
+  share_exchange_buffers(kernel);
   simplify_function(kernel);
   if (calls_routines(kernel->body)) {
     kernel->context = ir_new_param(kernel, IR_PTR, "context");

@@ -1,13 +1,13 @@
 /* A lane for each iteration of a band.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/bins.h"
+#include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/widen.h"
 #include "kernelc/schedule/work.h"
 
-/* Reductions and broadcasts keep a little scratchpad for themselves. */
-enum { RESERVED_SCRATCHPAD = 8192 + 1024, LIGHT_BODY = 40, NARROW_GROUP = 64 };
+enum { LIGHT_BODY = 40, NARROW_GROUP = 64 };
 
 static struct team whole_launch(struct launch *launch, struct shape shape) {
   struct ir_expr *lanes = lanes_in_kernel(launch->driver->target, shape);
@@ -70,9 +70,8 @@ static void map_with_bins(struct launch *launch, const struct band *band) {
              greatest(guess_count(launch, band_size(band)),
                       wide(ir_binary(IR_DIV, guess(launch, operations_in(band->scope)),
                                      ir_float(IR_F64, 4 * LIGHT_BODY)))));
-  struct ir_expr *budget = minus(
-      device_fact(launch, OFFRAMP_FACT_SCRATCHPAD),
-      number(band->reductions.count ? RESERVED_SCRATCHPAD * (int64_t)band->reductions.count : 0));
+  struct ir_expr *budget = minus(device_fact(launch, OFFRAMP_FACT_SCRATCHPAD),
+                                 number(band->reductions.count ? EXCHANGE_BYTES + 64 : 0));
   struct bins *bins = privatise_atomics(launch, budget, updates);
   band = band_of(launch->driver, launch->nest);
   struct interleaving plan = plan_interleaving(launch->driver, band);

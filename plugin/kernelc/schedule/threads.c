@@ -10,6 +10,7 @@ enum {
   /* Waking a thread costs about as much as this many operations, once they are vectorised. */
   OPERATIONS_PER_THREAD = 24000,
   NARROWEST_PANEL = 8,
+  LONGEST_PANEL = 1 << 18,
   BINS_BUDGET = 1 << 20,
   CACHE_LINE = 64,
 };
@@ -108,6 +109,7 @@ static void try_panels(struct launch *launch, const struct reuse *reuse, struct 
       also(also(reuse->exact, at_least(reuse->sweep->axis.trips, number(NARROWEST_PANEL))),
            also(at_least(axes[reuse->axes[ROWS]].trips, number(NARROWEST_PANEL / 2)),
                 at_least(axes[reuse->axes[COLUMNS]].trips, number(NARROWEST_PANEL))));
+  suits = also(suits, below(reuse->sweep->axis.trips, number(LONGEST_PANEL)));
   struct launch tiled;
   struct launch widest;
   if (!variant_if(launch, suits, &tiled))
