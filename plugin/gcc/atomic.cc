@@ -206,6 +206,21 @@ private:
     replay(NULL_TREE);
   }
 
+  /* A retry must not repeat side effects.  C++ puts those of `x op= e` ahead of a comma. */
+  tree with_operands_saved(tree value) {
+    rewrite(&value, [&](tree part) {
+      if (!mentions_current(part))
+        return TREE_CONSTANT(part) || !is_scalar(TREE_TYPE(part)) ? part : out.save(part);
+      if (TREE_CODE(part) == COMPOUND_EXPR && !mentions_current(TREE_OPERAND(part, 0))) {
+        out.add(TREE_OPERAND(part, 0));
+        return with_operands_saved(TREE_OPERAND(part, 1));
+      }
+      bool is_strict = UNARY_CLASS_P(part) || BINARY_CLASS_P(part) || COMPARISON_CLASS_P(part);
+      return is_strict ? NULL_TREE : part;
+    });
+    return value;
+  }
+
   /* The new value in terms of `current`, with all else that it needs evaluated. */
   tree new_value() {
     tree value = TREE_OPERAND(form.change, 1);
@@ -219,14 +234,7 @@ private:
                           build2(up ? PLUS_EXPR : MINUS_EXPR, type, fold_convert(type, current),
                                  fold_convert(type, value)));
     }
-    value = localised(value);
-    rewrite(&value, [&](tree part) {
-      if (!mentions_current(part))
-        return TREE_CONSTANT(part) || !is_scalar(TREE_TYPE(part)) ? part : out.save(part);
-      bool is_strict = UNARY_CLASS_P(part) || BINARY_CLASS_P(part) || COMPARISON_CLASS_P(part);
-      return is_strict ? NULL_TREE : part;
-    });
-    return fold_convert(place.type, value);
+    return fold_convert(place.type, with_operands_saved(localised(value)));
   }
 
   /* NODE without the conversions that the bits of the location do not feel. */
