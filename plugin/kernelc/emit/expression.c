@@ -277,6 +277,8 @@ static const char *arithmetic(struct printer *p, struct ir_expr *expr) {
     return math_call(p, op == IR_ABS ? "fabs" : "fmod", expr);
   if (op == IR_NOT && expr->type == IR_BOOL)
     return ir_format("!%s", operand(p, a));
+  if (op == IR_NEG && ir_type_bytes(expr->type) == 2)
+    return cast(p, expr->type, ir_format("offramp_negate_widely(%s)", operand(p, a)));
   if (op == IR_NOT || op == IR_NEG)
     return narrowed(p, expr->type, ir_format("%c%s", op == IR_NOT ? '~' : '-', operand(p, a)));
   return symbols[op] ? infix(p, symbols[op], expr) : prelude_call(p, expr);

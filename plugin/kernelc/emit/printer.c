@@ -65,8 +65,9 @@ const char *space_name(const struct printer *p, enum ir_space space) {
   return is_cuda(p->program) ? "generic" : names[space];
 }
 
+/* "private" is spelled out, since NVIDIA's OpenCL takes a plain pointer as generic. */
 const char *pointer_to(const struct printer *p, const char *type, enum ir_space space) {
-  if (is_cuda(p->program) || space == IR_SPACE_PRIVATE)
+  if (is_cuda(p->program))
     return ir_format("%s *", type);
   return ir_format("%s %s *", space_name(p, space), type);
 }

@@ -2,12 +2,12 @@
    SPDX-License-Identifier: MIT */
 
 /// offramp_atomic_load_$T_private
-HELPER $T offramp_atomic_load_$T_private($T *at) {
+HELPER $T offramp_atomic_load_$T_private(IN_private $T *at) {
   return *at;
 }
 
 /// offramp_atomic_swap_if_$T_private
-HELPER $T offramp_atomic_swap_if_$T_private($T *at, $T expected, $T value) {
+HELPER $T offramp_atomic_swap_if_$T_private(IN_private $T *at, $T expected, $T value) {
   $T old = *at;
   if (old == expected)
     *at = value;

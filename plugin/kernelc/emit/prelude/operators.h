@@ -15,6 +15,17 @@ typedef struct __attribute__((packed, may_alias)) {
   $T value;
 } offramp_packed_$T;
 
+/// offramp_negate_widely
+HELPER u32 offramp_negate_widely(u32 a) {
+#if defined __CUDACC__ || OFFRAMP_NVIDIA
+  /* NVIDIA's assembler lets a 16-bit negation of -32768 give 32768, so hide that it is one. */
+  asm("neg.s32 %0, %0;" : "+r"(a));
+  return a;
+#else
+  return -a;
+#endif
+}
+
 /// offramp_min_$T
 HELPER $T offramp_min_$T($T a, $T b) {
   return a < b ? a : b;
