@@ -142,10 +142,12 @@ static size_t free_memory(void *device) {
 
 /* Managed memory counts as the device's.  Pinned memory stays the host's, and is copied. */
 static bool reaches(void *device, const void *address) {
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
   unsigned type = 0;
+  void *answer = &type;
+  /* The call for one attribute fails on host memory, which compute-sanitizer would report. */
   return !ofr_cuda_bind(device) &&
-         !ofr_cuda.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                         (CUdeviceptr)address) &&
+         !ofr_cuda.cuPointerGetAttributes(1, &wanted, &answer, (CUdeviceptr)address) &&
          type == CU_MEMORYTYPE_DEVICE;
 }
 

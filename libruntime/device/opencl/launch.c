@@ -27,7 +27,7 @@ static void pass_value(struct arguments *arguments, size_t bytes, const void *va
 /* Returns the offset. */
 static cl_long pass_base(struct arguments *arguments, const void *address) {
   struct opencl_place place = ofr_opencl_locate(arguments->device, address);
-  if (!arguments->device->hardware->has_svm || !place.base)
+  if (!arguments->device->hardware->has_svm)
     pass_value(arguments, sizeof(cl_mem), &place.base);
   else if (!arguments->status)
     arguments->status =

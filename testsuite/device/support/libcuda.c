@@ -239,10 +239,10 @@ static bool is_pinned(const char *start, size_t bytes) {
   return found;
 }
 
-int cuPointerGetAttribute(unsigned *type, int attribute, const void *address) {
+int cuPointerGetAttributes(unsigned count, int *attributes, unsigned **types, const void *address) {
   ENTER();
-  *type = 2;
-  return attribute != 2 || (long)address != setting("GPU_OWN_ADDRESS", -1);
+  **types = (long)address == setting("GPU_OWN_ADDRESS", -1) ? 2 : 0;
+  return count != 1 || *attributes != 2;
 }
 
 int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
