@@ -119,6 +119,7 @@ plugin_libanalyse_a_SOURCES += plugin/kernelc/analyse/trips.c
 
 noinst_LIBRARIES += plugin/libschedule.a
 plugin_libschedule_a_SOURCES =
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/ahead.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/allocate.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/arrays.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/band.c

@@ -23,7 +23,7 @@ check() {
 
 check "$here/layouts.c" unroll distribute collapse interchange interleave widen neighbours stage strips simd
 check "$here/rows.c" inner-lanes teams split
-check "$here/solvers.c" forward
+check "$here/solvers.c" forward ahead
 check "$here/tiles.c" tile
 check "$here/bins.c" privatise
 

@@ -21,6 +21,20 @@ static void eliminate(int length, int lines, int plane, unsigned *rows, unsigned
     }
 }
 
+/* Loads that do not wait for the last turn, unless OUT is IN moved by a row. */
+static void scan_columns(int length, int lines, const unsigned *in, unsigned *out, int *counts) {
+#pragma acc parallel loop if (offload)
+  for (int line = 0; line < lines; line++) {
+    unsigned sum = 1;
+    for (int i = line % 3; i < length - 1; i++) {
+      sum = 3 * sum + in[i * lines + line];
+      out[i * lines + line] = sum;
+      if (sum & 1)
+        counts[sum % 4 * lines + line]++;
+    }
+  }
+}
+
 /* Places that overlap in part, that a loaded subscript picks, and that a changing variable does. */
 static void patch(int n, unsigned (*cells)[8], const int *picks) {
 #pragma acc parallel loop if (offload)
@@ -60,6 +74,11 @@ int main(void) {
     for (int sharing = 0; sharing < 4; sharing++) {
       unsigned *rows = CARVE(unsigned, 2 * count, 1), *terms = CARVE(unsigned, count, 0);
       TWICE(eliminate(length, lines, sharing & 1 ? 0 : count, rows, sharing & 2 ? rows : terms));
+    }
+    for (int shifted = 0; shifted < 2; shifted++) {
+      unsigned *in = CARVE(unsigned, count + lines, 0), *out = CARVE(unsigned, count, 1);
+      int *counts = CARVE(int, 4 * lines, 0);
+      TWICE(scan_columns(length, lines, in, shifted ? in + lines : out, counts));
     }
     unsigned *cells = CARVE(unsigned, 8 * count, 0);
     int *picks = CARVE(int, count, 0);

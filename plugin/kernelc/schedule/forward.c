@@ -4,9 +4,7 @@
    The next compiler cannot tell the program's arrays apart, so it starts no load until the stores
    before it are done.  Here stores wait, as in a write-back cache, until the stretch ends.
    Where a lane pays that delay on every turn of a loop, the driver tests what cannot be proved. */
-#include "kernelc/analyse/analyse.h"
-#include "kernelc/analyse/guard.h"
-#include "kernelc/schedule/prepare.h"
+#include "kernelc/schedule/forward.h"
 
 /* About what a lane's registers hold. */
 enum { MOST_WAITING = 64, MOST_KNOWN = 128 };
@@ -92,6 +90,11 @@ static struct ir_expr *far_apart_if(struct guard *guard, const struct place *a,
                    at_least(minus(number(0), a->access->bytes), bytes));
 }
 
+bool require_apart(struct guard *guard, struct ir_expr *test) {
+  return (guard->tests.count < MOST_TESTS || (test && guard_has(guard, test))) &&
+         guard_require(guard, test);
+}
+
 static bool may_meet(const struct cache *cache, const struct place *a, const struct place *b) {
   struct guard *guard = cache->guard;
   if (move_together(a, b)) {
@@ -102,8 +105,7 @@ static bool may_meet(const struct cache *cache, const struct place *a, const str
     return false;
   if (!cache->may_test)
     return true;
-  guard->allowed = guard->tests.count < MOST_TESTS;
-  return !guard_require(guard, a->access->base == b->access->base
+  return !require_apart(guard, a->access->base == b->access->base
                                    ? far_apart_if(guard, a, b)
                                    : bases_apart_if(guard, a->access->base, b->access->base));
 }
@@ -215,10 +217,6 @@ static bool loads_after_storing(ir_list list) {
   return false;
 }
 
-static bool stalls_each_turn(const struct ir_stmt *stmt) {
-  return ir_is_loop(stmt) && !is_parallel(stmt) && loads_after_storing(stmt->body);
-}
-
 static bool forward_in(struct cache cache, struct ir_stmt *owner, ir_list *list) {
   bool changed = false;
   IR_EACH (stmt, *list) {
@@ -228,7 +226,7 @@ static bool forward_in(struct cache cache, struct ir_stmt *owner, ir_list *list)
   if (!loads_after_storing(*list))
     return changed;
   ir_list rewritten = {0};
-  cache.may_test &= stalls_each_turn(owner);
+  cache.may_test = cache.guard->allowed && is_serial_sweep(owner);
   cache.out.list = &rewritten;
   cache.assigned = ir_assigned(*list);
   IR_EACH (stmt, *list)
@@ -241,59 +239,10 @@ static bool forward_in(struct cache cache, struct ir_stmt *owner, ir_list *list)
   return true;
 }
 
-/* Returns what the rewritten NEST rests on, or null if it is as it was. */
-static struct guard *forward_nest(const struct driver *driver, struct ir_stmt *nest,
-                                  bool may_test) {
-  struct ir_region *region = driver->entry.region;
-  struct cache empty = {guard_for(region, nest, may_test), may_test,
-                        .out = {driver->entry.unit, region->function},
-                        .read_early = ir_live_before(region->function->body, (struct ir_set){0})};
-  return forward_in(empty, nest, &nest->body) ? empty.guard : NULL;
-}
-
-/* Host processors run loads ahead of stores by themselves. */
-static bool is_worth_testing(const struct driver *driver, const struct ir_stmt *nest) {
-  IR_EACH (stmt, ir_flatten(nest->body))
-    if (stalls_each_turn(stmt))
-      return driver->target->id == OFFRAMP_TARGET_CUDA ||
-             driver->target->id == OFFRAMP_TARGET_OPENCL;
-  return false;
-}
-
-/* Returns what replaces NEST: itself, or a test and two versions. */
-static ir_list forward_with_tests(const struct driver *driver, struct ir_stmt *nest) {
-  struct ir_function *function = driver->entry.region->function;
-  ir_list plain = second_version(function, nest);
-  struct guard *guard = forward_nest(driver, nest, true);
-  if (!guard || !guard->tests.count)
-    return ir_list_of(nest);
-  explain(driver, nest, "loads go ahead of stores if a test at run time finds them apart");
-  struct ir_builder b = {NULL, function, &guard->preparation, nest->at};
-  struct ir_stmt *choice = ir_emit_if(&b, guard_condition(guard));
-  choice->body = ir_list_of(nest);
-  choice->orelse = plain;
-  return guard->preparation;
-}
-
-static bool forward_list(const struct driver *driver, ir_list *list) {
-  bool changed = false;
-  for (size_t at = list->count; at--;) {
-    struct ir_stmt *stmt = list->items[at];
-    if (!is_parallel(stmt)) {
-      changed |= forward_list(driver, &stmt->body);
-      changed |= forward_list(driver, &stmt->orelse);
-    } else if (is_worth_testing(driver, stmt)) {
-      ir_splice(list, at, forward_with_tests(driver, stmt));
-      ir_index(driver->entry.region->function);
-      changed = true;
-    } else {
-      changed |= forward_nest(driver, stmt, false) != NULL;
-    }
-  }
-  return changed;
-}
-
-bool forward_stores(const struct driver *driver) {
-  return is_enabled(driver, REWRITE_FORWARD) &&
-         forward_list(driver, &driver->entry.region->function->body);
+bool forward_stores(struct guard *guard) {
+  struct ir_function *function = guard->region->function;
+  struct ir_stmt *nest = guard->scope->stmt;
+  struct cache empty = {guard, .out = {NULL, function},
+                        .read_early = ir_live_before(function->body, (struct ir_set){0})};
+  return forward_in(empty, nest, &nest->body);
 }

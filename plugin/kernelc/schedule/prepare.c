@@ -5,6 +5,7 @@
 #include "kernelc/analyse/extreme.h"
 #include "kernelc/analyse/scalars.h"
 #include "kernelc/schedule/band.h"
+#include "kernelc/schedule/forward.h"
 
 enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 128, WORTH_A_LAUNCH = 16384 };
 
@@ -132,6 +133,50 @@ static void forget_read_only_outside_nests(ir_list list) {
   }
 }
 
+/* Host processors run loads ahead of stores by themselves. */
+static bool waits_in_sweeps(const struct driver *driver, const struct ir_stmt *nest) {
+  IR_EACH (stmt, ir_flatten(nest->body))
+    if (is_serial_sweep(stmt))
+      return driver->target->id == OFFRAMP_TARGET_CUDA ||
+             driver->target->id == OFFRAMP_TARGET_OPENCL;
+  return false;
+}
+
+/* Makes the loads of the nest at AT start earlier, in a version of its own if that needs tests. */
+static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
+  struct ir_stmt *nest = list->items[at];
+  struct ir_function *function = driver->entry.region->function;
+  bool waits = waits_in_sweeps(driver, nest);
+  ir_list plain = waits ? second_version(function, nest) : (ir_list){0};
+  struct guard *guard = guard_for(driver->entry.region, nest, waits);
+  bool changed = is_enabled(driver, REWRITE_FORWARD) && forward_stores(guard);
+  changed |= waits && is_enabled(driver, REWRITE_AHEAD) && load_ahead(guard, &nest->body);
+  if (!changed || !guard->tests.count)
+    return changed;
+  explain(driver, nest, "loads go ahead of stores if a test at run time finds them apart");
+  struct ir_stmt *choice = ir_emit_if(
+      &(struct ir_builder){NULL, function, &guard->preparation, nest->at}, guard_condition(guard));
+  choice->body = ir_list_of(nest);
+  choice->orelse = plain;
+  ir_splice(list, at, guard->preparation);
+  ir_index(function);
+  return true;
+}
+
+static bool hasten_list(struct driver *driver, ir_list *list) {
+  bool changed = false;
+  for (size_t at = list->count; at--;) {
+    struct ir_stmt *stmt = list->items[at];
+    if (is_parallel(stmt)) {
+      changed |= hasten_loads(driver, list, at);
+    } else {
+      changed |= hasten_list(driver, &stmt->body);
+      changed |= hasten_list(driver, &stmt->orelse);
+    }
+  }
+  return changed;
+}
+
 void prepare_nests(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body)) {
@@ -147,6 +192,6 @@ void prepare_nests(struct driver *driver) {
   }
   forget_read_only_outside_nests(function->body);
   ir_index(function);
-  if (forward_stores(driver))
+  if (hasten_list(driver, &function->body))
     simplify_function(function);
 }

@@ -22,7 +22,4 @@ void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest
 /* One nest for each of NEST's inner parallel loops, if that pays; otherwise NEST. */
 ir_list distribute(const struct driver *driver, struct ir_stmt *nest);
 
-/* Spares nests the loads of what they just stored, and moves stores past the other loads. */
-bool forward_stores(const struct driver *driver);
-
 #endif
