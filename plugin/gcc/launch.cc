@@ -98,6 +98,7 @@ tree launch::pass_pointer(tree pointer, const char *name, bool is_restrict) {
   argument.kind = IR_ARGUMENT_POINTER;
   argument.map = record.map_target(pointer, name);
   argument.implicit = record.is_implicit(argument.map);
+  argument.enclosed = is_target_enclosed(pointer);
   argument.is_restrict = is_restrict;
   return pass(pointer, argument);
 }

@@ -58,6 +58,7 @@ void add_record_fields(lifter &l) {
     argument->offset = field.offset;
     argument->map = field.map;
     argument->implicit = field.implicit;
+    argument->enclosed = field.enclosed;
     argument->is_restrict = field.is_restrict;
     argument->distinct = field.distinct;
     argument->unshared = field.unshared;

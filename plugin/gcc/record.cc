@@ -192,6 +192,11 @@ int directive_record::map_target(tree pointer, const char *name) {
                            OFFRAMP_MAP_IMPLICIT);
 }
 
+bool is_target_enclosed(tree pointer) {
+  bool is_evaluated = false;
+  return enclosing_section(named_variable(pointer), true, &is_evaluated) && is_evaluated;
+}
+
 bool directive_record::is_implicit(int number) const {
   return (maps[number].flags & OFFRAMP_MAP_IMPLICIT) != 0;
 }

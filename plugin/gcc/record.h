@@ -12,6 +12,9 @@ tree evaluate_condition(code &out, const marker &mark);
 /* The acc_device_t of each DIR_DEVICE_* in DEVICES. */
 std::vector<int> device_types(unsigned devices);
 
+/* Whether a data construct around this point always maps what POINTER points to. */
+bool is_target_enclosed(tree pointer);
+
 class directive_record {
 public:
   /* Adds to OUT the evaluation of MARK's if, self, async, wait and DIR_CLAUSE_MAP clauses. */

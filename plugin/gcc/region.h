@@ -21,7 +21,7 @@ struct region_argument {
   const char *name; /* the user's, or null */
   ir_argument_kind kind;
   int map;
-  bool implicit, is_restrict, distinct, unshared;
+  bool implicit, enclosed, is_restrict, distinct, unshared;
   int64_t bytes; /* -1 too for data that may be absent */
   tree variable; /* the one of static storage that an OBJECT is, or null */
 };

@@ -324,6 +324,7 @@ struct ir_argument {
   unsigned offset;          /* in the record */
   int map;                  /* its offramp_map, or -1 for a VALUE */
   bool implicit;            /* no clause is visible, so analysis may narrow the map */
+  bool enclosed;            /* POINTER: a data construct around the region names it */
   bool is_restrict;         /* no other argument reaches what this one does */
   bool distinct;            /* OBJECT: no other OBJECT argument is the same variable */
   bool unshared;            /* OBJECT: nor can any pointer point into it */

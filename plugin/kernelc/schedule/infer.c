@@ -296,7 +296,7 @@ static void inspect_list(struct ir_builder b, const struct inspector *in, ir_lis
 
 static void remark_on(const struct inspector *in, const struct range *range) {
   const char *name = range->base->name;
-  if (range->load || !name || !(range->reads || range->writes))
+  if (range->load || !name || range->argument->enclosed || !(range->reads || range->writes))
     return;
   const char *clause = !range->writes ? "copyin" : "copy";
   const char *text = ir_format("Generating implicit %s(%s) [if not already present]", clause, name);

@@ -198,6 +198,15 @@ static size_t end_of_epilogue(const struct sequence *s, ir_list list, size_t nes
 
 static void run_list(struct sequence *s, ir_list list);
 
+/* A sum's first value may be wanted by the driver in one branch and only by kernels in the other.
+   Loading it again in each leaves the wait to the branch that needs it. */
+static void reload_carried(struct sequence *branch, struct ir_stmt *choice) {
+  struct ir_set carried = ir_assigned(ir_list_of(choice));
+  IR_EACH (stmt, branch->repeatable)
+    if (stmt->kind == IR_LOAD && ir_set_has(carried, stmt->dest))
+      ir_append(&branch->host, ir_duplicate(ir_list_of(stmt)));
+}
+
 /* The driver takes over STMT itself, so that the jumps that name it stay right. */
 static void run_control(struct sequence *s, struct ir_stmt *stmt) {
   ir_list whole = ir_list_of(stmt);
@@ -210,6 +219,10 @@ static void run_control(struct sequence *s, struct ir_stmt *stmt) {
   copy->body = copy->orelse = (ir_list){0};
   then.host.list = &copy->body;
   otherwise.host.list = &copy->orelse;
+  if (stmt->kind == IR_IF) {
+    reload_carried(&then, stmt);
+    reload_carried(&otherwise, stmt);
+  }
   run_list(&then, stmt->body);
   run_list(&otherwise, stmt->orelse);
   IR_EACH (jump, ir_flatten(ir_list_of(copy)))
@@ -245,8 +258,11 @@ static void run_list(struct sequence *s, ir_list list) {
     at = run_piece(s, list, at);
 }
 
+/* On any of its paths. */
 static bool ends_with_reduction(ir_list list) {
   const struct ir_stmt *last = list.count ? list.items[list.count - 1] : NULL;
+  if (last && last->kind == IR_IF)
+    return ends_with_reduction(last->body) || ends_with_reduction(last->orelse);
   return last && is_parallel(last) && last->loop.facts.reductions.count;
 }
 
@@ -257,7 +273,7 @@ static void sink_epilogues(const struct sequence *s, ir_list *list) {
     struct ir_stmt *stmt = list->items[at];
     if (is_parallel(stmt))
       continue;
-    size_t end = stmt->kind == IR_IF && ends_with_reduction(stmt->body)
+    size_t end = stmt->kind == IR_IF && ends_with_reduction(ir_list_of(stmt))
                      ? end_of_steps(s, *list, at + 1, true)
                      : at + 1;
     for (; end > at + 1; end--) {
