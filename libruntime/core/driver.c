@@ -61,8 +61,8 @@ void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t grou
   if ((unit->kernels[kernel].needs & OFFRAMP_NEEDS_PRINTF) || (run->units && run->units[1]))
     ofr_stop_lingering();
   struct ofr_launch launch = {
-      unit,     ofr_loaded_word(unit, queue->device), kernel, groups, scratchpad_bytes, lanes,
-      arguments};
+      unit,      ofr_loaded_word(unit, queue->device), kernel, groups, scratchpad_bytes, lanes,
+      arguments, .may_be_held = ofr_self.may_linger};
   ofr_check(queue->device, run->region->site,
             queue->device->backend->launch(queue->handle, &launch));
   if (ofr_heard(OFR_EVENT_LAUNCH))

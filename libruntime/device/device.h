@@ -40,6 +40,7 @@ struct ofr_launch {
   int64_t kernel, groups, scratchpad_bytes; /* groups > 0 */
   int64_t lanes;                            /* the hook lowers it to what it used */
   const uint64_t *arguments;
+  bool may_be_held; /* back until `wait`, to travel with the launches that follow */
 };
 
 enum ofr_copy_flag {

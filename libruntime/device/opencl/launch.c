@@ -115,7 +115,9 @@ static ofr_error enqueue(struct opencl_queue *queue, struct opencl_kernel *kerne
                                            0, NULL, NULL);
   queue->stage.computes = true;
   ofr_suspect(&queue->device->suspects, queue, launch);
-  return ofr_opencl_submit(queue, status);
+  queue->unmarked = true;
+  return launch->may_be_held ? ofr_opencl_check(queue->device, status)
+                             : ofr_opencl_submit(queue, status);
 }
 
 /* Waits for a kernel that can abort, since nothing may use its results if it did. */
