@@ -56,6 +56,10 @@ static bool kind_is_named(void) {
   return named_kind != OFR_KINDS;
 }
 
+bool ofr_is_choice_free(void) {
+  return !kind_is_named() && named_number < 0 && !own_choice.kind && !first_threads_choice.kind;
+}
+
 static enum ofr_kind best_gpu(void) {
   if (ofr_census(OFR_CUDA)->preferred >= 0)
     return OFR_CUDA;
@@ -144,18 +148,22 @@ struct ofr_queue *ofr_host_queue(enum ofr_kind kind, const struct offramp_site *
   return ofr_own_queue(device ? device : ofr_open_device(kind, 0, site));
 }
 
+struct ofr_device *ofr_open_current(const struct offramp_site *site) {
+  enum ofr_kind kind = ofr_current_kind();
+  return ofr_open_device(kind, ofr_current_number(kind), site);
+}
+
 struct ofr_queue *ofr_resolve_choice(const struct offramp_site *site) {
   if (ofr_self.run)
     return ofr_host_queue(OFR_HOST, site);
   uint64_t generation = ofr_generation;
-  enum ofr_kind kind = ofr_current_kind();
-  ofr_self.queue = ofr_own_queue(ofr_open_device(kind, ofr_current_number(kind), site));
+  ofr_self.queue = ofr_own_queue(ofr_open_current(site));
   ofr_self.generation = generation;
   return ofr_self.queue;
 }
 
 struct ofr_device *ofr_sibling_if_open(int64_t number, const struct offramp_site *site) {
-  if (ofr_self.run || !ofr_next_device(NULL))
+  if (ofr_self.run || !ofr_has_separate_device())
     return NULL;
   enum ofr_kind kind = ofr_current_kind();
   if (number == OFFRAMP_NO_VALUE)

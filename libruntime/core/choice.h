@@ -32,6 +32,12 @@ static inline struct ofr_queue *ofr_current(const struct offramp_site *site) {
 /* The same on `host` or `multicore`, whatever the choice. */
 struct ofr_queue *ofr_host_queue(enum ofr_kind kind, const struct offramp_site *site);
 
+/* The current device, opened with no note that this thread uses it. */
+struct ofr_device *ofr_open_current(const struct offramp_site *site);
+
+/* Whether no device has been named, by the environment or by the program. */
+bool ofr_is_choice_free(void);
+
 /* Makes every thread look for its device again. */
 void ofr_reconsider_choices(void);
 

@@ -1,5 +1,6 @@
 /* Compute constructs: map the data, choose the code, and run it in queue order.
    SPDX-License-Identifier: MIT */
+#include "core/placement.h"
 #include "core/run.h"
 #include "core/unit.h"
 #include "report/message.h"
@@ -72,8 +73,13 @@ __attribute__((noinline)) static void execute_with_globals(struct offramp_run *r
 }
 
 static void run_in_place(const struct offramp_region *region, void *record,
-                         const struct offramp_directive *directive, struct ofr_queue *queue) {
-  struct offramp_run run = {region, queue, queue->device, .maps = directive->maps,
+                         const struct offramp_directive *directive, struct ofr_queue *queue,
+                         struct ofr_placement placement) {
+  struct offramp_run run = {region,
+                            queue,
+                            queue->device,
+                            placement,
+                            .maps = directive->maps,
                             .map_count = (size_t)directive->map_count};
   struct ofr_code code = {NULL, region->as_written};
   if (queue->device->kind == OFR_MULTICORE)
@@ -90,12 +96,13 @@ __attribute__((noinline)) static void run_on_host(const struct offramp_region *r
   struct ofr_device *device = ofr_sibling_if_open(OFFRAMP_NO_VALUE, region->site);
   if (device)
     ofr_obey_waits(ofr_own_queue(device), directive);
-  run_in_place(region, record, directive, ofr_host_queue(OFR_HOST, region->site));
+  run_in_place(region, record, directive, ofr_host_queue(OFR_HOST, region->site),
+               (struct ofr_placement){0});
 }
 
 /* ---- Separate memory ---- */
 
-static const char *refusal(const struct offramp_region *region, struct ofr_device *device) {
+const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device) {
   enum offramp_target target = device->facts.target;
   if (!region->drivers[target])
     return region->refusals[target] ? region->refusals[target]
@@ -184,7 +191,7 @@ static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool ref
 }
 
 static bool is_refused(const struct offramp_region *region, struct ofr_device *device) {
-  const char *reason = runs_host_code(device) ? NULL : refusal(region, device);
+  const char *reason = runs_host_code(device) ? NULL : ofr_refusal(region, device);
   if (reason)
     ofr_warn_once(region->site, "this region runs on host threads, not on %s device %d: %s",
                   device->backend->name, device->number, reason);
@@ -193,10 +200,11 @@ static bool is_refused(const struct offramp_region *region, struct ofr_device *d
 
 __attribute__((noinline)) static void run_apart(const struct offramp_region *region, void *record,
                                                 const struct offramp_directive *directive,
-                                                struct ofr_queue *own) {
+                                                struct ofr_queue *own,
+                                                struct ofr_placement placement) {
   const struct offramp_site *site = directive->site;
   struct ofr_queue *queue = ofr_queue_for(own, directive->async, site);
-  struct offramp_run run = {region, queue, .device = queue->device};
+  struct offramp_run run = {region, queue, queue->device, .placement = placement};
   ofr_admit_region(queue, region);
   bool refused = is_refused(region, queue->device);
   if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS]) {
@@ -228,15 +236,29 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
   free_record(&copy);
 }
 
+__attribute__((noinline)) static struct ofr_placement
+place(const struct offramp_region *region, const void *record,
+      const struct offramp_directive *directive) {
+  struct record copy;
+  copy_record(&copy, region, record);
+  struct ofr_placement placement = ofr_place_region(region, directive, copy.bytes);
+  free_record(&copy);
+  return placement;
+}
+
 void offramp_compute(const struct offramp_region *region, void *record,
                      struct offramp_directive *directive) {
   if (!directive->condition) {
     run_on_host(region, record, directive);
     return;
   }
-  struct ofr_queue *queue = ofr_current(region->site);
+  struct ofr_placement placement = {0};
+  if (region->estimate && !ofr_self.run && ofr_is_choice_free())
+    placement = place(region, record, directive);
+  struct ofr_queue *queue =
+      placement.threads ? ofr_host_queue(OFR_MULTICORE, region->site) : ofr_current(region->site);
   if (queue->device->backend->shares_memory)
-    run_in_place(region, record, directive, queue);
+    run_in_place(region, record, directive, queue, placement);
   else
-    run_apart(region, record, directive, queue);
+    run_apart(region, record, directive, queue, placement);
 }

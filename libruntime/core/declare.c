@@ -13,7 +13,11 @@ struct declaration {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct declaration *declarations;
-static size_t declaration_count;
+static atomic_size_t declaration_count;
+
+bool ofr_has_declarations(void) {
+  return declaration_count > 0;
+}
 
 void offramp_declare(struct offramp_directive *directive) {
   struct offramp_map *maps =

@@ -5,6 +5,7 @@
 
 #include "core/devices.h"
 
+bool ofr_has_declarations(void);
 /* Carries out those that are new to DEVICE.  The caller holds the list of devices. */
 void ofr_carry_out_declarations(struct ofr_device *device);
 /* Forgets the declared and constant data of a library that is being unloaded.  The devices are

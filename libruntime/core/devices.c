@@ -79,6 +79,13 @@ struct ofr_device *ofr_next_device(const struct ofr_device *device) {
   return next;
 }
 
+bool ofr_has_separate_device(void) {
+  struct ofr_device *device = ofr_next_device(NULL);
+  while (device && device->backend->shares_memory)
+    device = ofr_next_device(device);
+  return device != NULL;
+}
+
 /* Queued work may still have output to give.  Nothing is closed, since the program's destructors
    may yet use the devices. */
 static void drain_at_exit(void) {

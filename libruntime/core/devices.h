@@ -38,6 +38,8 @@ struct ofr_device *ofr_open_device(enum ofr_kind kind, int number, const struct 
 struct ofr_device *ofr_find_device(enum ofr_kind kind, int number);
 /* The next that is open and that this process may use; null gives the first. */
 struct ofr_device *ofr_next_device(const struct ofr_device *device);
+/* Whether any of those has memory and queues of its own. */
+bool ofr_has_separate_device(void);
 void ofr_close_device(struct ofr_device *device, const struct offramp_site *site);
 
 /* Fatal unless ERROR is null. */

@@ -64,7 +64,7 @@ void offramp_data_end(struct offramp_directive *directive) {
 }
 
 void offramp_wait(struct offramp_directive *directive) {
-  if (!directive->condition || !ofr_next_device(NULL))
+  if (!directive->condition || !ofr_has_separate_device())
     return;
   struct ofr_queue *queue =
       ofr_queue_for(ofr_current(directive->site), directive->async, directive->site);

@@ -18,7 +18,8 @@ void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, in
                                ofr_async_number(run->queue),
                                groups,
                                lanes,
-                               .scratchpad_bytes = scratchpad_bytes});
+                               .scratchpad_bytes = scratchpad_bytes,
+                               .placement = run->placement});
 }
 
 static enum offramp_simd host_simd(void) {
@@ -69,7 +70,7 @@ void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t grou
     ofr_report_launch(run, unit->kernels[kernel].line, groups, launch.lanes, scratchpad_bytes);
 }
 
-/* The team always has the same size, since libgomp ends the threads that a smaller one leaves out.
+/* The team's size ignores PARTS, since libgomp ends the threads that a smaller team leaves out.
    Each thread starts with the part of its own number, which is then likely to be in its cache. */
 static void share_out(struct offramp_run *run, offramp_share *share, int64_t parts, int threads,
                       const uint64_t *arguments) {
@@ -90,7 +91,8 @@ void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share
                             int64_t parts, const uint64_t *arguments) {
   if (ofr_heard(OFR_EVENT_LAUNCH))
     ofr_report_launch(run, line, parts, 1, 0);
-  int threads = (int)run->queue->device->facts.units;
+  int threads =
+      run->placement.threads ? run->placement.threads : (int)run->queue->device->facts.units;
   /* In the child of a fork, libgomp would wait for ever for the parent's threads. */
   if (parts > 1 && threads > 1 && !ofr_forked()) {
     share_out(run, share, parts, threads, arguments);

@@ -36,7 +36,7 @@ void ofr_carry_out(struct ofr_plan *plan, ofr_step *step) {
   ofr_complete(plan->mover.queue, plan->mover.site);
 }
 
-static bool has_valid_length(const struct offramp_map *map) {
+bool ofr_has_valid_length(const struct offramp_map *map) {
   for (int64_t i = 0; i < map->rank; i++)
     if (map->dimensions[i].length < 0)
       return false;
@@ -51,7 +51,7 @@ void ofr_add_maps(struct ofr_plan *plan, const struct offramp_map *maps, int64_t
     if (map->flags & OFFRAMP_MAP_POINTER_ONLY) {
       piece->base = piece->host.start = piece->host.end = map->pointer ? *map->pointer : NULL;
     } else if (map->base && !(map->flags & OFFRAMP_MAP_UNBOUNDED)) {
-      if (!has_valid_length(map))
+      if (!ofr_has_valid_length(map))
         ofr_fatal(plan->mover.site, "the length of %s is negative or too large", map->name);
       piece->host.end += map->bytes;
       piece->rank = map->rank;

@@ -73,6 +73,7 @@ struct ofr_group {
 void ofr_start_plan(struct ofr_plan *plan, enum ofr_counter counter, struct ofr_queue *queue,
                     const struct offramp_site *site);
 void ofr_finish_plan(struct ofr_plan *plan);
+bool ofr_has_valid_length(const struct offramp_map *map);
 void ofr_add_maps(struct ofr_plan *plan, const struct offramp_map *maps, int64_t count);
 /* Takes the lock for STEP, and then waits for its work unless that is async. */
 typedef void ofr_step(struct ofr_plan *plan);

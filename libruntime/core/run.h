@@ -18,8 +18,11 @@ struct offramp_run {
   const struct offramp_region *region;
   struct ofr_queue *queue;         /* of the device that runs the driver */
   const struct ofr_device *device; /* that the program chose, which differs when it is staged */
+  struct ofr_placement placement;
   bool launched;
   bool deferred; /* on its queue's thread, so the host has moved on */
+
+  struct ofr_estimate *estimate; /* while `estimate` runs */
 
   /* With shared memory there are only the directive's maps. */
   const struct offramp_map *maps;
@@ -58,6 +61,9 @@ static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, vo
 
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
+
+/* Why DEVICE cannot run REGION itself, or null. */
+const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device);
 
 /* infer.c: fills the empty PLAN with the run's maps, narrowed by the region's `infer`. */
 void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,

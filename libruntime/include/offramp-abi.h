@@ -221,6 +221,8 @@ struct offramp_argument {
 enum offramp_region_flag {
   OFFRAMP_REGION_CALLS_ROUTINES = 1 << 0, /* map the `globals` of its unit and of its imports */
   OFFRAMP_REGION_READS_DEVICE = 1 << 1,   /* a GPU driver waits for results of its own kernels */
+  OFFRAMP_REGION_OBSERVES = 1 << 8,       /* its code may be able to tell where it runs */
+  OFFRAMP_REGION_LOADS_POINTERS = 1 << 9,
 };
 
 struct offramp_region {
@@ -239,6 +241,8 @@ struct offramp_region {
   /* Serial, reaching globals through offramp_isolated_address.  Null if there is a THREADS
      driver. */
   void (*isolated)(void *record);
+  /* Says what the region would do, given the host's record.  Null if it was not lifted. */
+  offramp_driver *estimate;
   /* Narrows the implicit maps, given the host's record, before anything is mapped; or null. */
   offramp_driver *infer;
   /* Runs the region, given the translated record.  Null if the target cannot; its refusal says
@@ -268,6 +272,20 @@ void offramp_join_team(void *team);
 /* A private array for host code, to be released with free.  Stops the program if memory is short.
  */
 void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, int64_t align);
+
+/* ---- For `estimate`: all addresses are the host's ---- */
+
+/* DIRECTION has OFFRAMP_MAP_TO if the region may read, through MAP, what it has not written, and
+   OFFRAMP_MAP_FROM if it may write.  A negative MAP stands for all other pointers. */
+void offramp_estimate_direction(struct offramp_run *run, int64_t map, int64_t direction);
+/* It touches roughly the bytes [low, high) from MAP's base or, if IS_FILLED, writes each of them.
+ */
+void offramp_estimate_range(struct offramp_run *run, int64_t map, int64_t low, int64_t high,
+                            int64_t is_filled);
+/* A loop runs REPEATS times, and WIDTH of its iterations can run at once.  IS_GUESS says that it
+   may do far more than OPERATIONS each time. */
+void offramp_estimate_work(struct offramp_run *run, double operations, int64_t width,
+                           double repeats, int64_t is_guess);
 
 /* ---- For `infer`: all addresses are the host's ---- */
 

@@ -7,6 +7,17 @@
 
 enum ofr_event_kind { OFR_EVENT_LAUNCH, OFR_EVENT_UPLOAD, OFR_EVENT_DOWNLOAD };
 
+/* TEXT is about the variable NAME, or about the region if that is null.  Both are static. */
+struct ofr_reason {
+  const char *name, *text;
+};
+
+/* Where a region runs when no device is named, and why.  All zeros if one is. */
+struct ofr_placement {
+  int threads; /* on the host's own data; 0 for the current device */
+  struct ofr_reason reason;
+};
+
 struct ofr_event {
   enum ofr_event_kind kind;
   struct offramp_site site;
@@ -16,6 +27,7 @@ struct ofr_event {
   int64_t groups, lanes, scratchpad_bytes; /* of a launch */
   const char *variable;                    /* of a transfer */
   size_t bytes;
+  struct ofr_placement placement; /* of a launch */
 };
 
 /* A bit for each kind that someone listens to.  All are set until the first event has read the

@@ -38,10 +38,14 @@ static void print_event(const struct ofr_event *event, const char *verb, const c
   struct field queue = optional(event->async != OFFRAMP_ASYNC_SYNC, "queue", event->async);
   struct field scratchpad =
       optional(event->scratchpad_bytes > 0, "shared memory", event->scratchpad_bytes);
-  ofr_print_line("%s %s %s  file=%s function=%s line=%ld device=%d threadid=%d%s %s%s", verb,
-                 event->backend->label, noun, event->site.file, event->site.function,
+  struct field threads =
+      optional(event->placement.threads > 0, "threads", event->placement.threads);
+  struct ofr_reason why = event->placement.reason;
+  ofr_print_line("%s %s %s  file=%s function=%s line=%ld device=%d threadid=%d%s %s%s%s%s%s%s%s",
+                 verb, event->backend->label, noun, event->site.file, event->site.function,
                  (long)event->site.line, event->device_number, thread_number(), queue.text, details,
-                 scratchpad.text);
+                 scratchpad.text, threads.text, why.text ? " why: " : "", why.name ? why.name : "",
+                 why.name ? " " : "", why.text ? why.text : "");
 }
 
 void ofr_notify(const struct ofr_event *event) {

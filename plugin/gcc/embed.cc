@@ -207,6 +207,7 @@ void embed_region(const compiled_region &region, tree unit) {
   SET(record, offramp_region, record_bytes, region.source->record_bytes);
   set_arguments(record, region);
   SET(record, offramp_region, as_written, address_of(region.source->as_written));
+  SET(record, offramp_region, estimate, driver_address(answer->estimate));
   if (region.isolated)
     SET(record, offramp_region, isolated, region.isolated);
   SET(record, offramp_region, infer, driver_address(answer->infer));

@@ -84,12 +84,14 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
                            const struct emit_options *options, unsigned disabled, FILE *analysed) {
   normalise_function(region->function, region);
   verify(region->function, "normalising");
+  find_observations(unit, region);
   struct assumption assumption = assume_bounds_are_fixed(region);
   separate_gangs(region);
   infer_data_ranges(unit, region);
   decide_loops(unit, region);
   check_assumption(region, assumption);
   verify(region->function, "analysis");
+  estimate_region(unit, region);
   if (analysed)
     ir_print_function(analysed, region->function);
   for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)

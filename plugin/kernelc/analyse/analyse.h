@@ -21,6 +21,10 @@ struct assumption {
 struct assumption assume_bounds_are_fixed(struct ir_region *region);
 void check_assumption(struct ir_region *region, struct assumption assumption);
 
+/* Sets OFFRAMP_REGION_OBSERVES and OFFRAMP_REGION_LOADS_POINTERS.  It comes before decide_loops,
+   whose own tests compare addresses. */
+void find_observations(const struct ir_unit *unit, struct ir_region *region);
+
 /* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 

@@ -9,6 +9,9 @@
    and gives gang loops their own copies of private arrays.  It comes before decide_loops. */
 void separate_gangs(struct ir_region *region);
 
+/* Makes region->estimate.  It comes after decide_loops. */
+void estimate_region(struct ir_unit *unit, struct ir_region *region);
+
 /* Makes region->infer, which narrows the implicit maps to what the subscripts reach. */
 void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
 

@@ -3,6 +3,7 @@
 #include "kernelc/schedule/work.h"
 #include "kernelc/analyse/extreme.h"
 #include "kernelc/schedule/arithmetic.h"
+#include "kernelc/schedule/driver.h"
 
 enum { UNKNOWN_TRIPS = 24, DIVISION = 8, LIBRARY_MATH = 40, ATOMIC = 20, CALL = 100 };
 
@@ -66,11 +67,23 @@ static void add_operations(struct scope *scope, ir_list list, double *fixed,
   }
 }
 
-struct ir_expr *operations_in(struct scope *scope) {
+struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt) {
   double fixed = 0;
   struct ir_expr *varying = NULL;
-  add_operations(scope, ir_list_of(scope->stmt), &fixed, &varying);
+  add_operations(scope, ir_list_of(stmt), &fixed, &varying);
   return varying ? varying : ir_float(IR_F64, fixed);
+}
+
+struct ir_expr *operations_in(struct scope *scope) {
+  return operations_of(scope, scope->stmt);
+}
+
+struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop) {
+  struct ir_expr *inner = number(1);
+  IR_EACH (stmt, loop->body)
+    if (is_parallel(stmt))
+      inner = greatest(inner, parallel_width(scope, stmt));
+  return times(typical_trips(scope, loop), inner);
 }
 
 bool is_uneven(struct scope *scope) {

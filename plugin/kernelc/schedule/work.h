@@ -10,6 +10,11 @@ struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop);
 
 /* The simple operations that SCOPE's statement does, as an f64 that is valid before it. */
 struct ir_expr *operations_in(struct scope *scope);
+/* The same for one typical execution of STMT, which lies in SCOPE. */
+struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt);
+
+/* How many iterations of LOOP, and of the parallel loops in it, can run at once; an i64. */
+struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop);
 
 /* Whether some iterations of SCOPE's loop may take much longer than others. */
 bool is_uneven(struct scope *scope);
