@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
-enum { ROW = 512, PLANE = 256, TURNS = 400, SAMPLES = 5 };
+enum { ROW = 512, PLANE = 256, TURNS = 400, SAMPLES = 3 };
 
 /* Defines NAME_serial and NAME_directive. */
 #define LOOPS(name, ...)                                                                           \
