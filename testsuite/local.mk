@@ -17,7 +17,8 @@ GCC_OFFLOADS = $(wildcard $(shell $(OFFRAMP_GCC) -print-prog-name=accel/nvptx-no
 BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
 LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
-BENCHMARKS = $(LOOP_SETS) benchmarks/present-table benchmarks/transfers-offramp
+BENCHMARKS = $(LOOP_SETS) benchmarks/placement benchmarks/present-table \
+	benchmarks/transfers-offramp
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 
@@ -26,6 +27,9 @@ benchmarks:
 
 benchmarks/%-offramp: $(LOOP_SET) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -ldl -o $@
+
+benchmarks/placement: testsuite/bench/placement.c all | benchmarks
+	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
 
 benchmarks/present-table: testsuite/bench/present-table.c all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O2 $< -o $@
