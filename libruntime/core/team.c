@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 /* Nanoseconds. */
-static const double thread_start = 60e3;
+static const double thread_start = 25e3;
+static const double repays_first_team = 700e3; /* which costs several threads' starts more */
 static const double between_looks = 20e6; /* of a thread's work, before the load is read again */
 static const double outlasts_spinning = 200e6;
 
@@ -52,7 +53,7 @@ static int trimmed(int size, int threads) {
 
 /* One more thread than N saves work / N - work / (N + 1). */
 static int repaid_size(int threads) {
-  while (team.repaid + 1 < threads &&
+  while (team.repaid + 1 < threads && team.work > repays_first_team &&
          team.work > thread_start * (team.repaid + 1.0) * (team.repaid + 2.0))
     team.repaid++;
   return team.repaid + 1;

@@ -7,8 +7,10 @@
 #include "kernelc/schedule/work.h"
 
 enum {
-  /* Waking a thread costs about as much as this many operations, once they are vectorised. */
-  OPERATIONS_PER_THREAD = 24000,
+  /* Waking the team costs about as much as this many operations, once they are vectorised.  All of
+     it wakes however few parts there are, so a further part costs far less. */
+  OPERATIONS_PER_TEAM = 96000,
+  OPERATIONS_PER_THREAD = 12000,
   NARROWEST_PANEL = 8,
   LONGEST_PANEL = 1 << 18,
   BINS_BUDGET = 1 << 20,
@@ -16,8 +18,10 @@ enum {
 };
 
 static struct ir_expr *count_parts(struct launch *launch, const struct band *band) {
+  struct ir_expr *operations = ir_let(&launch->host, NULL, operations_in(band->scope));
   struct ir_expr *repaid =
-      times(operations_in(band->scope), ir_float(IR_F64, 1.0L / OPERATIONS_PER_THREAD));
+      ir_select(below(operations, ir_float(IR_F64, OPERATIONS_PER_TEAM)), ir_float(IR_F64, 1),
+                times(operations, ir_float(IR_F64, 1.0L / OPERATIONS_PER_THREAD)));
   struct ir_expr *threads = least(device_fact(launch, OFFRAMP_FACT_UNITS), band_size(band));
   repaid = wide(least(repaid, ir_float(IR_F64, INT32_MAX)));
   return ir_let(&launch->host, "parts", count_up_to(repaid, threads));
