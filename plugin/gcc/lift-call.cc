@@ -31,8 +31,11 @@ bool is_library(tree function) {
   return DECL_IN_SYSTEM_HEADER(function) && !starts_with(name, "_Z");
 }
 
-/* A failed check of the C++ library, such as that of vector::at.  Nothing catches it here. */
+/* A failed check of the C++ library, such as that of vector::at or of the length in `new T[n]`.
+   Nothing catches it here. */
 bool is_library_failure(tree function) {
+  if (linker_name(function) == "__cxa_throw_bad_array_new_length")
+    return true;
   return TREE_THIS_VOLATILE(function) && DECL_IN_SYSTEM_HEADER(function) &&
          starts_with(linker_name(function), "_Z");
 }
@@ -185,12 +188,14 @@ void lift_call(lifter &l, gcall *call) {
                          : "it calls a function through a pointer");
   if (device_copy_of(function))
     return lift_routine_call(l, call, function);
+  if (is_library_failure(function))
+    return;
   if (starts_with(linker_name(function), "__cxa_") &&
       strstr(linker_name(function).c_str(), "guard"))
     return refuse(l, "it initialises a static variable at run time");
   if (starts_with(linker_name(function), "__cxa_"))
     return refuse(l, "it throws an exception");
-  if (is_library_failure(function) || lift_allocation_call(l, call, function))
+  if (lift_allocation_call(l, call, function))
     return;
   if (is_library(function) && lift_known_call(l, call, function))
     return;
