@@ -1,7 +1,7 @@
 /* Compute constructs: map the data, choose the code, and run it in queue order.
    SPDX-License-Identifier: MIT */
 #include "core/placement.h"
-#include "core/run.h"
+#include "core/slicing.h"
 #include "core/unit.h"
 #include "report/message.h"
 #include <stdlib.h>
@@ -102,8 +102,15 @@ __attribute__((noinline)) static void run_on_host(const struct offramp_region *r
 
 /* ---- Separate memory ---- */
 
+/* Whether the device's memory is the host's in all but name, so that host code can use it. */
+static bool runs_host_code(const struct ofr_device *device) {
+  return device->facts.target == OFFRAMP_TARGET_THREADS;
+}
+
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device) {
   enum offramp_target target = device->facts.target;
+  if (runs_host_code(device))
+    return NULL;
   if (!region->drivers[target])
     return region->refusals[target] ? region->refusals[target]
                                     : "it was compiled without support for such devices";
@@ -115,11 +122,6 @@ const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *
 static struct ofr_code host_code(const struct offramp_region *region) {
   return (struct ofr_code){region->drivers[OFFRAMP_TARGET_THREADS],
                            region->isolated ? region->isolated : region->as_written};
-}
-
-/* Whether the device's memory is the host's in all but name, so that host code can use it. */
-static bool runs_host_code(const struct ofr_device *device) {
-  return device->facts.target == OFFRAMP_TARGET_THREADS;
 }
 
 struct deferred_run {
@@ -165,6 +167,14 @@ static void launch(struct offramp_run *run, struct ofr_code code, char *record) 
   ofr_perform(queue, &(struct ofr_task){perform_run, run->region->site, .to = &now});
 }
 
+void ofr_launch_slice(struct offramp_run *run, size_t directive_maps, const char *record) {
+  struct record copy;
+  copy_record(&copy, run->region, record);
+  ofr_translate_record(run, directive_maps, copy.bytes);
+  launch(run, (struct ofr_code){run->region->drivers[run->device->facts.target], NULL}, copy.bytes);
+  free_record(&copy);
+}
+
 static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool refused,
                         size_t directive_maps, char *record) {
   const struct offramp_region *region = run->region;
@@ -191,7 +201,7 @@ static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool ref
 }
 
 static bool is_refused(const struct offramp_region *region, struct ofr_device *device) {
-  const char *reason = runs_host_code(device) ? NULL : ofr_refusal(region, device);
+  const char *reason = ofr_refusal(region, device);
   if (reason)
     ofr_warn_once(region->site, "this region runs on host threads, not on %s device %d: %s",
                   device->backend->name, device->number, reason);
@@ -215,21 +225,30 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
   copy_record(&copy, region, record);
   ofr_obey_waits(queue, directive);
 
+  bool splits = region->slices && ofr_prepare_split(queue->device, site);
+
   struct ofr_plan plan;
   ofr_start_plan(&plan, OFR_FOR_REGION, queue, site);
   pthread_mutex_lock(&plan.table->lock);
   ofr_plan_region(&run, &plan, directive, copy.bytes);
+  plan.postpones = region->slices && !refused && (splits || ofr_may_pipeline(&plan));
   ofr_enter(&plan);
-  pthread_mutex_unlock(&plan.table->lock);
 
   OFR_VECTOR(struct ofr_binding, 32) bindings;
   OFR_START(bindings);
   for (const struct ofr_piece *at = plan.pieces.at; at < plan.pieces.at + run.map_count; at++)
     *OFR_APPEND(bindings) = (struct ofr_binding){at->base, at->extent, at->shift};
   run.bindings = bindings.at;
-  run_entered(&run, &plan, refused, (size_t)directive->map_count, copy.bytes);
-
-  ofr_carry_out(&plan, ofr_leave);
+  size_t directive_maps = (size_t)directive->map_count;
+  bool is_done =
+      plan.postpones && ofr_run_in_slices(&run, &plan, splits, directive_maps, copy.bytes);
+  pthread_mutex_unlock(&plan.table->lock);
+  if (is_done) {
+    ofr_complete(queue, site);
+  } else {
+    run_entered(&run, &plan, refused, directive_maps, copy.bytes);
+    ofr_carry_out(&plan, ofr_leave);
+  }
   ofr_finish_plan(&plan);
   OFR_FINISH(bindings);
   free((void *)run.units);

@@ -11,6 +11,7 @@ enum {
   /* Of a variable that no clause names and that is larger than this, a present part will do.  The
      rest of a smaller one is so cheap to bring that the region gets it. */
   COMPLETED_BYTES = 64 << 10,
+  LEAST_POSTPONED_BYTES = 64 << 10,
 };
 
 static void hold(struct ofr_plan *plan, struct ofr_mapping *mapping, int64_t references) {
@@ -69,7 +70,7 @@ static void initialise(struct ofr_plan *plan, const struct ofr_group *group,
                        const struct ofr_mapping *mapping) {
   struct ofr_queue *queue = plan->mover.queue;
   const struct ofr_piece *first = plan->order.at[group->first];
-  if (!(first->flags & OFFRAMP_MAP_TO) || first->dimensions ||
+  if (!(first->flags & OFFRAMP_MAP_TO) || first->dimensions || mapping->postponed ||
       !ofr_covers(first->host, mapping->host))
     ofr_poison(queue, mapping->host.start + mapping->shift, ofr_bytes(mapping->host),
                plan->mover.site);
@@ -78,7 +79,15 @@ static void initialise(struct ofr_plan *plan, const struct ofr_group *group,
     if ((plan->order.at[i]->flags & OFFRAMP_MAP_ZERO) && ofr_bytes(part) > 0)
       ofr_fill(queue, part.start + mapping->shift, 0, ofr_bytes(part), plan->mover.site);
   }
-  ofr_move_group(plan, group, OFFRAMP_MAP_TO, OFR_FIRST_UPLOAD, mapping);
+  if (!mapping->postponed)
+    ofr_move_group(plan, group, OFFRAMP_MAP_TO, OFR_FIRST_UPLOAD, mapping);
+}
+
+static bool can_postpone(const struct ofr_plan *plan, const struct ofr_group *group) {
+  for (size_t i = group->first; i < group->last; i++)
+    if (plan->order.at[i]->dimensions || (plan->order.at[i]->flags & OFFRAMP_MAP_ZERO))
+      return false;
+  return ofr_bytes(group->host) >= LEAST_POSTPONED_BYTES;
 }
 
 /* HOST is the group's range, or a gap in it. */
@@ -100,6 +109,8 @@ static struct ofr_mapping *create(struct ofr_plan *plan, const struct ofr_group 
   if ((first->flags & OFFRAMP_MAP_CONSTANT) && (first->flags & OFFRAMP_MAP_TO) && whole &&
       ofr_covers(first->host, host))
     mapping->lifetime = OFR_RESIDENT;
+  mapping->postponed =
+      plan->postpones && whole && mapping->lifetime == OFR_COUNTED && can_postpone(plan, group);
   initialise(plan, group, mapping);
   return mapping;
 }

@@ -14,6 +14,7 @@ void ofr_start_plan(struct ofr_plan *plan, enum ofr_counter counter, struct ofr_
   plan->table = &queue->device->table;
   plan->counter = counter;
   plan->stray = NULL;
+  plan->postpones = false;
   OFR_START(plan->pieces);
   OFR_START(plan->order);
   OFR_START(plan->holds);
@@ -220,6 +221,7 @@ int64_t ofr_references(const struct ofr_plan *plan, const struct ofr_group *grou
 }
 
 struct movement {
+  struct ofr_mover *mover;
   enum ofr_move move;
   const struct ofr_mapping *mapping;
   struct ofr_range within;
@@ -228,13 +230,15 @@ struct movement {
 
 static void move_run(struct ofr_plan *plan, struct ofr_range run, const void *context) {
   const struct movement *movement = context;
-  ofr_move(&plan->mover, movement->move, movement->mapping, ofr_common(run, movement->within),
+  (void)plan;
+  ofr_move(movement->mover, movement->move, movement->mapping, ofr_common(run, movement->within),
            movement->name);
 }
 
-void ofr_move_group(struct ofr_plan *plan, const struct ofr_group *group, int64_t flag,
-                    enum ofr_move move, const struct ofr_mapping *mapping) {
-  struct movement movement = {move, mapping, mapping->host, NULL};
+void ofr_move_group_by(struct ofr_mover *mover, struct ofr_plan *plan,
+                       const struct ofr_group *group, int64_t flag, enum ofr_move move,
+                       const struct ofr_mapping *mapping) {
+  struct movement movement = {mover, move, mapping, mapping->host, NULL};
   for (size_t i = group->first; i < group->last; i++) {
     const struct ofr_piece *piece = plan->order.at[i];
     if (!(piece->flags & flag))
@@ -249,6 +253,11 @@ void ofr_move_group(struct ofr_plan *plan, const struct ofr_group *group, int64_
       movement.within.start = OFR_MAX(movement.within.start, piece->host.end);
     }
   }
+}
+
+void ofr_move_group(struct ofr_plan *plan, const struct ofr_group *group, int64_t flag,
+                    enum ofr_move move, const struct ofr_mapping *mapping) {
+  ofr_move_group_by(&plan->mover, plan, group, flag, move, mapping);
 }
 
 /* ---- Errors ---- */

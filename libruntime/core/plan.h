@@ -60,6 +60,7 @@ struct ofr_plan {
   struct ofr_overlay cluster;
   /* A pointer that the region follows and whose target is not present, or null. */
   const char *stray;
+  bool postpones; /* it leaves the uploads of large new mappings to ofr_run_in_slices */
 };
 
 /* Pieces order[first] to order[last - 1]. */
@@ -91,6 +92,9 @@ int64_t ofr_references(const struct ofr_plan *plan, const struct ofr_group *grou
 /* Moves what the group's pieces with FLAG name within MAPPING, each byte once. */
 void ofr_move_group(struct ofr_plan *plan, const struct ofr_group *group, int64_t flag,
                     enum ofr_move move, const struct ofr_mapping *mapping);
+void ofr_move_group_by(struct ofr_mover *mover, struct ofr_plan *plan,
+                       const struct ofr_group *group, int64_t flag, enum ofr_move move,
+                       const struct ofr_mapping *mapping);
 _Noreturn void ofr_report_absent(const struct ofr_plan *plan, const struct ofr_piece *piece);
 _Noreturn void ofr_report_partial(const struct ofr_plan *plan, const struct ofr_piece *piece);
 

@@ -33,6 +33,8 @@ struct offramp_run {
   size_t first_unit_global;
 
   struct ofr_inference *inference; /* while `infer` runs */
+  struct ofr_slicing *slicing;     /* while `slices` runs */
+  const int64_t *slice;            /* the limits of the outer loop, or null if it runs whole */
 };
 
 /* What a run executes. */
@@ -64,6 +66,8 @@ void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, 
 
 /* Why DEVICE cannot run REGION itself, or null. */
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device);
+/* Queues the driver for the run's device, on a copy of RECORD with the run's own bindings. */
+void ofr_launch_slice(struct offramp_run *run, size_t directive_maps, const char *record);
 
 /* infer.c: fills the empty PLAN with the run's maps, narrowed by the region's `infer`. */
 void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,

@@ -3,6 +3,7 @@
 #include "device/staging.h"
 
 #include "device/ranks.h"
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,8 +95,9 @@ static int move_piece(struct transfer piece) {
 
 static int move_in_pieces(struct transfer whole) {
   int threads = team_size(), status = 0;
-  /* Two pieces a thread at least, so that the bus works while the threads do. */
-  size_t share = whole.bytes / (2 * (size_t)threads) + 1;
+  /* Two pieces a thread at least, so that the bus works while the threads do.  A caller that is in
+     a team already has the others for that, and each piece costs the bus some microseconds. */
+  size_t share = omp_in_parallel() ? OFR_CHUNK_BYTES : whole.bytes / (2 * (size_t)threads) + 1;
   size_t piece_bytes = smaller(round_up(share, LEAST_PIECE_BYTES), OFR_CHUNK_BYTES);
   size_t count = piece_count(whole, piece_bytes);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 2)

@@ -245,6 +245,8 @@ struct offramp_region {
   offramp_driver *estimate;
   /* Narrows the implicit maps, given the host's record, before anything is mapped; or null. */
   offramp_driver *infer;
+  /* Given the translated record, describes how the region can be cut into slices; or null. */
+  offramp_driver *slices;
   /* Runs the region, given the translated record.  Null if the target cannot; its refusal says
      why, and is itself null if the unit was compiled without that target. */
   offramp_driver *drivers[OFFRAMP_TARGET_COUNT];
@@ -310,6 +312,27 @@ void offramp_infer_limit(struct offramp_run *run, void **pointer, void **limit);
 /* The value that the region will see at HOST: the device's if the data is present. */
 void offramp_read_bound(struct offramp_run *run, void *value, const void *host, int64_t bytes);
 
+/* ---- For `slices`: the region is one parallel loop, and may be run on any parts of it ---- */
+
+enum offramp_use_flag {
+  OFFRAMP_USE_WRITES = 1 << 0,
+  OFFRAMP_USE_ANYWHERE = 1 << 1, /* the offsets mean nothing */
+  OFFRAMP_USE_EARLY = 1 << 2,    /* a read before the loop, which each slice repeats */
+};
+/* Iteration I may touch the bytes [low + I * low_step, high + I * high_step) from MAP's base. */
+void offramp_slice_use(struct offramp_run *run, int64_t map, int64_t flags, int64_t low,
+                       int64_t low_step, int64_t high, int64_t high_step);
+/* The loop reduces into the value at MAP's base, of 16 bytes at most. */
+typedef void offramp_combiner(void *total, const void *part);
+void offramp_slice_reduction(struct offramp_run *run, int64_t map, const void *identity,
+                             int64_t bytes, offramp_combiner *combine);
+/* Comes last, and only if the region would reach its loop, which counts over [first, end).  WIDTH
+   iterations of the nest can run at once.  ROUNDS says that their order can change a sum. */
+void offramp_slice_loop(struct offramp_run *run, int64_t first, int64_t end, int64_t width,
+                        int64_t operations, int64_t rounds);
+/* The value that the region will find at that device address. */
+void offramp_slice_read(struct offramp_run *run, void *value, const void *device, int64_t bytes);
+
 /* ---- For drivers: all addresses are the device's ---- */
 
 enum offramp_simd { OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX2, OFFRAMP_SIMD_AVX512 };
@@ -321,6 +344,9 @@ enum offramp_fact {
   OFFRAMP_FACT_SIMD,
 };
 int64_t offramp_fact(struct offramp_run *run, int64_t fact);
+
+/* This slice's first iteration or, for END, the one past its last; WHOLE if it is no slice. */
+int64_t offramp_slice_limit(struct offramp_run *run, int64_t end, int64_t whole);
 
 /* Queues kernel number KERNEL of the region's unit; ARGUMENTS has a word for each parameter and is
    copied.  A device may use fewer lanes, by halving, where the kernel's registers force it to.

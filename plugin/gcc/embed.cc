@@ -211,6 +211,7 @@ void embed_region(const compiled_region &region, tree unit) {
   if (region.isolated)
     SET(record, offramp_region, isolated, region.isolated);
   SET(record, offramp_region, infer, driver_address(answer->infer));
+  SET(record, offramp_region, slices, driver_address(answer->slices));
   for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
     SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
     SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);

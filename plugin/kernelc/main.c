@@ -94,6 +94,7 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
   estimate_region(unit, region);
   if (analysed)
     ir_print_function(analysed, region->function);
+  allow_slices(unit, region, disabled);
   for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
     if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, options))
       schedule_region(unit, region, target, disabled);

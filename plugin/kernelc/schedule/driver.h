@@ -49,6 +49,9 @@ bool calls_routines(ir_list body);
 void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* VALUE as it is in a run that is not a slice, so that constant bounds can still fold. */
+struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value);
+
 struct ir_expr *device_fact(struct launch *launch, enum offramp_fact fact);
 struct ir_expr *device_scratch(struct launch *launch, struct ir_expr *bytes);
 /* VALUE for the driver, without waiting for the device.  Only speed may rest on it. */

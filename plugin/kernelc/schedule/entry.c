@@ -35,6 +35,8 @@ struct entry entry_open(struct ir_unit *unit, const struct ir_region *region, co
   copy->arguments.count = copy->arguments.capacity = 0;
   IR_EACH (argument, region->arguments)
     IR_PUSH(copy->arguments, copy_argument(&twins, argument));
+  for (int end = 0; end < 2; end++)
+    copy->slice[end] = twin_of(&twins, region->slice[end]);
   ir_index(function);
   return (struct entry){unit, copy, run};
 }
@@ -82,6 +84,22 @@ static void load_argument(struct ir_builder *b, const struct entry *entry, struc
   load_into(b, argument->extent[1], range, 8);
 }
 
+struct ir_expr *slice_limit(const struct ir_region *region, int end) {
+  enum ir_type type = region->slice[end]->type;
+  int64_t highest = type == IR_I32 ? INT32_MAX : INT64_MAX;
+  return ir_int(type, end ? highest : -highest - 1);
+}
+
+static void load_slice(struct ir_builder *b, const struct entry *entry, int end) {
+  struct ir_var *var = entry->region->slice[end];
+  if (!var || !var->reads)
+    return;
+  struct ir_expr *whole = ir_convert(IR_I64, slice_limit(entry->region, end));
+  struct ir_expr *limit = ir_emit_library_call(b, IR_I64, "offramp_slice_limit", entry->run,
+                                               ir_int(IR_I64, end), whole, NULL);
+  ir_emit_assign(b, var, ir_convert(var->type, limit));
+}
+
 bool entry_close(struct entry *entry, ir_list body, const char *reader) {
   struct ir_function *function = entry->region->function;
   function->body = body;
@@ -95,6 +113,8 @@ bool entry_close(struct entry *entry, ir_list body, const char *reader) {
   struct ir_builder b = {entry->unit, function, &function->body, function->at};
   IR_EACH (argument, entry->region->arguments)
     load_argument(&b, entry, record, argument);
+  for (int end = 0; end < 2; end++)
+    load_slice(&b, entry, end);
   if (reader)
     return call_reader(b, entry, body, reader);
   ir_append(&b, body);

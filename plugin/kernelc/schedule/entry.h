@@ -20,4 +20,7 @@ struct entry entry_open(struct ir_unit *unit, const struct ir_region *region, co
    if READER is null.  Returns whether READER is called. */
 bool entry_close(struct entry *entry, ir_list body, const char *reader);
 
+/* The value of region->slice[END] in a run that is not a slice. */
+struct ir_expr *slice_limit(const struct ir_region *region, int end);
+
 #endif

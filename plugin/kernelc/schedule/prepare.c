@@ -52,7 +52,7 @@ static struct ir_expr *is_lopsided(const struct driver *driver, const struct ban
   IR_EACH (stmt, band->body)
     if (is_parallel(stmt) && stmt->loop.facts.reductions.count && axis_of(&axis, band->scope, stmt))
       longest = greatest(longest, axis.trips);
-  struct ir_expr *count = band_size(band);
+  struct ir_expr *count = when_whole(driver->entry.region, band_size(band));
   bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
   if (ir_is_int(longest, 0) || band->rank > 1)
     return ir_int(IR_BOOL, 0);

@@ -15,6 +15,10 @@ void estimate_region(struct ir_unit *unit, struct ir_region *region);
 /* Makes region->infer, which narrows the implicit maps to what the subscripts reach. */
 void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
 
+/* If REGION is one nest, makes region->slices and lets each run narrow the outer loop.  It comes
+   after decide_loops. */
+void allow_slices(struct ir_unit *unit, struct ir_region *region, unsigned disabled);
+
 /* Makes REGION's driver for TARGET, with its kernels, or records why there can be none.  DISABLED
    is a set of `enum rewrite` bits. */
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,

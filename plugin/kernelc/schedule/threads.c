@@ -116,7 +116,7 @@ static void try_panels(struct launch *launch, const struct reuse *reuse, struct 
   suits = also(suits, below(reuse->sweep->axis.trips, number(LONGEST_PANEL)));
   struct launch tiled;
   struct launch widest;
-  if (!variant_if(launch, suits, &tiled))
+  if (!variant_if(launch, when_whole(launch->driver->entry.region, suits), &tiled))
     return;
   explain(launch->driver, launch->nest, "tiles in vector registers");
   struct ir_expr *simd = device_fact(&tiled, OFFRAMP_FACT_SIMD);
