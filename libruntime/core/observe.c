@@ -73,15 +73,19 @@ struct ofr_reason ofr_has_data_on(struct ofr_device *device, const struct offram
 
 /* ---- Clauses that do not copy what the region uses ---- */
 
-/* A variable may be in several clauses, but is reached through one map. */
+/* A variable may be in several clauses, but is reached through one map.  And a pointer with no
+   section uses the one that it points into. */
+static bool may_reach(const struct offramp_map *from, const struct offramp_map *to) {
+  if (from->base == to->base)
+    return !ofr_covers(ofr_section(from), ofr_section(to));
+  return ofr_bytes(ofr_section(from)) == 0 && ofr_holds(ofr_section(to), from->base);
+}
+
 static int64_t direction_of(const struct ofr_estimate *estimate, const struct ofr_use *use) {
   int64_t direction = use->direction | estimate->other_direction;
-  for (size_t i = 0; i < estimate->uses.count; i++) {
-    const struct ofr_use *other = &estimate->uses.at[i];
-    if (other->map->base == use->map->base &&
-        !ofr_covers(ofr_section(other->map), ofr_section(use->map)))
-      direction |= other->direction;
-  }
+  for (size_t i = 0; i < estimate->uses.count; i++)
+    if (may_reach(estimate->uses.at[i].map, use->map))
+      direction |= estimate->uses.at[i].direction;
   return direction;
 }
 

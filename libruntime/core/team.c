@@ -12,7 +12,7 @@
 static const double thread_start = 25e3;
 static const double repays_first_team = 700e3; /* which costs several threads' starts more */
 static const double between_looks = 20e6; /* of a thread's work, before the load is read again */
-static const double outlasts_spinning = 200e6;
+static const double outlasts_spinning = 40e6;
 
 /* libgomp keeps a team for each thread that starts one. */
 static _Thread_local struct {

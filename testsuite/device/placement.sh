@@ -34,6 +34,7 @@ done <<'END'
 written_copyin a.* may be written, and is not copied out
 written_create b.* may be written, and is not copied out
 second_clause a.* may be written, and is not copied out
+aliased a.* may be written, and is not copied out
 written_member values.* may be written, and is not copied out
 short_copyout c.* may be written only in part
 guarded_copyout c.* may be written only in part

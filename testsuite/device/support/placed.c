@@ -29,13 +29,13 @@ static void implicit(int n) {
 }
 
 static void clauses(int n) {
-#pragma acc parallel loop copyin(a[0 : n]) copy(b[0 : n]) copyout(c[0 : n])
+#pragma acc parallel loop copyin(a [0:n]) copy(b [0:n]) copyout(c [0:n])
   for (int i = 0; i < n; i++)
     c[i] = b[i] += a[i];
 }
 
 static void rows(int n) {
-#pragma acc parallel loop copyin(a[0 : n]) copyout(c[0 : n / ROW])
+#pragma acc parallel loop copyin(a [0:n]) copyout(c [0:n / ROW])
   for (int i = 0; i < n / ROW; i++) {
     c[i] = 0;
     for (int j = 0; j < ROW; j++)
@@ -44,7 +44,7 @@ static void rows(int n) {
 }
 
 static void halves(int n) {
-#pragma acc kernels copyout(c[0 : n])
+#pragma acc kernels copyout(c [0:n])
   {
     c[0] = 7;
     for (int i = 1; i < n / 2; i++)
@@ -81,38 +81,45 @@ static void streamed(int n) {
 /* ---- These could tell ---- */
 
 static void written_copyin(int n) {
-#pragma acc parallel loop copyin(a[0 : n])
+#pragma acc parallel loop copyin(a [0:n])
   for (int i = 0; i < n; i++)
     a[i] = 1;
 }
 
 static void written_create(int n) {
-#pragma acc parallel loop create(b[0 : n])
+#pragma acc parallel loop create(b [0:n])
   for (int i = 0; i < n; i++)
     b[i] = 1;
 }
 
 static void second_clause(int n) {
-#pragma acc parallel loop copy(a[0 : n / 2]) copyin(a[n / 2 : n / 2])
+#pragma acc parallel loop copy(a [0:n / 2]) copyin(a [n / 2:n / 2])
   for (int i = 0; i < n; i++)
     a[i] = 1;
 }
 
+static void aliased(int n) {
+  int *inside = a + count / 2;
+#pragma acc parallel loop copyin(a [0:n])
+  for (int i = 0; i < n / 2; i++)
+    inside[-b[i]] = 1;
+}
+
 static void short_copyout(int n) {
-#pragma acc parallel loop copyout(c[0 : n])
+#pragma acc parallel loop copyout(c [0:n])
   for (int i = 1; i < n; i++)
     c[i] = 1;
 }
 
 static void guarded_copyout(int n) {
-#pragma acc parallel loop copyout(c[0 : n])
+#pragma acc parallel loop copyout(c [0:n])
   for (int i = 0; i < n; i++)
     if (a[i] & 1)
       c[i] = 1;
 }
 
 static void read_copyout(int n) {
-#pragma acc parallel loop copyout(c[0 : n])
+#pragma acc parallel loop copyout(c [0:n])
   for (int i = 0; i < n; i++)
     c[i] += 1;
 }
@@ -121,20 +128,20 @@ static void written_member(int n) {
   struct {
     int *values;
   } vector = {c};
-#pragma acc parallel loop copy(vector) copyin(vector.values[0 : n])
+#pragma acc parallel loop copy(vector) copyin(vector.values [0:n])
   for (int i = 0; i < n; i++)
     vector.values[i] = 1;
 }
 
 static void snapshot(int n) {
   int *old = c;
-#pragma acc serial firstprivate(old[0 : n])
+#pragma acc serial firstprivate(old [0:n])
   for (int i = 1; i < n; i++)
     c[i] = old[i - 1];
 }
 
 static void zeroed(int n) {
-#pragma acc parallel loop copyout(zero : c[0 : n])
+#pragma acc parallel loop copyout(zero : c [0:n])
   for (int i = 0; i < n; i += 2)
     c[i] = 1;
 }
@@ -229,7 +236,7 @@ int main(int argc, char **argv) {
       STEP(short_copyout), STEP(guarded_copyout), STEP(read_copyout), STEP(written_member),
       STEP(snapshot), STEP(zeroed), STEP(asks), STEP(address), STEP(device_pointer), STEP(queued),
       STEP(enter), STEP(enter_end), STEP(init), STEP(pointer), STEP(allocated), STEP(heavy),
-      STEP(middling)};
+      STEP(middling), STEP(aliased)};
   // clang-format on
   for (int i = 0; i < N; i++) {
     a[i] = 3 * i;
