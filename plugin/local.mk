@@ -193,7 +193,7 @@ $(PRELUDE): %.inc: %.h
 $(filter %prelude.$(OBJEXT),$(plugin_libemit_a_OBJECTS)): $(PRELUDE)
 
 KERNELC_ARCHIVES = plugin/libschedule.a plugin/libemit.a plugin/libanalyse.a plugin/libir.a
-KERNELC_LIBS = -lisl -ldl -lm
+KERNELC_LIBS = -lisl -ldl -lm -lpthread
 
 plugin_PROGRAMS += lib/offramp/offramp-kernelc
 lib_offramp_offramp_kernelc_SOURCES = plugin/kernelc/main.c

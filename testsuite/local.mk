@@ -14,6 +14,9 @@ check-local:
 
 # Each set of loops is built by offramp and by plain GCC, with its own offloading if it has that.
 GCC_OFFLOADS = $(wildcard $(shell $(OFFRAMP_GCC) -print-prog-name=accel/nvptx-none/mkoffload))
+OFFLOADING_GCC = $(OFFRAMP_GCC) -O3 -fopenacc -foffload=nvptx-none -foffload-options=-lm \
+	-foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector -no-pie
+TIMES_COMPILERS = $(and $(GCC_OFFLOADS),$(CUDA_LIBDIR),$(filter compile,$(or $(ONLY),compile)))
 BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
 LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
@@ -41,9 +44,7 @@ benchmarks/%-openmp: $(LOOP_SET) | benchmarks
 	$(AM_V_CC)$(OFFRAMP_GCC) -O3 -fopenmp -foffload=disable $< -lm -o $@
 
 benchmarks/%-gcc: $(LOOP_SET) | benchmarks
-	$(AM_V_CC)$(OFFRAMP_GCC) -O3 -fopenacc -foffload=nvptx-none -foffload-options=-lm \
-		-foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector \
-		-no-pie $< -lm -o $@
+	$(AM_V_CC)$(OFFLOADING_GCC) $< -lm -o $@
 
 benchmarks/reference: testsuite/bench/reference.cu | benchmarks
 	$(AM_V_GEN)$(NVCC) -O3 $(NVCCFLAGS) --extended-lambda -Xcompiler -fopenmp $< -lcublas \
@@ -53,6 +54,7 @@ bench: $(BENCHMARKS)
 	$(AM_V_at)if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) benchmarks $(CUDA_REFERENCE); fi
 	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/bench/run -p benchmarks \
 		$(if $(DEVICES),-d '$(DEVICES)') $(ONLY)
+	$(AM_V_at)$(if $(TIMES_COMPILERS),$(srcdir)/testsuite/bench/compile-time $(OFFLOADING_GCC))
 
 check-bundle: all $(BENCHMARKS) $(CUDA_REFERENCE)
 	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/pack-bundle

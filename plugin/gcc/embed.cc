@@ -6,6 +6,7 @@
 
 #include "gcc/host.h"
 #include "gcc/lift.h"
+#include "gcc/plugin.h"
 #include "ir/build.h"
 
 namespace offramp {
@@ -51,7 +52,7 @@ private:
 #define SET_EACH(table, type, field, index, value)                                                 \
   (table).set(offsetof(type, field) + (index) * sizeof(int64_t), value)
 
-tree embed_images(const ir_unit *answer) {
+table<offramp_image> images_of(const ir_unit *answer) {
   table<offramp_image> images;
   IR_EACH (image, answer->images) {
     images.add_record();
@@ -61,7 +62,21 @@ tree embed_images(const ir_unit *answer) {
     SET(images, offramp_image, bytes, address_of(static_bytes(image->bytes, image->length)));
     SET(images, offramp_image, length, image->length);
   }
-  return images.address("offramp_images");
+  return images;
+}
+
+tree late_images;
+
+tree declare_late_images(size_t count) {
+  tree type =
+      build_array_type_nelts(ptr_type_node, count * sizeof(offramp_image) / sizeof(int64_t));
+  /* The dot keeps it apart from every name of the user's. */
+  tree name = get_identifier("offramp_images.late");
+  late_images = keep_alive(build_decl(UNKNOWN_LOCATION, VAR_DECL, name, type));
+  SET_DECL_ASSEMBLER_NAME(late_images, name);
+  DECL_EXTERNAL(late_images) = TREE_READONLY(late_images) = TREE_USED(late_images) = 1;
+  DECL_ARTIFICIAL(late_images) = DECL_IGNORED_P(late_images) = 1;
+  return address_of(late_images);
 }
 
 std::string signature_of(const ir_function *kernel) {
@@ -159,7 +174,9 @@ tree unit_variable(const compiled_unit &unit) {
   SET(record, offramp_unit, version, OFFRAMP_ABI_VERSION);
   SET(record, offramp_unit, file, main_input_filename);
   SET(record, offramp_unit, key, unit.answer->key);
-  SET(record, offramp_unit, images, embed_images(unit.answer));
+  SET(record, offramp_unit, images,
+      unit.images_come_late ? declare_late_images(unit.answer->images.count)
+                            : images_of(unit.answer).address("offramp_images"));
   SET(record, offramp_unit, image_count, unit.answer->images.count);
   SET(record, offramp_unit, kernels, kernels.address("offramp_kernels"));
   SET(record, offramp_unit, kernel_count, kernels.count());
@@ -236,6 +253,14 @@ tree static_bytes(const char *bytes, size_t length) {
   tree variable = static_constant("offramp_bytes", text);
   SET_DECL_ALIGN(variable, 16 * BITS_PER_UNIT);
   return variable;
+}
+
+void embed_late_images(const ir_unit *answer) {
+  flag_section_anchors = 0; /* GCC has written its blocks of anchored variables already. */
+  DECL_EXTERNAL(late_images) = 0;
+  TREE_STATIC(late_images) = 1;
+  DECL_INITIAL(late_images) = images_of(answer).value();
+  varpool_node::finalize_decl(late_images);
 }
 
 void embed_unit(const compiled_unit &unit) {

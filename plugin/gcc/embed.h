@@ -21,10 +21,13 @@ struct compiled_unit {
   std::vector<const ir_symbol *> exports; /* with their limits */
   std::set<std::string> imports;
   std::vector<tree> isolated_variables;
+  bool images_come_late;
 };
 
 /* Fills each region's offramp_region, and makes an offramp_unit that registers itself. */
 void embed_unit(const compiled_unit &unit);
+/* Once GCC has written out all else, defines the images that embed_unit could only declare. */
+void embed_late_images(const ir_unit *answer);
 
 /* A read-only array of this unit that holds BYTES and then a zero. */
 tree static_bytes(const char *bytes, size_t length);

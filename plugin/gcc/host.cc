@@ -36,29 +36,36 @@ const char *instructions_for(offramp_simd simd ATTRIBUTE_UNUSED) {
   return nullptr;
 }
 
+/* These processors order instructions for themselves, and nearly all of them have AVX2. */
+const char *level_for(const ir_function *source) {
+  if (!instructions_for(OFFRAMP_SIMD_AVX2))
+    return "O3";
+  return source->is_minor ? "O1,tree-vectorize,vect-cost-model=cheap" : "O3,no-schedule-insns2";
+}
+
 /* The IR is hoisted freely, so an overflow or a null pointer says nothing about the code around
    it.  No floating-point trap reaches the user from a device either. */
-tree attributes_for(offramp_simd simd, bool contract) {
+tree attributes_for(const ir_function *source, bool contract) {
   const char *optimisation =
-      ir_format("O3,fp-contract=%s,no-math-errno,no-trapping-math,simd-cost-model=dynamic,"
+      ir_format("%s,fp-contract=%s,no-math-errno,no-trapping-math,simd-cost-model=dynamic,"
                 "no-aggressive-loop-optimizations,no-delete-null-pointer-checks,no-trapv",
-                contract ? "fast" : "off");
+                level_for(source), contract ? "fast" : "off");
   /* Inlining or cloning needs early debug information, and it is too late to make that. */
   tree attributes = tree_cons(get_identifier("noclone"), NULL_TREE, NULL_TREE);
   attributes = attribute("optimize", optimisation, attributes);
   attributes =
       attribute("no_sanitize", "signed-integer-overflow,pointer-overflow,shift", attributes);
-  const char *instructions = instructions_for(simd);
+  const char *instructions = instructions_for(source->simd);
   return instructions ? attribute("target", instructions, attributes) : attributes;
 }
 
 /* Parsing options is slow, so the first function of each kind lends them to the others. */
-void set_options(tree decl, offramp_simd simd) {
-  static std::map<offramp_simd, tree> models;
-  tree &model = models[simd];
+void set_options(tree decl, const ir_function *source) {
+  static std::map<std::pair<offramp_simd, bool>, tree> models;
+  tree &model = models[{source->simd, source->is_minor}];
   if (!model) {
     model = decl;
-    decl_attributes(&model, attributes_for(simd, lifted_unit->contract), 0);
+    decl_attributes(&model, attributes_for(source, lifted_unit->contract), 0);
   }
   DECL_ATTRIBUTES(decl) = DECL_ATTRIBUTES(model);
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(model);
@@ -92,7 +99,7 @@ tree declare(const ir_function *source) {
     DECL_CHAIN(parameter) = DECL_ARGUMENTS(decl);
     DECL_ARGUMENTS(decl) = parameter;
   }
-  set_options(decl, source->simd);
+  set_options(decl, source);
   return decl;
 }
 

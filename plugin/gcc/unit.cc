@@ -58,8 +58,22 @@ std::vector<const char *> kernelc_command(const char *keep) {
     command.push_back(ir_format("--keep=%s", keep));
   if (debug_info_level > DINFO_LEVEL_NONE)
     command.push_back("--line-info");
+  /* With LTO the unit is written out before GCC compiles any function. */
+  if (!flag_generate_lto)
+    command.push_back("--sequel");
   command.push_back(nullptr);
   return command;
+}
+
+/* NVRTC runs there while GCC compiles the unit's functions. */
+kernelc_child child;
+ir_unit *unfinished_answer;
+
+void report_answer(const ir_unit *answer, const char *fault) {
+  if (answer)
+    report_remarks(answer);
+  else
+    error_at(UNKNOWN_LOCATION, "%s", fault);
 }
 
 /* Null after an error. */
@@ -69,11 +83,8 @@ ir_unit *answer_to(ir_unit *lifted) {
     return lifted;
   }
   const char *keep = options.keep ? ir_format("%s.offramp", aux_base_name) : nullptr, *fault;
-  ir_unit *answer = run_kernelc(lifted, kernelc_command(keep).data(), keep, &fault);
-  if (answer)
-    report_remarks(answer);
-  else
-    error_at(UNKNOWN_LOCATION, "%s", fault);
+  ir_unit *answer = run_kernelc(lifted, kernelc_command(keep).data(), keep, &child, &fault);
+  report_answer(answer, fault);
   return seen_error() ? nullptr : answer;
 }
 
@@ -125,13 +136,25 @@ void compile_unit() {
   attach_answers(unit);
   define_host_functions(answer, lifted);
   link_routines(unit, lifted);
+  unit.images_come_late = child.process != 0;
+  unfinished_answer = unit.images_come_late ? answer : nullptr;
   embed_unit(unit);
+}
+
+void finish_unit(void * /*unused*/, void * /*unused*/) {
+  if (!unfinished_answer)
+    return;
+  const char *fault;
+  const ir_unit *rest = finish_kernelc(&child, unfinished_answer, &fault);
+  report_answer(rest, fault);
+  embed_late_images(unfinished_answer);
 }
 
 } // namespace
 
 void start_unit_pass() {
   add_unit_pass("offramp_unit", PASS_POS_INSERT_AFTER, "opt_local_passes", compile_unit);
+  on_event(PLUGIN_FINISH_UNIT, finish_unit);
 }
 
 } // namespace offramp

@@ -299,6 +299,7 @@ struct ir_function {
   ir_vars vars; /* every variable, the parameters included */
   ir_list body;
   enum offramp_simd simd; /* HOST: the instructions that it may use */
+  bool is_minor;          /* HOST: its speed matters less than the time to compile it */
   /* KERNEL */
   enum offramp_target target;
   unsigned max_lanes; /* no launch asks for more; 1 marks a single work-item */

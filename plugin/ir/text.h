@@ -23,6 +23,10 @@ struct ir_unit *ir_read_unit(const char *text, size_t length, const char **error
 /* Null if FUNCTION is well formed; otherwise what is wrong. */
 const char *ir_verify(struct ir_function *function);
 
+/* `offramp-kernelc --sequel` may answer while its CUDA images are still empty.  It then writes one
+   byte to this descriptor, and later a unit that holds those images and any further remarks. */
+enum { KERNELC_SEQUEL = 3 };
+
 #ifdef __cplusplus
 }
 #endif

@@ -18,12 +18,48 @@ struct options {
   char *disable;
 };
 
+/* The plugin has no use for device code in any form but the images. */
+static void drop_device_bodies(struct ir_unit *unit) {
+  IR_EACH (function, unit->functions)
+    if (function->kind != IR_FUNCTION_HOST) {
+      function->body = (ir_list){0};
+      function->result = IR_VOID;
+    }
+}
+
+static void answer(FILE *out, struct ir_unit *unit) {
+  drop_device_bodies(unit);
+  ir_print_unit(out, unit);
+  if (fclose(out))
+    error(EXIT_FAILURE, errno, "cannot write the answer");
+}
+
+/* With --sequel, GCC need not wait for NVRTC: see KERNELC_SEQUEL. */
+static FILE *sequel;
+
+static void answer_early(struct ir_unit *unit) {
+  answer(stdout, unit);
+  unit->remarks.count = 0;
+  sequel = fdopen(KERNELC_SEQUEL, "w");
+  if (!sequel || fputc('\n', sequel) == EOF || fflush(sequel))
+    error(EXIT_FAILURE, errno, "cannot write the answer");
+}
+
+static void answer_with_cuda_images(const struct ir_unit *unit) {
+  struct ir_unit rest = {.file = unit->file};
+  IR_EACH (remark, unit->remarks)
+    IR_PUSH(rest.remarks, remark);
+  IR_EACH (image, unit->images)
+    if (image->architecture)
+      IR_PUSH(rest.images, image);
+  answer(sequel, &rest);
+}
+
 static struct options parse_options(int argc, char **argv) {
-  static const struct option known[] = {{"gpu", required_argument, NULL, 'g'},
-                                        {"keep", required_argument, NULL, 'k'},
-                                        {"line-info", no_argument, NULL, 'l'},
-                                        {"disable", required_argument, NULL, 'd'},
-                                        {0}};
+  static const struct option known[] = {
+      {"gpu", required_argument, NULL, 'g'}, {"keep", required_argument, NULL, 'k'},
+      {"line-info", no_argument, NULL, 'l'}, {"disable", required_argument, NULL, 'd'},
+      {"sequel", no_argument, NULL, 's'},    {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
     switch (option) {
@@ -38,6 +74,9 @@ static struct options parse_options(int argc, char **argv) {
       break;
     case 'd':
       options.disable = optarg;
+      break;
+    case 's':
+      options.emit.before_nvrtc = answer_early;
       break;
     default:
       exit(EXIT_FAILURE);
@@ -117,22 +156,13 @@ static void compile_unit(struct ir_unit *unit, const struct options *options) {
   emit_images(unit, &options->emit);
 }
 
-/* The plugin has no use for device code in any form but the images. */
-static void drop_device_bodies(struct ir_unit *unit) {
-  IR_EACH (function, unit->functions)
-    if (function->kind != IR_FUNCTION_HOST) {
-      function->body = (ir_list){0};
-      function->result = IR_VOID;
-    }
-}
-
 int main(int argc, char **argv) {
   struct options options = parse_options(argc, argv);
   struct ir_unit *unit = read_unit();
   compile_unit(unit, &options);
-  drop_device_bodies(unit);
-  ir_print_unit(stdout, unit);
-  if (fclose(stdout))
-    error(EXIT_FAILURE, errno, "cannot write the answer");
+  if (sequel)
+    answer_with_cuda_images(unit);
+  else
+    answer(stdout, unit);
   return EXIT_SUCCESS;
 }

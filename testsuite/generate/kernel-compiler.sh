@@ -32,6 +32,11 @@ kernel_compiler_does 'head -n 3'
 refuses 'error: the answer of the kernel compiler is malformed: line 4' "${compile[@]}" loop.c
 kernel_compiler_does "printf '%s\n' 'unit _' 'remark error \"100%s wrong\" at=\"loop.c\":4:5' end"
 refuses '^loop.c:4:5: error: 100%s wrong' "${compile[@]}" loop.c
+kernel_compiler_does "'$build/lib/offramp/offramp-kernelc' --gpu=none; echo >&3; exit 4"
+refuses 'error: the kernel compiler .* failed with status 4' "${compile[@]}" loop.c
+kernel_compiler_does "'$build/lib/offramp/offramp-kernelc' --gpu=none
+printf '%s\n' '' 'unit _' 'remark error \"found late\"' end >&3"
+refuses 'error: found late' "${compile[@]}" loop.c
 [ ! -e loop.o ] || fail "a failed compilation left an object file"
 
 ln -sf "$build/lib/offramp/offramp-kernelc" "$folder"

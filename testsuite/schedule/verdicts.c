@@ -64,6 +64,18 @@ static void broken_promise(void) {
   SHOW_ALL(int, b);
 }
 
+#define TERM(at) p[i * 128 + at] += p[i * 128 + (at + 77) % 128] % 7;
+#define TERMS_4(at) TERM(at) TERM(at + 1) TERM(at + 2) TERM(at + 3)
+#define TERMS_16(at) TERMS_4(at) TERMS_4(at + 4) TERMS_4(at + 8) TERMS_4(at + 12)
+#define TERMS_64(at) TERMS_16(at) TERMS_16(at + 16) TERMS_16(at + 32) TERMS_16(at + 48)
+
+static void past_the_budget(int *p, int rows) {
+#pragma acc kernels copy(p[0:N * N])
+  for (int i = 0; i < rows; i++) { /* { dg-info "^ *@LINE@, Too many accesses to compare" } */
+    TERMS_64(0)
+  }
+}
+
 int main(void) {
   FILL_ALL(int, a, random_below(100));
   static const int strides[] = {N, 20, 19, 1, 0};
@@ -73,6 +85,7 @@ int main(void) {
   windows(a, 500, 0, 500), windows(a, 499, 0, 500), windows(a, 0, 1, 900), windows(a, 3, 3, 900);
   wrapping(a, 5, 1000);
   elimination(a, N);
+  past_the_budget(a, N * N / 128);
   SHOW_ALL(int, a);
   scalars();
   broken_promise();

@@ -80,7 +80,11 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
   guard->allowed &= loop == guard->scope->stmt || !is_short_loop(loop);
   struct conflict possible = possible_conflict(guard, loop, accesses_in(loop->body));
   guard->allowed = allowed;
-  if (possible.write)
+  if (possible.write && guard->budget < 0)
+    say(d, IR_REMARK_INFO, loop,
+        "Too many accesses to compare: analysis stopped at its limit, so this loop runs "
+        "sequentially unless it is marked independent");
+  else if (possible.write)
     say(d, IR_REMARK_INFO, loop, describe(possible));
   return !possible.write;
 }

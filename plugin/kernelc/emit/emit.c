@@ -123,7 +123,7 @@ static void keep_image(struct ir_unit *unit, const char *prefix, const struct ir
 }
 
 static void add_images(struct ir_unit *unit, enum offramp_target target,
-                       const struct emit_options *options) {
+                       const struct emit_options *options, struct nvrtc_job **job) {
   /* Adding -g must not make an FPGA's binary stale. */
   bool line_info = options->line_info && target != OFFRAMP_TARGET_PIPELINE;
   struct program program = {.unit = unit, .target = target, .line_info = line_info};
@@ -137,7 +137,7 @@ static void add_images(struct ir_unit *unit, enum offramp_target target,
     if (options->keep)
       report(unit, write_file(name, text, strlen(text)));
     struct cuda_source source = {name, text, relocatable, program.has_int128};
-    report(unit, nvrtc_add_images(unit, &source, options));
+    report(unit, nvrtc_plan(unit, &source, options, job));
     return;
   }
   struct ir_image *image = IR_NEW(struct ir_image);
@@ -154,9 +154,14 @@ void emit_images(struct ir_unit *unit, const struct emit_options *options) {
     if (function->kind == IR_FUNCTION_KERNEL)
       function->symbol->name =
           ir_format("%s_%016" PRIx64, text_identifier(function->symbol->name), unit->key);
+  struct nvrtc_job *job = NULL;
   for (enum offramp_target target = OFFRAMP_TARGET_CUDA; target < OFFRAMP_TARGET_COUNT; target++)
     if (emit_has_target(target, options))
-      add_images(unit, target, options);
+      add_images(unit, target, options, &job);
+  if (job && options->before_nvrtc)
+    options->before_nvrtc(unit);
+  if (job)
+    report(unit, nvrtc_compile(job));
   if (options->keep)
     IR_EACH (image, unit->images)
       keep_image(unit, options->keep, image);

@@ -9,6 +9,8 @@ struct emit_options {
   const char *gpu;  /* "sm_80,sm_90", "none", or null for the default */
   const char *keep; /* the start of the names for generated sources, or null to keep none */
   bool line_info;
+  /* Optional: called before the slowest step, when UNIT lacks only its CUDA images' bytes. */
+  void (*before_nvrtc)(struct ir_unit *unit);
 };
 
 /* Whether this build can make code for TARGET: CUDA needs NVRTC. */

@@ -6,6 +6,7 @@
 #include "kernelc/emit/text.h"
 #include <dlfcn.h>
 #include <glob.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,22 +78,33 @@ static const char *open_nvrtc(struct nvrtc *nvrtc) {
   return NULL;
 }
 
-struct job {
-  struct nvrtc nvrtc;
-  struct ir_unit *unit;
-  const struct cuda_source *source;
-  bool line_info;
+struct compilation {
+  int architecture;
+  struct ir_image *cubin, *ptx; /* one may be null */
+  emit_names options;
+  void *program;
+  bool failed;
 };
 
-static emit_names compiler_options(const struct job *job, int architecture, bool wants_cubin) {
+struct nvrtc_job {
+  struct nvrtc nvrtc;
+  struct ir_unit *unit;
+  struct cuda_source source;
+  bool line_info;
+  IR_VEC(struct compilation *) compilations;
+  _Atomic size_t taken;
+};
+
+static emit_names compiler_options(const struct nvrtc_job *job, int architecture,
+                                   bool wants_cubin) {
   emit_names options = {0};
   IR_PUSH(options, ir_format("-arch=%s_%d", wants_cubin ? "sm" : "compute", architecture));
   IR_PUSH(options, "-std=c++17");
   IR_PUSH(options, "-w");
   IR_PUSH(options, job->unit->contract ? "-fmad=true" : "-fmad=false");
-  if (job->source->relocatable)
+  if (job->source.relocatable)
     IR_PUSH(options, "-rdc=true");
-  if (job->source->has_int128)
+  if (job->source.has_int128)
     IR_PUSH(options, "-device-int128");
   if (job->line_info)
     IR_PUSH(options, "-lineinfo");
@@ -112,51 +124,87 @@ static char *fetch(void *program, int (*size_of)(void *, size_t *), int (*get)(v
   return bytes;
 }
 
-static void add_image(struct job *job, void *program, enum offramp_image_kind kind,
-                      int architecture) {
-  const struct nvrtc *nvrtc = &job->nvrtc;
+static struct ir_image *add_image(struct nvrtc_job *job, enum offramp_image_kind kind,
+                                  int architecture) {
   struct ir_image *image = IR_NEW(struct ir_image);
-  image->kind = kind;
-  image->architecture = architecture;
-  image->relocatable = job->source->relocatable;
-  if (kind == OFFRAMP_IMAGE_CUBIN) {
-    image->bytes = fetch(program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &image->length);
-  } else {
-    image->bytes = fetch(program, nvrtc->GetPTXSize, nvrtc->GetPTX, &image->length);
-    image->length = strlen(image->bytes);
-  }
+  *image = (struct ir_image){kind, architecture, job->source.relocatable, .bytes = ""};
   IR_PUSH(job->unit->images, image);
+  return image;
 }
 
-static const char *compile(struct job *job, int architecture, bool wants_cubin, bool wants_ptx) {
-  const struct nvrtc *nvrtc = &job->nvrtc;
-  void *program;
-  if (nvrtc->CreateProgram(&program, job->source->text, job->source->name, 0, NULL, NULL))
-    return "NVRTC cannot start a compilation";
-  emit_names options = compiler_options(job, architecture, wants_cubin);
-  const char *error = NULL;
-  size_t length;
-  if (nvrtc->CompileProgram(program, (int)options.count, options.items))
-    error = ir_format("NVRTC cannot compile the kernels for sm_%d:\n%s", architecture,
-                      fetch(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &length));
-  if (!error && wants_cubin)
-    add_image(job, program, OFFRAMP_IMAGE_CUBIN, architecture);
-  if (!error && wants_ptx)
-    add_image(job, program, OFFRAMP_IMAGE_PTX, architecture);
-  nvrtc->DestroyProgram(&program);
-  return error;
+static void add_compilation(struct nvrtc_job *job, int architecture, bool wants_cubin,
+                            bool wants_ptx) {
+  struct compilation *compilation = IR_NEW(struct compilation);
+  compilation->architecture = architecture;
+  compilation->options = compiler_options(job, architecture, wants_cubin);
+  if (wants_cubin)
+    compilation->cubin = add_image(job, OFFRAMP_IMAGE_CUBIN, architecture);
+  if (wants_ptx)
+    compilation->ptx = add_image(job, OFFRAMP_IMAGE_PTX, architecture);
+  IR_PUSH(job->compilations, compilation);
 }
 
-const char *nvrtc_add_images(struct ir_unit *unit, const struct cuda_source *source,
-                             const struct emit_options *options) {
-  struct job job = {.unit = unit, .source = source, .line_info = options->line_info};
+const char *nvrtc_plan(struct ir_unit *unit, const struct cuda_source *source,
+                       const struct emit_options *options, struct nvrtc_job **planned) {
+  struct nvrtc_job *job = IR_NEW(struct nvrtc_job);
+  *job = (struct nvrtc_job){.unit = unit, .source = *source, .line_info = options->line_info};
   struct gpu_choice choice = {0};
-  const char *error = open_nvrtc(&job.nvrtc);
+  const char *error = open_nvrtc(&job->nvrtc);
   if (!error)
-    error = choose_gpus(options->gpu, job.nvrtc.supported, &choice);
-  for (size_t i = 0; !error && i < choice.cubins.count; i++)
-    error = compile(&job, choice.cubins.items[i], true, choice.cubins.items[i] == choice.ptx);
-  if (!error && !gpu_list_has(choice.cubins, choice.ptx))
-    error = compile(&job, choice.ptx, false, true);
+    error = choose_gpus(options->gpu, job->nvrtc.supported, &choice);
+  if (error)
+    return error;
+  for (size_t i = 0; i < choice.cubins.count; i++)
+    add_compilation(job, choice.cubins.items[i], true, choice.cubins.items[i] == choice.ptx);
+  if (!gpu_list_has(choice.cubins, choice.ptx))
+    add_compilation(job, choice.ptx, false, true);
+  *planned = job;
+  return NULL;
+}
+
+/* Runs on several threads, so it leaves the IR's allocator alone. */
+static void *take_compilations(void *any_job) {
+  struct nvrtc_job *job = any_job;
+  for (size_t next; (next = job->taken++) < job->compilations.count;) {
+    struct compilation *c = job->compilations.items[next];
+    c->failed =
+        job->nvrtc.CreateProgram(&c->program, job->source.text, job->source.name, 0, NULL, NULL) ||
+        job->nvrtc.CompileProgram(c->program, (int)c->options.count, c->options.items);
+  }
+  return NULL;
+}
+
+/* The default makes two compilations, and more at once would take too much memory. */
+static void compile_on_two_threads(struct nvrtc_job *job) {
+  pthread_t helper;
+  bool has_helper =
+      job->compilations.count > 1 && pthread_create(&helper, NULL, take_compilations, job) == 0;
+  take_compilations(job);
+  if (has_helper)
+    pthread_join(helper, NULL);
+}
+
+static const char *fill_images(const struct nvrtc *nvrtc, const struct compilation *c) {
+  size_t length;
+  if (c->failed)
+    return ir_format("NVRTC cannot compile the kernels for sm_%d:\n%s", c->architecture,
+                     fetch(c->program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &length));
+  if (c->cubin)
+    c->cubin->bytes = fetch(c->program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &c->cubin->length);
+  if (c->ptx) {
+    c->ptx->bytes = fetch(c->program, nvrtc->GetPTXSize, nvrtc->GetPTX, &length);
+    c->ptx->length = strlen(c->ptx->bytes);
+  }
+  return NULL;
+}
+
+const char *nvrtc_compile(struct nvrtc_job *job) {
+  compile_on_two_threads(job);
+  const char *error = NULL;
+  IR_EACH (compilation, job->compilations) {
+    if (!error)
+      error = fill_images(&job->nvrtc, compilation);
+    job->nvrtc.DestroyProgram(&compilation->program);
+  }
   return error;
 }

@@ -13,8 +13,11 @@ struct cuda_source {
 /* Whether the build was configured with NVRTC, or the environment names one. */
 bool nvrtc_is_configured(void);
 
-/* Adds cubins and PTX for the GPUs in OPTIONS to UNIT.  Returns null, or what went wrong. */
-const char *nvrtc_add_images(struct ir_unit *unit, const struct cuda_source *source,
-                             const struct emit_options *options);
+/* Adds to UNIT empty cubin and PTX images for the GPUs in OPTIONS, which nvrtc_compile then fills.
+   Both return null, or what went wrong. */
+struct nvrtc_job;
+const char *nvrtc_plan(struct ir_unit *unit, const struct cuda_source *source,
+                       const struct emit_options *options, struct nvrtc_job **planned);
+const char *nvrtc_compile(struct nvrtc_job *job);
 
 #endif

@@ -131,6 +131,7 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
   }
   if (entry_close(&driver.entry, body, on_host ? NULL : "offramp_read"))
     region->flags |= OFFRAMP_REGION_READS_DEVICE;
+  driver.entry.region->function->is_minor = !on_host;
   region->drivers[target] = driver.entry.region->function->symbol;
   for (size_t f = earlier_functions; target == OFFRAMP_TARGET_OPENCL && f < unit->functions.count;
        f++)

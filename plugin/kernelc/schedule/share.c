@@ -80,6 +80,7 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   for (size_t i = 0; i < inputs.count; i++)
     if (inputs.items[i] != share.part->var && inputs.items[i] != share.parts->var)
       ir_emit_store(host, argument_slot(arguments, i), ir_ref(inputs.items[i]));
+  function->is_minor = has_vectors && lowest == OFFRAMP_SIMD_BASE && highest > lowest;
   struct ir_expr *code =
       has_vectors ? best_version(launch, function, highest) : ir_address_of(function->symbol);
   ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,
