@@ -65,7 +65,6 @@ struct ir_expr *ir_copy_expr(struct ir_renaming *renaming, struct ir_expr *expr)
 static void copy_facts(struct ir_renaming *renaming, struct ir_loop_facts *facts) {
   ir_reductions originals = facts->reductions;
   facts->reductions = (ir_reductions){0};
-  facts->guard = ir_copy_expr(renaming, facts->guard);
   IR_EACH (original, originals) {
     struct ir_reduction *copy = IR_NEW(struct ir_reduction);
     *copy = *original;

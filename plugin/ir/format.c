@@ -158,7 +158,6 @@ const struct record_format ir_remark_format = RECORD("remark",
     ENUM("promise", promises, loop.facts.promise), \
     FIELD("levels", UNSIGNED, loop.facts.levels), \
     FIELD("parallel", FLAG, loop.facts.parallel), \
-    FIELD("guard", EXPR, loop.facts.guard), \
     FIELD("simd", FLAG, loop.facts.simd), \
     FIELD("unroll", UNSIGNED, loop.facts.unroll)
 const struct record_format ir_stmt_formats[] = {

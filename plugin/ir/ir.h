@@ -72,7 +72,7 @@ enum ir_space {
 };
 
 /* Who shares a variable's value in a kernel. */
-enum ir_level { IR_LEVEL_LANE, IR_LEVEL_GROUP, IR_LEVEL_LAUNCH };
+enum ir_level { IR_LEVEL_LANE, IR_LEVEL_GROUP };
 
 struct ir_var {
   unsigned id;      /* its index in the function's `vars` */
@@ -192,10 +192,8 @@ struct ir_loop_facts {
   unsigned levels; /* IR_GANG and so on, as written */
   ir_reductions reductions;
   /* From analysis.  If PARALLEL, no scalar is carried or live afterwards but for `reductions`, and
-     the iterations are independent whenever GUARD holds (null: always).  GUARD can be evaluated
-     just before the outermost parallel loop around this one, or before this one if none is. */
+     the iterations are independent. */
   bool parallel;
-  struct ir_expr *guard;
   /* From a schedule, for the compiler that gets the loop next. */
   bool simd;       /* no dependence through memory between iterations */
   unsigned unroll; /* 0: its choice */

@@ -96,7 +96,6 @@ static void through_loop(struct analysis *a, const struct ir_stmt *loop,
     around_loop(a, &here, live);
   a->met |= met_before;
   assign(live, here.after_continue);
-  ir_add_expr_reads(live, loop->loop.facts.guard);
   IR_EACH (reduction, loop->loop.facts.reductions)
     ir_add_expr_reads(live, reduction->count);
   release(a, here.after_break);

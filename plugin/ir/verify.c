@@ -198,8 +198,6 @@ static void check_atomic(struct verifier *v, const struct ir_stmt *stmt) {
 }
 
 static void check_facts(struct verifier *v, const struct ir_loop_facts *facts) {
-  if (facts->guard)
-    check_typed(v, facts->guard, IR_BOOL, "guard");
   IR_EACH (reduction, facts->reductions) {
     check_var(v, reduction->var);
     require(v, reduction->var->type == (reduction->count ? IR_PTR : reduction->type),

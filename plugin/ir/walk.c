@@ -103,7 +103,6 @@ static void count_reads(const struct ir_expr *expr) {
 }
 
 static void count_reads_of_facts(const struct ir_loop_facts *facts) {
-  count_reads(facts->guard);
   IR_EACH (reduction, facts->reductions) {
     reduction->var->reads++;
     count_reads(reduction->count);

@@ -47,7 +47,7 @@ bool ir_expr_reads(const struct ir_expr *expr, struct ir_set set);   /* any memb
 struct ir_set ir_reads(ir_list list);                                /* by operands, at any depth */
 struct ir_set ir_assigned(ir_list list); /* at any depth, counters included */
 /* The variables whose values before LIST may be read in it, or after it if they are in LIVE_AFTER.
-   A jump out of LIST counts as reaching its end.  A loop reads its guard and its reductions'
+   A jump out of LIST counts as reaching its end.  A loop reads its reductions'
    counts. */
 struct ir_set ir_live_before(ir_list list, struct ir_set live_after);
 /* The variables that may be read after STMT ends, before they are assigned. */

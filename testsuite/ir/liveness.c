@@ -54,7 +54,7 @@ static bool reads(struct search *s, struct ir_stmt *stmt) {
   IR_EACH (reduction, stmt->loop.facts.reductions)
     if (ir_expr_reads(reduction->count, s->wanted))
       return true;
-  return ir_expr_reads(stmt->loop.facts.guard, s->wanted);
+  return false;
 }
 
 static bool from_start(struct search *s, struct ir_stmt *stmt) {

@@ -57,7 +57,6 @@ static void same_reduction(const struct ir_reduction *a, const struct ir_reducti
 
 static void same_facts(const struct ir_loop_facts *a, const struct ir_loop_facts *b) {
   SAME(has_directive), SAME(promise), SAME(levels), SAME(parallel), SAME(simd), SAME(unroll);
-  same_expr(a->guard, b->guard);
   SAME_EACH(reductions, same_reduction);
 }
 

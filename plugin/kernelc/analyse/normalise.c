@@ -19,8 +19,6 @@ ir_slots all_expressions(struct ir_stmt *stmt) {
   ir_slots slots = ir_operands(stmt);
   if (!ir_is_loop(stmt))
     return slots;
-  if (stmt->loop.facts.guard)
-    IR_PUSH(slots, &stmt->loop.facts.guard);
   IR_EACH (reduction, stmt->loop.facts.reductions)
     if (reduction->count)
       IR_PUSH(slots, &reduction->count);

@@ -176,23 +176,27 @@ static void take_share(struct ir_stmt *loop, struct ir_expr *gang, struct ir_exp
       inner->loop.facts.promise = IR_LOOP_AUTO;
 }
 
+/* Before the loop over gangs, at the start and the end of its body, and from that loop on. */
+struct around {
+  struct ir_builder before, start, end, after;
+};
+
 /* Each gang reduces into memory of its own, which the loop over gangs then combines. */
-static void reduce_over_gangs(struct ir_builder b[4], struct ir_renaming *renaming,
-                              struct ir_stmt *gangs, struct ir_var *object,
-                              const struct ir_region_reduction *clause) {
-  struct ir_builder *before = &b[0], *start = &b[1], *end = &b[2], *after = &b[3];
+static void reduce_over_gangs(struct around *b, struct ir_renaming *renaming, struct ir_stmt *gangs,
+                              struct ir_var *object, const struct ir_region_reduction *clause) {
+  enum ir_type type = clause->type;
+  struct ir_var *total = ir_new_var(b->before.function, type, object->name);
   struct ir_reduction *reduction = IR_NEW(struct ir_reduction);
-  *reduction = (struct ir_reduction){
-      clause->op, clause->type, .var = ir_new_var(before->function, clause->type, object->name)};
+  *reduction = (struct ir_reduction){clause->op, type, .var = total};
   IR_PUSH(gangs->loop.facts.reductions, reduction);
-  struct ir_expr *total = ir_ref(reduction->var);
-  ir_emit_assign(before, total->var, ir_emit_load(before, clause->type, ir_ref(object)));
-  struct ir_expr *own = ir_emit_alloc(start, object->name, IR_SPACE_UNKNOWN,
-                                      ir_int(IR_I64, ir_type_bytes(clause->type)), 16);
-  ir_emit_store(start, own, reduction_identity(reduction));
+  ir_emit_assign(&b->before, total, ir_emit_load(&b->before, type, ir_ref(object)));
+  struct ir_expr *own =
+      ir_emit_alloc(&b->start, object->name, IR_SPACE_UNKNOWN, number(ir_type_bytes(type)), 16);
+  ir_emit_store(&b->start, own, reduction_identity(reduction));
   ir_rename(renaming, object, own);
-  ir_emit_assign(end, total->var, reduce(reduction, total, ir_emit_load(end, clause->type, own)));
-  ir_emit_store(after, ir_ref(object), total);
+  ir_emit_assign(&b->end, total,
+                 reduce(reduction, ir_ref(total), ir_emit_load(&b->end, type, own)));
+  ir_emit_store(&b->after, ir_ref(object), ir_ref(total));
 }
 
 /* Gangs may run at once unless they would write back each other's scalars, or share out a loop
@@ -216,34 +220,29 @@ static bool gangs_are_independent(const struct ir_region *region, ir_list loops)
 static void loop_over_gangs(struct ir_region *region, ir_list loops) {
   struct ir_function *function = region->function;
   bool independent = gangs_are_independent(region, loops);
-  ir_list lists[4] = {0};
-  struct ir_builder b[4];
-  for (int part = 0; part < 4; part++)
-    b[part] = (struct ir_builder){NULL, function, &lists[part], function->at};
-  struct ir_expr *count = ir_int(IR_I64, DEFAULT_GANGS);
+  struct ir_builder before = {NULL, function, IR_NEW(ir_list), function->at};
+  struct ir_expr *count = number(DEFAULT_GANGS);
   if (region->num_gangs)
-    count = ir_let(&b[0], "gangs",
-                   ir_binary_int(IR_MAX, ir_convert(IR_I64, ir_ref(region->num_gangs)), 1));
-  ir_list whole = {0};
-  struct ir_builder outer = ir_inside(&b[0], &whole);
-  struct ir_stmt *gangs = ir_emit_for(&outer, "gang", ir_zero(IR_I64), count, NULL);
+    count = ir_let(&before, "gangs", greatest(wide(ir_ref(region->num_gangs)), number(1)));
+  struct around around = {before, .end = ir_inside(&before, IR_NEW(ir_list)),
+                          .after = ir_inside(&before, IR_NEW(ir_list))};
+  struct ir_stmt *gangs = ir_emit_for(&around.after, "gang", number(0), count, NULL);
   gangs->loop.facts = (struct ir_loop_facts){true, independent ? IR_LOOP_INDEPENDENT : IR_LOOP_SEQ,
                                              .levels = IR_GANG};
+  around.start = ir_inside(&before, &gangs->body);
   IR_EACH (loop, loops)
     take_share(loop, ir_ref(gangs->dest), count);
 
   struct ir_renaming renaming = {0};
   IR_EACH (param, function->params)
     if (param->assignments > 1)
-      ir_rename(&renaming, param, ir_let(&b[1], param->name, ir_ref(param)));
+      ir_rename(&renaming, param, ir_let(&around.start, param->name, ir_ref(param)));
   IR_EACH (clause, region->reductions)
-    reduce_over_gangs(b, &renaming, gangs, reduced_object(region, clause), clause);
-  ir_append(&b[1], ir_copy_list(&renaming, function->body));
-  ir_append(&b[1], lists[2]);
-  gangs->body = lists[1];
-  ir_append(&b[0], whole);
-  ir_append(&b[0], lists[3]);
-  function->body = lists[0];
+    reduce_over_gangs(&around, &renaming, gangs, reduced_object(region, clause), clause);
+  ir_append(&around.start, ir_copy_list(&renaming, function->body));
+  ir_append(&around.start, *around.end.list);
+  ir_append(&before, *around.after.list);
+  function->body = *before.list;
 }
 
 void separate_gangs(struct ir_region *region) {

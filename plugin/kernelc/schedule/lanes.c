@@ -65,11 +65,7 @@ static struct shape shape_with_bins(struct launch *launch, const struct band *ba
 }
 
 static void map_with_bins(struct launch *launch, const struct band *band) {
-  struct ir_expr *updates =
-      ir_let(&launch->host, "updates",
-             greatest(guess_count(launch, band_size(band)),
-                      wide(ir_binary(IR_DIV, guess(launch, operations_in(band->scope)),
-                                     ir_float(IR_F64, 4 * LIGHT_BODY)))));
+  struct ir_expr *updates = guess_count(launch, atomics_in(band->scope));
   struct ir_expr *budget = minus(device_fact(launch, OFFRAMP_FACT_SCRATCHPAD),
                                  number(band->reductions.count ? EXCHANGE_BYTES + 64 : 0));
   struct bins *bins = privatise_atomics(launch, budget, updates);

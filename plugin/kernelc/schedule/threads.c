@@ -31,10 +31,8 @@ static struct bins *private_bins(struct launch *launch, struct share share, stru
                                  ir_list *work) {
   if (!has_bins(launch))
     return NULL;
-  struct ir_expr *operations =
-      wide(least(operations_in(scope_of(launch->nest)), ir_float(IR_F64, INT64_MAX / 2)));
-  struct bins *bins = privatise_atomics(launch, number(BINS_BUDGET),
-                                        quotient(operations, times(parts, number(24))));
+  struct ir_expr *updates = quotient(atomics_in(scope_of(launch->nest)), parts);
+  struct bins *bins = privatise_atomics(launch, number(BINS_BUDGET), updates);
   struct ir_expr *stride = ir_let(&launch->host, NULL, rounded_up(bins->bytes, CACHE_LINE));
   struct ir_expr *memory = device_scratch(launch, times(stride, parts));
   struct ir_builder b = ir_inside(&launch->host, work);

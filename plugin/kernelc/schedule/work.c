@@ -49,33 +49,47 @@ static double own_cost(struct ir_stmt *stmt) {
   return cost;
 }
 
-static void add_operations(struct scope *scope, ir_list list, double *fixed,
+static double one_if_atomic(struct ir_stmt *stmt) {
+  return stmt->kind == IR_ATOMIC;
+}
+
+typedef double cost_function(struct ir_stmt *stmt);
+
+static void add_operations(struct scope *scope, cost_function *cost, ir_list list, double *fixed,
                            struct ir_expr **varying) {
   IR_EACH (stmt, list) {
-    *fixed += own_cost(stmt);
+    *fixed += cost(stmt);
     if (!ir_is_loop(stmt)) {
-      add_operations(scope, stmt->body, fixed, varying);
-      add_operations(scope, stmt->orelse, fixed, varying);
+      add_operations(scope, cost, stmt->body, fixed, varying);
+      add_operations(scope, cost, stmt->orelse, fixed, varying);
       continue;
     }
     double inner_fixed = 0;
     struct ir_expr *inner = NULL;
-    add_operations(scope, stmt->body, &inner_fixed, &inner);
+    add_operations(scope, cost, stmt->body, &inner_fixed, &inner);
     inner = inner ? plus(inner, ir_float(IR_F64, inner_fixed)) : ir_float(IR_F64, inner_fixed);
     inner = times(ir_convert(IR_F64, typical_trips(scope, stmt)), inner);
     *varying = *varying ? plus(*varying, inner) : inner;
   }
 }
 
-struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt) {
+static struct ir_expr *total_cost(struct scope *scope, cost_function *cost, struct ir_stmt *stmt) {
   double fixed = 0;
   struct ir_expr *varying = NULL;
-  add_operations(scope, ir_list_of(stmt), &fixed, &varying);
+  add_operations(scope, cost, ir_list_of(stmt), &fixed, &varying);
   return varying ? varying : ir_float(IR_F64, fixed);
+}
+
+struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt) {
+  return total_cost(scope, own_cost, stmt);
 }
 
 struct ir_expr *operations_in(struct scope *scope) {
   return operations_of(scope, scope->stmt);
+}
+
+struct ir_expr *atomics_in(struct scope *scope) {
+  return wide(least(total_cost(scope, one_if_atomic, scope->stmt), ir_float(IR_F64, 0x1p62L)));
 }
 
 struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop) {

@@ -16,6 +16,9 @@ struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt);
 /* How many iterations of LOOP, and of the parallel loops in it, can run at once; an i64. */
 struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop);
 
+/* The atomics among them, as an i64. */
+struct ir_expr *atomics_in(struct scope *scope);
+
 /* Whether some iterations of SCOPE's loop may take much longer than others. */
 bool is_uneven(struct scope *scope);
 

@@ -83,8 +83,6 @@ static inline void add_random_facts(struct maker *m, struct ir_loop_facts *facts
   *facts = (struct ir_loop_facts){.has_directive = random_below(2), .promise = random_below(3),
                                   .levels = random_below(8), .parallel = random_below(2),
                                   .simd = random_below(2), .unroll = random_below(3)};
-  if (!random_below(4))
-    facts->guard = random_expr(m, IR_BOOL, 1);
   while (!random_below(4)) {
     struct ir_reduction *reduction = IR_NEW(struct ir_reduction);
     *reduction = (struct ir_reduction){random_below(IR_REDUCE_LAST + 1), IR_F32, NULL,
@@ -178,7 +176,7 @@ static inline struct ir_function *add_random_function(struct ir_unit *unit) {
   for (enum ir_type type = IR_BOOL; type <= IR_PTR; type++) {
     struct ir_var *var = (random_below(2) ? ir_new_var : ir_new_param)(function, type, random_text());
     var->space = random_below(IR_SPACE_CONSTANT + 1);
-    var->level = random_below(IR_LEVEL_LAUNCH + 1);
+    var->level = random_below(IR_LEVEL_GROUP + 1);
   }
   add_random_statements((struct maker){.b = {.unit = unit, .function = function}}, &function->body, 3);
   return function;
