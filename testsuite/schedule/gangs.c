@@ -52,6 +52,48 @@ static void scratch_for_each_iteration(void) {
   CHECK_EQUAL(scratch[1], 20);
 }
 
+static void scratch_through_pointers(int steps) {
+  int one[BINS], other[BINS];
+#pragma acc parallel private(one, other)
+#pragma acc loop gang
+  for (int i = 0; i < N; i++) {
+    int *now = one, *next = other;
+    now[key[i]] = i;
+    for (int s = 0; s < steps; s++) {
+      next[key[i]] = now[key[i]] + 1;
+      int *spare = now;
+      now = next, next = spare;
+    }
+    out[i] = now[key[i]];
+  }
+  CHECK_EACH(i, N, out, i + steps);
+
+#pragma acc parallel private(one, other)
+  {
+    int *chosen = steps % 2 ? one : other;
+#pragma acc loop gang
+    for (int i = 0; i < N; i++) {
+      for (int b = 0; b < BINS; b++)
+        chosen[b] = i * b;
+      out[i] = chosen[key[i]];
+    }
+  }
+  CHECK_EACH(i, N, out, i * key[i]);
+
+#pragma acc parallel private(one, other)
+  {
+    int *rows[] = {one, other};
+#pragma acc loop gang
+    for (int i = 0; i < N; i++) {
+      rows[0][key[i]] = i;
+      for (int s = 0; s < steps; s++)
+        rows[~s & 1][key[i]] = rows[s & 1][key[i]] + 2;
+      out[i] = rows[steps & 1][key[i]];
+    }
+  }
+  CHECK_EACH(i, N, out, i + 2 * steps);
+}
+
 int main(void) {
   FILL(i, N, key, random_below(BINS));
   counted_gangs(1);
@@ -59,4 +101,5 @@ int main(void) {
   CHECK_EACH(i, N, out, 14);
   gathered_per_gang();
   scratch_for_each_iteration();
+  scratch_through_pointers(9);
 }

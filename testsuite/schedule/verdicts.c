@@ -57,6 +57,15 @@ static void global_bound(int *p) {
     p[i] = i;
 }
 
+struct {
+  int *to_b;
+} holder = {b};
+static void global_bound_and_hidden_pointer(int *p) {
+#pragma acc kernels copy(p[0:length], b) copyin(holder, holder.to_b[0:length])
+  for (int i = 0; i < length - 1; i++)
+    p[i] = b[i + 1], b[i + 1] = holder.to_b[i] + 1;
+}
+
 static void broken_promise(void) {
 #pragma acc parallel loop
   for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
@@ -91,6 +100,9 @@ int main(void) {
   broken_promise();
   length = N;
   global_bound(b);
+  SHOW_ALL(int, b);
+  length = N * N;
+  global_bound_and_hidden_pointer(a);
   SHOW_ALL(int, b);
   length = 1;
   global_bound(&length);

@@ -50,6 +50,14 @@ access_list accesses_in(ir_list list) {
   return accesses;
 }
 
+access_list accesses_within(access_list accesses, const struct ir_stmt *stmt) {
+  access_list within = {0};
+  IR_EACH (access, accesses)
+    if (ir_encloses(stmt, access->stmt))
+      IR_PUSH(within, access);
+  return within;
+}
+
 const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var) {
   if (!region || !var || var->definition || var->assignments > 1)
     return NULL;
@@ -130,6 +138,43 @@ const struct poly *access_stride(struct scope *scope, const struct access *acces
 bool is_local_to(const struct access *access, const struct ir_stmt *stmt) {
   return access->base && is_defined_by(access->base, IR_ALLOC) &&
          ir_encloses(stmt, access->base->definition);
+}
+
+static bool makes_pointer_from_number(const struct ir_expr *expr) {
+  if (expr->kind != IR_APPLY)
+    return false;
+  bool makes = expr->type == IR_PTR && expr->apply.op != IR_OFFSET && expr->apply.op != IR_SELECT;
+  for (unsigned a = 0; a < ir_op_operands(expr->apply.op); a++)
+    makes |= makes_pointer_from_number(expr->apply.args[a]);
+  return makes;
+}
+
+/* Numbers count only in a region that turns some back into pointers. */
+struct ir_set pointers_from(struct ir_var *base, ir_list statements) {
+  bool through_numbers = false;
+  IR_EACH (stmt, statements)
+    IR_EACH (slot, ir_operands(stmt))
+      through_numbers |= makes_pointer_from_number(*slot);
+  struct ir_set derived = {0};
+  ir_set_add(&derived, base);
+  for (bool grew = true; grew;) {
+    grew = false;
+    IR_EACH (stmt, statements)
+      if (stmt->kind == IR_ASSIGN && (through_numbers || stmt->dest->type == IR_PTR) &&
+          !ir_set_has(derived, stmt->dest) && ir_expr_reads(stmt->value, derived)) {
+        ir_set_add(&derived, stmt->dest);
+        grew = true;
+      }
+  }
+  return derived;
+}
+
+bool hands_over(struct ir_stmt *stmt, struct ir_set pointers) {
+  if (stmt->kind == IR_STORE)
+    return ir_expr_reads(stmt->store.value, pointers);
+  if (stmt->kind == IR_ATOMIC)
+    return stmt->atomic.value && ir_expr_reads(stmt->atomic.value, pointers);
+  return stmt->kind == IR_CALL && ir_set_meets(ir_reads(ir_list_of(stmt)), pointers);
 }
 
 const char *access_name(const struct access *access) {

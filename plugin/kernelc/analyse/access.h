@@ -19,6 +19,7 @@ struct access {
 typedef IR_VEC(struct access *) access_list;
 
 access_list accesses_in(ir_list list);
+access_list accesses_within(access_list accesses, const struct ir_stmt *stmt);
 
 /* The argument of REGION whose variable is VAR, or null. */
 const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var);
@@ -48,6 +49,12 @@ const struct poly *access_stride(struct scope *scope, const struct access *acces
 
 /* Whether ACCESS is to memory that an ALLOC inside STMT made. */
 bool is_local_to(const struct access *access, const struct ir_stmt *stmt);
+
+/* BASE and the variables that STATEMENTS, a flattened list, may compute from it. */
+struct ir_set pointers_from(struct ir_var *base, ir_list statements);
+
+/* Whether STMT puts one of POINTERS in memory or passes it to a callee. */
+bool hands_over(struct ir_stmt *stmt, struct ir_set pointers);
 
 /* What the user calls the memory that ACCESS touches. */
 const char *access_name(const struct access *access);

@@ -7,11 +7,17 @@
 #include "kernelc/analyse/access.h"
 #include "kernelc/analyse/analyse.h"
 
-static bool writes_only_through_arguments(const struct ir_region *region, access_list accesses) {
+/* Only arguments are compared with OBJECT, so any other pointer must be harmless if it points
+   there: it may only read, and only while OBJECT is not written. */
+static bool arguments_settle_it(const struct ir_region *region, const struct ir_argument *object,
+                                access_list accesses) {
+  bool is_written = false;
+  IR_EACH (access, accesses)
+    is_written |= access->writes && access->base == object->var;
   IR_EACH (access, accesses) {
     const struct ir_var *base = access->base;
     bool is_local = base && base->definition && base->definition->kind == IR_ALLOC;
-    if (access->writes && !is_local && !argument_of(region, base))
+    if ((access->writes || is_written) && !is_local && !argument_of(region, base))
       return false;
   }
   return true;
@@ -67,11 +73,11 @@ struct assumption assume_bounds_are_fixed(struct ir_region *region) {
   ir_index(region->function);
   access_list accesses = accesses_in(region->function->body);
   struct assumption assumption = {0};
-  if (region->construct != IR_KERNELS || !writes_only_through_arguments(region, accesses))
+  if (region->construct != IR_KERNELS)
     return assumption;
   IR_EACH (object, region->arguments)
     if (object->kind == IR_ARGUMENT_OBJECT && object->bytes >= 0 && !object->unshared &&
-        is_in_doubt(region, object, accesses)) {
+        arguments_settle_it(region, object, accesses) && is_in_doubt(region, object, accesses)) {
       assumption.test = ir_both(assumption.test, no_pointer_into(region, object));
       object->unshared = true;
     }

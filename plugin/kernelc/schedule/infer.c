@@ -90,14 +90,6 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
                          ir_offset(kept_at, number(range->limits.items[i])), NULL);
 }
 
-static access_list accesses_within(access_list accesses, const struct ir_stmt *stmt) {
-  access_list within = {0};
-  IR_EACH (access, accesses)
-    if (ir_encloses(stmt, access->stmt))
-      IR_PUSH(within, access);
-  return within;
-}
-
 static void give_up_on(const struct inspector *in, access_list accesses) {
   IR_EACH (access, accesses)
     range_of(in->ranges, access->base)->unbounded = true;
