@@ -25,6 +25,7 @@ static _Thread_local int64_t default_async = OFR_FIRST_DEFAULT_ASYNC;
 
 static enum ofr_kind named_kind = OFR_KINDS;
 static int named_number;
+static bool split_is_wanted;
 
 static bool spells(const char *text, const char *word) {
   static const char blanks[] = " \t\r\n";
@@ -35,6 +36,7 @@ static bool spells(const char *text, const char *word) {
 
 static void read_environment(void) {
   named_number = ofr_number_setting("ACC_DEVICE_NUM", -1, 0, INT_MAX);
+  split_is_wanted = ofr_number_setting("OFFRAMP_SPLIT", 0, 0, 1);
   const char *name = ofr_text_setting("ACC_DEVICE_TYPE");
   if (!name &&
       (ofr_text_setting("OFFRAMP_OPENCL_PLATFORM") || ofr_text_setting("OFFRAMP_OPENCL_BINARY")))
@@ -57,7 +59,13 @@ static bool kind_is_named(void) {
 }
 
 bool ofr_is_choice_free(void) {
-  return !kind_is_named() && named_number < 0 && !own_choice.kind && !first_threads_choice.kind;
+  return !kind_is_named() && named_number < 0 && !split_is_wanted && !own_choice.kind &&
+         !first_threads_choice.kind;
+}
+
+bool ofr_is_split_wanted(void) {
+  (void)kind_is_named();
+  return split_is_wanted;
 }
 
 static enum ofr_kind best_gpu(void) {

@@ -50,6 +50,9 @@ acc_device_t ofr_type_of(enum ofr_kind kind);
 /* The current device's kin, by NUMBER or OFFRAMP_NO_VALUE for itself.  Null unless it is open. */
 struct ofr_device *ofr_sibling_if_open(int64_t number, const struct offramp_site *site);
 
+/* Whether OFFRAMP_SPLIT is set. */
+bool ofr_is_split_wanted(void);
+
 int64_t ofr_default_async(void);
 
 #endif

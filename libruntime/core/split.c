@@ -9,16 +9,8 @@
 
 enum { KEPT_ALIGNMENT = 256, RELAYED_BYTES = 32 << 20 };
 
-static bool split_is_wanted;
-
-static void read_setting(void) {
-  split_is_wanted = ofr_number_setting("OFFRAMP_SPLIT", 0, 0, 1);
-}
-
 bool ofr_prepare_split(const struct ofr_device *device, const struct offramp_site *site) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, read_setting);
-  int count = split_is_wanted ? ofr_census(device->kind)->count : 0;
+  int count = ofr_is_split_wanted() ? ofr_census(device->kind)->count : 0;
   for (int number = 0; number < count; number++)
     if (!ofr_find_device(device->kind, number))
       ofr_open_device(device->kind, number, site);

@@ -147,15 +147,6 @@ static void report_reduction(struct ir_builder *b, const struct describer *d,
                        combiner_for(d, reduction), NULL);
 }
 
-/* How many iterations of LOOP, and of the parallel loops in it, can run at once. */
-static struct ir_expr *width_of(struct scope *scope, struct ir_stmt *loop) {
-  struct ir_expr *inner = number(1);
-  IR_EACH (stmt, loop->body)
-    if (is_parallel(stmt))
-      inner = greatest(inner, width_of(scope, stmt));
-  return times(typical_trips(scope, loop), inner);
-}
-
 static bool order_affects_rounding(struct ir_stmt *nest) {
   IR_EACH (loop, ir_flatten(ir_list_of(nest)))
     IR_EACH (reduction, is_parallel(loop) ? loop->loop.facts.reductions : (ir_reductions){0})
@@ -174,7 +165,7 @@ static void report_loop(struct ir_builder *b, const struct describer *d) {
     report_reduction(b, d, reduction);
   struct ir_expr *operations = wide(least(operations_in(scope), ir_float(IR_F64, INT64_MAX / 2)));
   ir_emit_library_call(b, IR_VOID, "offramp_slice_loop", d->entry.run, wide(loop->loop.lower),
-                       wide(loop->loop.upper), width_of(scope, loop), operations,
+                       wide(loop->loop.upper), parallel_width(scope, loop), operations,
                        number(order_affects_rounding(loop)), NULL);
 }
 
