@@ -13,7 +13,7 @@ enum { LEAST_SCRATCHPAD = 16 };
 
 /* The arguments of a kernel as they are being set.  The first failure stays. */
 struct arguments {
-  struct opencl_device *device;
+  struct opencl_queue *queue;
   cl_kernel kernel;
   cl_uint count;
   cl_int status;
@@ -24,10 +24,37 @@ static void pass_value(struct arguments *arguments, size_t bytes, const void *va
     arguments->status = ofr_cl.clSetKernelArg(arguments->kernel, arguments->count++, bytes, value);
 }
 
+/* The queue runs in order, so one buffer serves all its launches. */
+static cl_int reserve_spill(struct opencl_queue *queue, size_t bytes) {
+  if (bytes <= queue->spill_bytes)
+    return CL_SUCCESS;
+  cl_int status = ofr_cl.clFinish(queue->handle);
+  if (status)
+    return status;
+  if (queue->spill)
+    ofr_opencl_release(queue->device, queue->spill);
+  bool failed = ofr_opencl_allocate(queue->device, bytes, &queue->spill) || !queue->spill;
+  queue->spill_bytes = failed ? 0 : bytes;
+  return failed ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS;
+}
+
+/* NVIDIA's driver ignores a null SVM argument and keeps the one before.  So there null is passed
+   as a real base, less itself. */
+static struct opencl_place place_of(struct arguments *arguments, const void *address) {
+  struct opencl_queue *queue = arguments->queue;
+  const struct opencl_hardware *hardware = queue->device->hardware;
+  struct opencl_place place = ofr_opencl_locate(queue->device, address);
+  if (place.base || !hardware->has_svm || !hardware->nvidia_generation || arguments->status)
+    return place;
+  arguments->status = reserve_spill(queue, sizeof(uint64_t));
+  return (struct opencl_place){queue->spill,
+                               (cl_long)((uintptr_t)address - (uintptr_t)queue->spill)};
+}
+
 /* Returns the offset. */
 static cl_long pass_base(struct arguments *arguments, const void *address) {
-  struct opencl_place place = ofr_opencl_locate(arguments->device, address);
-  if (!arguments->device->hardware->has_svm)
+  struct opencl_place place = place_of(arguments, address);
+  if (!arguments->queue->device->hardware->has_svm)
     pass_value(arguments, sizeof(cl_mem), &place.base);
   else if (!arguments->status)
     arguments->status =
@@ -47,28 +74,15 @@ static void pass_directly(struct arguments *arguments, const char *signature,
   }
 }
 
-/* The queue runs in order, so one buffer serves all its launches. */
-static cl_int reserve_spill(struct opencl_queue *queue, size_t bytes) {
-  if (bytes <= queue->spill_bytes)
-    return CL_SUCCESS;
-  cl_int status = ofr_cl.clFinish(queue->handle);
-  if (status)
-    return status;
-  if (queue->spill)
-    ofr_opencl_release(queue->device, queue->spill);
-  bool failed = ofr_opencl_allocate(queue->device, bytes, &queue->spill) || !queue->spill;
-  queue->spill_bytes = failed ? 0 : bytes;
-  return failed ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS;
-}
-
-static void pass_spilled(struct arguments *arguments, struct opencl_queue *queue,
-                         const char *signature, const uint64_t *words) {
+static void pass_spilled(struct arguments *arguments, const char *signature,
+                         const uint64_t *words) {
+  struct opencl_queue *queue = arguments->queue;
   size_t count = strlen(signature);
   uint64_t spilled[count];
+  arguments->status = reserve_spill(queue, sizeof spilled);
   for (size_t i = 0; i < count; i++)
     spilled[i] = signature[i] == 'p' ? (uint64_t)pass_base(arguments, (void *)words[i]) : words[i];
-  if (!arguments->status)
-    arguments->status = reserve_spill(queue, sizeof spilled);
+
   if (!arguments->status)
     arguments->status =
         ofr_stage_upload(&queue->stage, queue->spill, spilled, sizeof spilled, OFR_COPY_CAPTURE);
@@ -78,9 +92,9 @@ static void pass_spilled(struct arguments *arguments, struct opencl_queue *queue
 static cl_int pass_arguments(struct opencl_queue *queue, struct opencl_kernel *kernel,
                              const struct ofr_launch *launch, cl_mem failure) {
   const struct offramp_kernel *entry = &launch->unit->kernels[launch->kernel];
-  struct arguments arguments = {queue->device, kernel->handle, 0, CL_SUCCESS};
+  struct arguments arguments = {queue, kernel->handle, 0, CL_SUCCESS};
   if (offramp_spills_arguments(entry->target, entry->signature))
-    pass_spilled(&arguments, queue, entry->signature, launch->arguments);
+    pass_spilled(&arguments, entry->signature, launch->arguments);
   else
     pass_directly(&arguments, entry->signature, launch->arguments);
   size_t scratchpad = (size_t)launch->scratchpad_bytes;
