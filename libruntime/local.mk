@@ -8,6 +8,7 @@ EXTRA_DIST += libruntime/libofframp.map
 
 pluginincludedir = $(plugindir)/include
 plugininclude_HEADERS =
+plugininclude_HEADERS += libruntime/include/accelmath.h
 plugininclude_HEADERS += libruntime/include/openacc.h
 
 noinst_LTLIBRARIES = libruntime/libruntime.la

@@ -154,7 +154,7 @@ private:
   }
 
   /* Under `kernels`, levels are requests that the compiler may move. */
-  void check_levels(const directive *loop) {
+  void check_levels(const directive *loop) const {
     const directive *compute = innermost(place, dir_is_compute);
     const directive *outer =
         innermost(place, [](const directive *d) { return dir_levels(d) != 0; });
@@ -162,9 +162,8 @@ private:
     if (!outer || !levels || (compute && compute->construct == DIR_KERNELS) ||
         least_bit_hwi(levels) >= least_bit_hwi(dir_levels(outer)))
       return;
-    error_at(loop->at, "a %qs loop cannot be inside a %qs loop", level_name(levels),
-             level_name(dir_levels(outer)));
-    is_right = false;
+    warning_at(loop->at, 0, "a %qs loop should not be inside a %qs loop", level_name(levels),
+               level_name(dir_levels(outer)));
   }
 
   void check_directive(const marker &mark) {

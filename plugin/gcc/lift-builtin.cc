@@ -161,6 +161,12 @@ bool lift_internal_call(lifter &l, gcall *call) {
   case IFN_LAUNDER:
     set_result(l, call, argument(l, call, 0));
     return true;
+  /* A callee's `omp simd` loop runs in one lane. */
+  case IFN_GOMP_SIMD_VF:
+  case IFN_GOMP_SIMD_LANE:
+  case IFN_GOMP_SIMD_LAST_LANE:
+    set_result(l, call, ir_int(IR_U32, function == IFN_GOMP_SIMD_VF));
+    return true;
   case IFN_ADD_OVERFLOW:
   case IFN_SUB_OVERFLOW:
   case IFN_MUL_OVERFLOW:

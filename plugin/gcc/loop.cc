@@ -76,10 +76,10 @@ private:
       tree exit = early_exit(loop);
       if (!exit)
         continue;
-      if (promise == IR_LOOP_INDEPENDENT) {
-        error_at(EXPR_LOC_OR_LOC(exit, mark.at), "%qs leaves a parallel loop", keyword_of(exit));
-        inform(mark.at, "add %<seq%> to run the loop in order");
-      }
+      if (promise == IR_LOOP_INDEPENDENT)
+        warning_at(EXPR_LOC_OR_LOC(exit, mark.at), 0,
+                   "%qs leaves a parallel loop, which therefore runs sequentially",
+                   keyword_of(exit));
       promise = IR_LOOP_SEQ;
     }
   }

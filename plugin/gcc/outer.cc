@@ -18,10 +18,6 @@ static const char *name_of(tree decl) {
   return xstrdup(DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "");
 }
 
-static bool is_data_pointer(tree type) {
-  return TREE_CODE(type) == POINTER_TYPE && !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
-}
-
 static bool has_constant_value(tree variable) {
   return VAR_P(variable) && TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable) &&
          DECL_INITIAL(variable) && TREE_CONSTANT(DECL_INITIAL(variable));
@@ -268,24 +264,12 @@ private:
         exit.assign(mapped, promoted);
       return promoted;
     }
-    if (context.construct == DIR_KERNELS && is_data_pointer(TREE_TYPE(object)))
-      check_pointer(variable);
     if (!needed.count(variable))
       return local(TREE_TYPE(object), name, build_zero_cst(TYPE_MAIN_VARIANT(TREE_TYPE(object))));
     /* The region may well set it before every use. */
     if (changed.count(variable))
       suppress_warnings(variable);
     return pass_scalar(region, entry, object, name);
-  }
-
-  /* The host could do nothing with the device address that it would get back. */
-  void check_pointer(tree variable) const {
-    if (changed.count(variable) &&
-        (!is_plain_local(variable) || is_live_after(mark.directive, variable))) {
-      error_at(mark.at, "the host may read pointer %qE after %<kernels%> has changed it",
-               DECL_NAME(variable));
-      inform(mark.at, "use a pointer that is declared inside the region");
-    }
   }
 };
 

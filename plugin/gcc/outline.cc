@@ -3,6 +3,7 @@
 #include "gcc/outline.h"
 
 #include "gcc/access.h"
+#include "gcc/moved-pointers.h"
 #include "gcc/outer.h"
 #include "gcc/region-context.h"
 #include "gcc/scope.h"
@@ -122,7 +123,10 @@ tree lower_compute(const marker &mark) {
   code out(mark.at);
   launch region(out, mark);
   evaluate_sizes(region);
-  region.finish(close_over(region, lower_body(region)));
+  tree body = lower_body(region);
+  if (context.construct == DIR_KERNELS)
+    body = return_moved_pointers(region, body);
+  region.finish(close_over(region, body));
   context = {};
   return out.finish();
 }

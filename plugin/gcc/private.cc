@@ -34,10 +34,20 @@ bool is_direct(const section &data, const marker &mark, const dir_variable *vari
                       [](const dimension &each) { return each.indirect; });
 }
 
+/* Whether an object of TYPE may own memory outside itself, or have virtual functions. */
+static bool holds_pointer(tree type) {
+  type = strip_array_types(type);
+  if (RECORD_OR_UNION_TYPE_P(type))
+    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+      if (TREE_CODE(field) == FIELD_DECL && holds_pointer(TREE_TYPE(field)))
+        return true;
+  return POINTER_TYPE_P(type);
+}
+
 bool check_copyable(const section &data, const marker &mark, const dir_variable *variable) {
   const char *obstacle = nullptr;
-  if (TREE_ADDRESSABLE(strip_array_types(data.element)))
-    obstacle = "its type is not trivially copyable";
+  if (TREE_ADDRESSABLE(strip_array_types(data.element)) && holds_pointer(data.element))
+    obstacle = "its type holds pointers and is not trivially copyable";
   else if (!is_direct(data, mark, variable))
     obstacle = "its elements are reached through a container or stored pointers";
   if (obstacle)
@@ -53,6 +63,7 @@ tree displace(tree pointer, tree_code code, tree offset) {
 
 bool fits_variable(const section &data, const dir_variable *variable) {
   return !data.is_target && !variable->subscripts.count &&
+         !TREE_ADDRESSABLE(strip_array_types(data.element)) &&
          IN_RANGE(int_size_in_bytes(TREE_TYPE(data.object)), 0, max_stack_bytes);
 }
 

@@ -197,6 +197,12 @@ bool is_target_enclosed(tree pointer) {
   return enclosing_section(named_variable(pointer), true, &is_evaluated) && is_evaluated;
 }
 
+void directive_record::leave_detached(tree variable) {
+  for (section &data : maps)
+    if (covers(data, variable, true))
+      data.pointer = NULL_TREE;
+}
+
 bool directive_record::is_implicit(int number) const {
   return (maps[number].flags & OFFRAMP_MAP_IMPLICIT) != 0;
 }

@@ -4,8 +4,8 @@
 
 #include "gimplify.h"
 
+#include "gcc/access.h"
 #include "gcc/front-end.h"
-#include "gcc/syntax.h"
 
 namespace offramp {
 namespace {
@@ -197,7 +197,19 @@ section evaluate_subscripts(code &out, const marker &mark, const dir_variable *v
     data.dimensions.back().indirect = i + 1 < subscripts.count && is_pointer(type);
     data.is_constant &= !data.dimensions.back().indirect;
   }
+  data.flags &= ~OFFRAMP_MAP_UNBOUNDED; /* even if the array's type gives no length */
   span_dimensions(out, data);
+  return data;
+}
+
+/* A flexible array lies beyond its struct, but is reached from it.  The runtime keeps sections
+   together if they have one base. */
+section based_on_its_struct(code &out, section data) {
+  tree member = bare(data.object), type = TREE_TYPE(member);
+  if (TREE_CODE(member) == COMPONENT_REF && is_array(type) && data.dimensions.size() == 1 &&
+      int_size_in_bytes(type) <= 0)
+    data.base = out.save(
+        fold_build_pointer_plus_hwi(data.base, -int_byte_position(TREE_OPERAND(member, 1))));
   return data;
 }
 
@@ -211,9 +223,9 @@ bool only_looks_up(const dir_clause *clause) {
          (clause->map_flags & (OFFRAMP_MAP_PRESENT | OFFRAMP_MAP_IF_PRESENT));
 }
 
-/* Whether some clause of DIRECTIVE names a member of what POINTER points to. */
-bool names_member(const directive *directive, const dir_variable *pointer) {
-  const std::string prefix = pointer->text + std::string("->");
+/* Whether some clause of DIRECTIVE names POINTER followed by SUFFIX. */
+bool names_part(const directive *directive, const dir_variable *pointer, const char *suffix) {
+  const std::string prefix = pointer->text + std::string(suffix);
   IR_EACH (clause, directive->clauses)
     IR_EACH (variable, clause->variables)
       if (strncmp(variable->text, prefix.c_str(), prefix.size()) == 0)
@@ -221,9 +233,30 @@ bool names_member(const directive *directive, const dir_variable *pointer) {
   return false;
 }
 
+/* Whether the body of MARK's construct, or of a compute construct inside it, passes TEST. */
+bool any_region(const marker &mark, const std::function<bool(tree)> &test) {
+  if (dir_is_compute(mark.directive))
+    return test(mark.body);
+  return contains(mark.body, [&](tree node) {
+    const directive *inner = directive_of(node);
+    return inner && dir_is_compute(inner) && test(*marked_body(node));
+  });
+}
+
+/* A region could not follow a copy of a host address, and `copyout` would ruin the original. */
+bool is_useless_as_scalar(const marker &mark, const dir_clause *clause,
+                          const dir_variable *variable, tree pointer) {
+  if (!DECL_P(pointer) || !is_data_pointer(TREE_TYPE(pointer)) ||
+      names_part(mark.directive, variable, "[") ||
+      any_region(mark, [&](tree body) { return changed_in(body).count(pointer); }))
+    return false;
+  return (clause->map_flags & (OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)) == OFFRAMP_MAP_FROM ||
+         any_region(mark, [&](tree body) { return count_mentions(body, pointer); });
+}
+
 /* To OpenACC a pointer with no range is a scalar, but to nvc it is the first element of its
    target.  Programs rely on that where the scalar would be of no use. */
-enum class pointer_meaning { itself, target, one_struct, whichever_is_present };
+enum class pointer_meaning { itself, target, one_struct, whichever_is_present, inferred };
 
 pointer_meaning meaning_of(const marker &mark, const dir_clause *clause,
                            const dir_variable *variable) {
@@ -241,9 +274,10 @@ pointer_meaning meaning_of(const marker &mark, const dir_clause *clause,
   if (construct == DIR_EXIT_DATA)
     return pointer_meaning::target;
   bool is_struct = RECORD_OR_UNION_TYPE_P(target) && COMPLETE_TYPE_P(target);
-  return is_struct && (construct == DIR_ENTER_DATA || names_member(mark.directive, variable))
-             ? pointer_meaning::one_struct
-             : pointer_meaning::itself;
+  if (is_struct && (construct == DIR_ENTER_DATA || names_part(mark.directive, variable, "->")))
+    return pointer_meaning::one_struct;
+  return is_useless_as_scalar(mark, clause, variable, object) ? pointer_meaning::inferred
+                                                              : pointer_meaning::itself;
 }
 
 section pointer_or_target(code &out, tree pointer, const char *name) {
@@ -350,13 +384,17 @@ section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
     return locate_target(out, object, variable->text, true);
   }
   const pointer_meaning meaning = meaning_of(mark, clause, variable);
-  if (meaning == pointer_meaning::itself)
-    return evaluate_section(out, mark, variable);
+  if (meaning == pointer_meaning::itself) {
+    section data = evaluate_section(out, mark, variable);
+    return clause->kind == DIR_CLAUSE_MAP ? based_on_its_struct(out, data) : data;
+  }
   if (meaning == pointer_meaning::whichever_is_present)
     return pointer_or_target(out, object, variable->text);
   bool may_attach = !only_looks_up(clause) && !variable->base_is_value && may_be_attached(object);
   section data = locate_target(out, object, variable->text, may_attach);
   set_extent(data, meaning == pointer_meaning::one_struct);
+  if (meaning == pointer_meaning::inferred)
+    data.flags |= OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM;
   return data;
 }
 

@@ -39,6 +39,10 @@ bool is_scalar(tree type) {
          TREE_CODE(type) == POINTER_TYPE;
 }
 
+bool is_data_pointer(tree type) {
+  return TREE_CODE(type) == POINTER_TYPE && !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
+}
+
 tree object_of(tree variable) {
   if (!is_reference(variable))
     return variable;

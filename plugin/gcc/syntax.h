@@ -28,6 +28,7 @@ bool is_reference(tree node);
 bool is_loop(tree node);
 /* Whether TYPE is an integer, real, complex or pointer type. */
 bool is_scalar(tree type);
+bool is_data_pointer(tree type);
 /* The object that VARIABLE stands for: itself, unless it is a reference. */
 tree object_of(tree variable);
 /* The target of NODE, if that is an assignment, an increment or a decrement; or null. */

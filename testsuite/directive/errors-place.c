@@ -32,11 +32,6 @@ void nesting(int *a, int n) {
 #pragma acc atomic
 #pragma acc atomic /* { dg-error "13: .atomic. cannot be inside the .atomic. construct" } */
     a[0]++;
-#pragma acc loop vector
-    for (int i = 0; i < n; i++)
-#pragma acc loop gang /* { dg-error "13: a .gang. loop cannot be inside a .vector. loop" } */
-      for (int j = 0; j < n; j++)
-        a[i * n + j] = 0;
   }
 }
 

@@ -145,6 +145,31 @@ int caught() {
   }
 }
 
+struct point {
+  long x, y;
+  point(long x = 0, long y = 0) : x(x), y(y) {
+  }
+  point(const point &other) : x(other.x), y(other.y) {
+  }
+  point &operator=(const point &) = default;
+};
+
+void private_objects_and_swaps(long *&from, long *to) {
+  point origin(1, 2), here;
+#pragma acc kernels copy(from[0:n], to[0:n])
+  {
+#pragma acc loop independent private(here)
+    for (int i = 0; i < n; i++) {
+      here = point(i, from[i]);
+      to[i] = here.x + here.y;
+    }
+    std::swap(from, to);
+  }
+#pragma acc parallel loop firstprivate(origin)
+  for (int i = 0; i < n; i++)
+    from[i] += origin.y;
+}
+
 } // namespace
 
 int main() {
@@ -154,6 +179,10 @@ int main() {
   references<long>(out, in, 3, sum);
   CHECK_EACH(i, n, out, 3 * i);
   CHECK_EQUAL(sum, 1 + 3 * n * (n - 1) / 2);
+  long *newest = in;
+  private_objects_and_swaps(newest, out);
+  CHECK(newest == out);
+  CHECK_EACH(i, n, out, 2 * i + 2);
   lambdas();
   ranges();
   range_by_value();

@@ -12,18 +12,6 @@ void loops(int n, double *a) {
 #pragma acc parallel loop collapse(2) /* { dg-error "covers 2 loops, but loop 1" } */
   for (int i = 0; i < n; i++)
     a[i] = 0;
-#pragma acc parallel loop /* { dg-note "add .seq." } */
-  for (int i = 0; i < n; i++)
-    if (a[i] > 0)
-      break; /* { dg-error ".break. leaves a parallel loop" } */
-#pragma acc parallel
-  {
-#pragma acc loop gang /* { dg-note "add .seq." } */
-    for (int i = 0; i < n; i++)
-      if (a[i] > 0)
-        goto done; /* { dg-error ".goto. leaves a parallel loop" } */
-  done:;
-  }
 }
 
 void reductions(int n, double x, double *p, double _Complex z) {
@@ -45,7 +33,7 @@ void variables(int n, double **rows, double *a, double *b) {
   for (int i = 0; i < n; i++)
     a[i] *= scale; /* { dg-error ".scale. is in no data clause" } */
 #pragma acc kernels /* { dg-error "may read pointer .b. after" } */
-  b = a;            /* { dg-note "declared inside the region" .-1 } */
+  b = a + 1;        /* { dg-note "declared inside the region" .-1 } */
   use(b);
 }
 

@@ -7,6 +7,7 @@
 #include "kernelc/analyse/dependence.h"
 #include "kernelc/analyse/interchange.h"
 #include "kernelc/analyse/promote.h"
+#include "kernelc/analyse/reduced-section.h"
 #include "kernelc/analyse/scalars.h"
 
 struct decider {
@@ -111,9 +112,19 @@ static bool is_candidate(const struct decider *d, struct ir_stmt *loop) {
   return false;
 }
 
+static bool sections_allow(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
+  const struct access *outside = outside_reduced_section(guard, loop);
+  if (outside)
+    say(d, IR_REMARK_INFO, loop,
+        ir_format("Update of %s outside its reduced section prevents parallelization (line %d)",
+                  access_name(outside), outside->stmt->at.line));
+  return !outside;
+}
+
 static bool judge(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
   struct ir_loop_facts *facts = &loop->loop.facts;
-  facts->parallel = scalars_allow(d, loop) && memory_allows(d, guard, loop);
+  facts->parallel =
+      scalars_allow(d, loop) && sections_allow(d, guard, loop) && memory_allows(d, guard, loop);
   if (!facts->parallel)
     return false;
   say(d, IR_REMARK_INFO, loop, "Loop is parallelizable");

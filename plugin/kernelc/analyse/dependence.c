@@ -180,12 +180,26 @@ static const struct access *read_nearby(struct scope *scope, const struct access
   return NULL;
 }
 
+/* Every iteration fills the same scratch array, and looks things up in it by value. */
+static const struct access *read_of_scratch(struct scope *scope, const struct access *write,
+                                            access_list accesses) {
+  if (is_local_to(write, scope->stmt) || !poly_is_zero(access_stride(scope, write, scope->stmt)))
+    return NULL;
+  IR_EACH (read, accesses)
+    if (read->stmt->kind == IR_LOAD && read->base == write->base &&
+        read->memory->alias_class == write->memory->alias_class &&
+        read->stmt->order > write->stmt->order && !access_offset(scope, read))
+      return read;
+  return NULL;
+}
+
 struct conflict certain_conflict(struct ir_stmt *loop) {
   struct scope *scope = scope_of(loop);
   access_list reads = {0};
   access_list writes = {0};
   poly_list offsets = {0};
-  IR_EACH (access, accesses_in(loop->body)) {
+  access_list accesses = accesses_in(loop->body);
+  IR_EACH (access, accesses) {
     const struct poly *offset = access_offset(scope, access);
     if (!offset || !is_plain_and_certain(scope, access))
       continue;
@@ -198,6 +212,8 @@ struct conflict certain_conflict(struct ir_stmt *loop) {
   }
   IR_EACH (write, writes) {
     const struct access *read = read_nearby(scope, write, reads, offsets);
+    if (!read)
+      read = read_of_scratch(scope, write, accesses);
     if (read)
       return (struct conflict){write, read};
   }

@@ -87,6 +87,40 @@ static enum ir_op mirrored(enum ir_op op) {
   return op == IR_LT ? IR_GT : op == IR_GT ? IR_LT : op == IR_LE ? IR_GE : op == IR_GE ? IR_LE : op;
 }
 
+/* The integer that EXPR converts to a double, as in `i < 1e6`.  A double holds every value that a
+   loop can count up to. */
+static struct linear linear_behind_double(const struct counted *c, const struct ir_expr *expr) {
+  struct linear value = {0};
+  if (expr->kind == IR_VAR && ir_set_has(c->assigned, expr->var))
+    value = c->pass->values.items[expr->var->id];
+  else if (applies(expr, IR_CONVERT))
+    value = linear_of(c, expr->apply.args[0]);
+  bool is_plain = value.base && !value.is_converted &&
+                  (value.base->type == IR_I32 || value.base->type == IR_I64);
+  return is_plain ? value : (struct linear){0};
+}
+
+static struct linear value_of(const struct counted *c, const struct ir_expr *expr) {
+  return expr->type == IR_F64 ? linear_behind_double(c, expr) : linear_of(c, expr);
+}
+
+/* Restates TEST, whose bound is a double, in the type of its counter. */
+static void compare_as_integers(struct exit_test *test) {
+  if (test->op != IR_LT && test->op != IR_LE) {
+    test->value.base = NULL;
+    return;
+  }
+  test->type = test->value.base->type;
+  long double most = test->type == IR_I32 ? INT32_MAX : 1LL << 53;
+  struct ir_expr *end =
+      test->op == IR_LT ? ir_unary(IR_CEIL, test->bound)
+                        : ir_binary(IR_ADD, ir_unary(IR_FLOOR, test->bound), ir_float(IR_F64, 1));
+  /* FMAX goes first, so that a NaN ends the loop at once. */
+  end = ir_binary(IR_FMAX, end, ir_float(IR_F64, -most - 1));
+  test->bound = ir_convert(test->type, ir_binary(IR_FMIN, end, ir_float(IR_F64, most)));
+  test->op = IR_LT;
+}
+
 static void read_test(struct counted *c, const struct ir_stmt *exit) {
   struct ir_expr *stays = ir_negate(exit->condition);
   if (stays->kind != IR_APPLY || ir_op_class_of(stays->apply.op) != IR_CLASS_COMPARE)
@@ -96,13 +130,15 @@ static void read_test(struct counted *c, const struct ir_stmt *exit) {
   c->test.bound = stays->apply.args[!swapped];
   c->test.type = c->test.bound->type;
   if (is_invariant(c, c->test.bound))
-    c->test.value = linear_of(c, stays->apply.args[swapped]);
+    c->test.value = value_of(c, stays->apply.args[swapped]);
+  if (c->test.value.base && c->test.type == IR_F64)
+    compare_as_integers(&c->test);
 }
 
 static void follow(struct counted *c, struct ir_stmt *stmt) {
   struct linear *values = c->pass->values.items;
   if (stmt->kind == IR_ASSIGN) {
-    values[stmt->dest->id] = linear_of(c, stmt->value);
+    values[stmt->dest->id] = value_of(c, stmt->value);
     return;
   }
   ir_list all = ir_flatten(ir_list_of(stmt));

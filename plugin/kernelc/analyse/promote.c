@@ -49,7 +49,9 @@ static bool can_promote(struct guard *guard, struct accumulator *sum, access_lis
     } else {
       IR_PUSH(others, access);
     }
-  if (!is_read || !(always_stores(sum) || is_whole_object(guard, sum)))
+  /* A temporary that lives in memory would seem to tie the iterations together. */
+  bool is_temporary = is_whole_object(guard, sum) && sum->loop->loop.facts.promise == IR_LOOP_AUTO;
+  if (!(is_read || is_temporary) || !(always_stores(sum) || is_whole_object(guard, sum)))
     return false;
   size_t earlier_tests = guard->tests.count;
   IR_EACH (other, others)
