@@ -16,3 +16,10 @@ done
 
 offramp-gcc -O1 -fsanitize=address "$here"/support/{fill,main}.c
 runs_on emulator ./a.out
+
+# Line information carries the file's name into device code.
+odd=$'a "b"\n\\ %s \303\251\351.c'
+cp "$here/support/fill.c" "$odd"
+offramp-gcc -g "$odd" "$here/support/main.c"
+runs_on emulator ./a.out
+! has_device opencl || runs_on opencl ./a.out

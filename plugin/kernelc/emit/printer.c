@@ -7,14 +7,21 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* NVRTC copies a file's name into PTX with no escapes. */
+static const char *file_literal(const char *file) {
+  char *name = ir_alloc(strlen(file) + 1);
+  for (size_t i = 0; file[i]; i++)
+    name[i] = (char)(iscntrl((unsigned char)file[i]) || strchr("\"\\", file[i]) ? '_' : file[i]);
+  return text_literal(name, strlen(name));
+}
+
 void print_line(struct printer *p, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *line = ir_vformat(format, arguments);
   va_end(arguments);
   if (p->program->line_info && p->at.file && p->at.line > 0)
-    text_add(p->out,
-             ir_format("#line %d %s\n", p->at.line, text_literal(p->at.file, strlen(p->at.file))));
+    text_add(p->out, ir_format("#line %d %s\n", p->at.line, file_literal(p->at.file)));
   text_add(p->out, ir_format("%*s%s\n", line[0] == '#' ? 0 : 2 * p->depth, "", line));
 }
 

@@ -9,7 +9,7 @@
 #include "kernelc/schedule/partial.h"
 #include "kernelc/schedule/schedule.h"
 
-enum { DEFAULT_GANGS = 256 };
+enum { DEFAULT_GANGS = 256, SCALAR_BYTES = 16 };
 
 static bool is_gang_loop(const struct ir_stmt *stmt) {
   if (stmt->kind != IR_FOR || stmt->loop.facts.promise == IR_LOOP_SEQ)
@@ -153,6 +153,8 @@ static void rebase(struct ir_builder *b, struct ir_renaming *renaming, const str
     }
 }
 
+static void copy_for_lanes(struct ir_function *function, ir_list list, struct ir_stmt *scalar);
+
 static void copy_per_iteration(struct ir_function *function, struct ir_stmt *loop,
                                const struct ir_stmt *allocation, bool keeps_values) {
   struct ir_var *array = allocation->dest;
@@ -172,6 +174,32 @@ static void copy_per_iteration(struct ir_function *function, struct ir_stmt *loo
   ir_append(&b, ir_copy_list(&renaming, loop->body));
   loop->body = body;
   ir_index(function);
+  if (allocation->alloc.bytes->kind == IR_INT && allocation->alloc.bytes->integer <= SCALAR_BYTES)
+    copy_for_lanes(function, body, copy->var->definition);
+}
+
+/* A scalar whose address goes to a routine is to be as private as one that a loop assigns. */
+static void copy_for_lanes(struct ir_function *function, ir_list list, struct ir_stmt *scalar) {
+  IR_EACH (stmt, list) {
+    if (!stmt->body.count && !stmt->orelse.count)
+      continue;
+    struct gang_array array = trace_array(function, scalar);
+    bool is_passed = false, is_read_later = false;
+    IR_EACH (access, array.accesses)
+      if (ir_encloses(stmt, access->stmt))
+        is_passed |= !access->memory;
+      else
+        is_read_later |= access->reads && access->stmt->order > stmt->order;
+    if (is_passed && stmt->kind == IR_FOR && stmt->loop.facts.promise == IR_LOOP_INDEPENDENT) {
+      if (!is_read_later && can_rebase(function, &array, stmt)) {
+        copy_per_iteration(function, stmt, scalar, true);
+        continue;
+      }
+      stmt->loop.facts.promise = IR_LOOP_AUTO;
+    }
+    copy_for_lanes(function, stmt->body, scalar);
+    copy_for_lanes(function, stmt->orelse, scalar);
+  }
 }
 
 /* False if some array must last across a gang's iterations. */
