@@ -61,6 +61,7 @@ LD_PRELOAD=drivers/libcuda.so.1 last_launch member 'CUDA .* why: it follows poin
 last_launch 'init implicit' CUDA
 lacks launch why
 ACC_DEVICE_NUM=0 last_launch implicit CUDA
+OFFRAMP_SPLIT=1 last_launch implicit CUDA
 
 # Start-up is spread over the work so far.
 last_launch heavy 'CUDA .* why: it ends first on the GPU'
