@@ -39,6 +39,23 @@ static void gathered_per_gang(void) {
   CHECK_ARRAYS(total, wanted, BINS);
 }
 
+/* Several gangs would race for the totals. */
+static void gathered_without_atomics(void) {
+  int total[BINS] = {0}, wanted[BINS] = {0};
+#pragma acc parallel
+  {
+    int own[BINS] = {0};
+#pragma acc loop
+    for (int i = 0; i < N; i++)
+      own[key[i]]++;
+    for (int b = 0; b < BINS; b++)
+      total[b] = own[b];
+  }
+  for (int i = 0; i < N; i++)
+    wanted[key[i]]++;
+  CHECK_ARRAYS(total, wanted, BINS);
+}
+
 static void scratch_for_each_iteration(void) {
   int scratch[BINS] = {10, 20, 30, 40, 50, 60, 70};
 #pragma acc parallel firstprivate(scratch)
@@ -100,6 +117,7 @@ int main(void) {
   counted_gangs(13);
   CHECK_EACH(i, N, out, 14);
   gathered_per_gang();
+  gathered_without_atomics();
   scratch_for_each_iteration();
   scratch_through_pointers(9);
 }

@@ -260,19 +260,29 @@ static void reduce_over_gangs(struct around *b, struct ir_renaming *renaming, st
   ir_emit_store(&b->after, ir_ref(object), ir_ref(total));
 }
 
+/* The plain writes to shared memory that every gang would make. */
+static access_list redundant_writes(const struct ir_region *region, ir_list loops) {
+  access_list writes = {0};
+  IR_EACH (access, accesses_in(region->function->body)) {
+    bool is_redundant = access->writes && access->memory && access->stmt->kind != IR_ATOMIC &&
+                        !is_within(loops, access->stmt) && !is_private_array(access->base);
+    IR_EACH (reduction, region->reductions)
+      is_redundant &= access->base != reduced_object(region, reduction);
+    if (is_redundant)
+      IR_PUSH(writes, access);
+  }
+  return writes;
+}
+
 /* Gangs may run at once unless they would write back each other's scalars, or share out a loop
    that is not known to be independent. */
 static bool gangs_are_independent(const struct ir_region *region, ir_list loops) {
   IR_EACH (loop, loops)
     if (loop->loop.facts.promise != IR_LOOP_INDEPENDENT || has_reduction_in_memory(loop))
       return false;
-  IR_EACH (access, accesses_in(region->function->body)) {
-    const struct ir_argument *argument = argument_of(region, access->base);
-    bool stores_scalar = access->stmt->kind == IR_STORE && !access->stmt->parent && argument &&
-                         ir_is_int(access->bytes, argument->bytes);
-    IR_EACH (reduction, region->reductions)
-      stores_scalar &= access->base != reduced_object(region, reduction);
-    if (stores_scalar)
+  IR_EACH (write, redundant_writes(region, loops)) {
+    const struct ir_argument *argument = argument_of(region, write->base);
+    if (argument && ir_is_int(write->bytes, argument->bytes))
       return false;
   }
   return true;
@@ -282,7 +292,8 @@ static void loop_over_gangs(struct ir_region *region, ir_list loops) {
   struct ir_function *function = region->function;
   bool independent = gangs_are_independent(region, loops);
   struct ir_builder before = {NULL, function, IR_NEW(ir_list), function->at};
-  struct ir_expr *count = number(DEFAULT_GANGS);
+  /* Only one gang gives the serial answer if each would write the same shared places. */
+  struct ir_expr *count = number(redundant_writes(region, loops).count ? 1 : DEFAULT_GANGS);
   if (region->num_gangs)
     count = ir_let(&before, "gangs", greatest(wide(ir_ref(region->num_gangs)), number(1)));
   struct around around = {before, .end = ir_inside(&before, IR_NEW(ir_list)),
