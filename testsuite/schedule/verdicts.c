@@ -66,6 +66,23 @@ static void global_bound_and_hidden_pointer(int *p) {
     p[i] = b[i + 1], b[i + 1] = holder.to_b[i] + 1;
 }
 
+/* The load is forwarded, and the `continue` is too deep to become an `else`. */
+static void skipped_rows(int n) {
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    b[i * N] = i;
+    b[i * N + 1] += b[i * N];
+    if (a[i] % 2) {
+      for (int j = 2; j < n; j++)
+        b[i * N + j]++;
+      if (a[i] % 3)
+        continue;
+    }
+    b[i * N + 2] += 5;
+  }
+  SHOW_ALL(int, b);
+}
+
 static void broken_promise(void) {
 #pragma acc parallel loop
   for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
@@ -97,6 +114,7 @@ int main(void) {
   past_the_budget(a, N * N / 128);
   SHOW_ALL(int, a);
   scalars();
+  skipped_rows(N);
   broken_promise();
   length = N;
   global_bound(b);

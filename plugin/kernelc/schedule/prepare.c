@@ -184,14 +184,16 @@ void prepare_nests(struct driver *driver) {
     ir_index(function);
   }
   prepare_list(driver, &function->body);
-  IR_EACH (stmt, ir_flatten(function->body)) {
+  IR_EACH (stmt, ir_flatten(function->body))
     if (is_parallel(stmt) && has_reduction_in_memory(stmt))
       stmt->loop.facts = (struct ir_loop_facts){0};
-    if (is_parallel(stmt))
-      continue_by_breaking(function, stmt);
-  }
   forget_read_only_outside_nests(function->body);
   ir_index(function);
   if (hasten_list(driver, &function->body))
     simplify_function(function);
+  /* This comes last, since simplifying would undo it. */
+  IR_EACH (stmt, ir_flatten(function->body))
+    if (is_parallel(stmt))
+      continue_by_breaking(function, stmt);
+  ir_index(function);
 }
