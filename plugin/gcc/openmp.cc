@@ -34,10 +34,15 @@ static tree serial_loops(tree construct) {
     TREE_TYPE(loop) = void_type_node;
     TREE_SIDE_EFFECTS(loop) = 1;
     SET_EXPR_LOCATION(loop, EXPR_LOCATION(construct));
-    FOR_COND(loop) = with_plain_bound(TREE_VEC_ELT(OMP_FOR_COND(construct), level));
+    /* The bound is evaluated once: for an iterator, it is the distance that is left. */
+    code block(EXPR_LOCATION(construct));
+    tree test = FOR_COND(loop) = with_plain_bound(TREE_VEC_ELT(OMP_FOR_COND(construct), level));
+    TREE_OPERAND(test, 1) = block.save(TREE_OPERAND(test, 1));
     FOR_EXPR(loop) = TREE_VEC_ELT(OMP_FOR_INCR(construct), level);
     FOR_BODY(loop) = body;
-    body = joined(with_plain_bound(TREE_VEC_ELT(starts, level)), loop);
+    block.add(with_plain_bound(TREE_VEC_ELT(starts, level)));
+    block.add(loop);
+    body = block.finish();
   }
   return joined(OMP_FOR_PRE_BODY(construct), body);
 }

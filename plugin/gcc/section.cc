@@ -246,9 +246,9 @@ bool any_region(const marker &mark, const std::function<bool(tree)> &test) {
 /* A region could not follow a copy of a host address, and `copyout` would ruin the original. */
 bool is_useless_as_scalar(const marker &mark, const dir_clause *clause,
                           const dir_variable *variable, tree pointer) {
-  if (!DECL_P(pointer) || !is_data_pointer(TREE_TYPE(pointer)) ||
-      names_part(mark.directive, variable, "[") ||
-      any_region(mark, [&](tree body) { return changed_in(body).count(pointer); }))
+  tree named = named_variable(pointer);
+  if (!named || !is_data_pointer(TREE_TYPE(pointer)) || names_part(mark.directive, variable, "[") ||
+      any_region(mark, [&](tree body) { return changed_in(body).count(named); }))
     return false;
   return (clause->map_flags & (OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)) == OFFRAMP_MAP_FROM ||
          any_region(mark, [&](tree body) { return count_mentions(body, pointer); });
@@ -386,6 +386,10 @@ section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
   const pointer_meaning meaning = meaning_of(mark, clause, variable);
   if (meaning == pointer_meaning::itself) {
     section data = evaluate_section(out, mark, variable);
+    /* An object such as a std::vector has to be valid on the device, whatever its clause. */
+    if (mark.body && !variable->subscripts.count && (clause->map_flags & OFFRAMP_MAP_FROM) &&
+        TREE_ADDRESSABLE(data.element))
+      data.flags |= OFFRAMP_MAP_TO;
     return clause->kind == DIR_CLAUSE_MAP ? based_on_its_struct(out, data) : data;
   }
   if (meaning == pointer_meaning::whichever_is_present)
