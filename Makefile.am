@@ -38,7 +38,7 @@ offramp.pc: offramp.pc.in Makefile
 # For .ci/lint, which runs clang-tidy from the source folder.
 LINT_FLAGS = $(subst ',,$(DEFS) $(filter -D%,$(plugin_libemit_a_CPPFLAGS) \
 	$(lib_offramp_offramp_driver_CPPFLAGS))) \
-	-Iplugin -Ilibruntime -Ilibruntime/include -I$(abs_builddir)/plugin
+	-Iplugin -Ilibruntime -Ilibruntime/include -I$(abs_builddir)/plugin -Itestsuite/include
 
 lint-flags-c:
 	@echo '$(LINT_FLAGS) -std=gnu11'
