@@ -13,9 +13,8 @@ int main(void) {
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
       counts[i] = i;
-#pragma acc parallel loop reduction(+:sum) /* { dg-warning "long double" } */
-    for (int i = 0; i < N; i++)
-      sum += counts[i]++ * 0x1p-62L;
+    /* On one line, since targets first meet the type in different places. */
+    _Pragma("acc parallel loop reduction(+:sum)") for (int i = 0; i < N; i++) sum += counts[i]++ * 0x1p-62L; /* { dg-warning "long double" } */
   }
   SHOW(sum);
   SHOW_ALL(int, counts);
