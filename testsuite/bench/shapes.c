@@ -21,7 +21,8 @@
     report(name, ms, ok);                                                                          \
   } while (0)
 
-static void nbody(int n, const float *restrict x, const float *restrict mass, float *restrict pull) {
+static void nbody(int n, const float *restrict x, const float *restrict mass,
+                  float *restrict pull) {
 #pragma acc parallel loop present(x[0:n], mass[0:n], pull[0:n])
 #pragma omp parallel for
   for (int i = 0; i < n; i++) {
@@ -46,11 +47,12 @@ static void run_nbody(const char *name) {
   int n = small ? 3001 : 30011;
   float *x = RANDOM(float, n, UNIT), *mass = RANDOM(float, n, UNIT), *pull = RANDOM(float, n, -1);
   MEASURE(copyin(x[0:n], mass[0:n]) copyout(pull[0:n]), nbody(n, x, mass, pull), n,
-          near(pull[at], pull_on(n, x, mass, at), 1e-4));
+                                            near(pull[at], pull_on(n, x, mass, at), 1e-4));
   free(x), free(mass), free(pull);
 }
 
-#define HEAT(u, at, n) (u[at] + 0.1 * (u[at - 1] + u[at + 1] + u[at - n] + u[at + n] + u[at - n * n] + u[at + n * n]))
+#define HEAT(u, at, n)                                                                             \
+  (u[at] + 0.1 * (u[at - 1] + u[at + 1] + u[at - n] + u[at + n] + u[at - n * n] + u[at + n * n]))
 static void heat3d(int n, const double *restrict u, double *restrict next) {
 #pragma acc parallel loop collapse(3) present(u[0:n*n*n], next[0:n*n*n])
 #pragma omp parallel for
@@ -65,7 +67,7 @@ static void run_heat3d(const char *name) {
   double *u = RANDOM(double, all, UNIT), *next = RANDOM(double, all, -1);
 #define INNER(x) ((x) % n % (n - 1))
   MEASURE(copyin(u[0:all]) copy(next[0:all]), heat3d(n, u, next), all,
-          near(next[at], INNER(at) && INNER(at / n) && INNER(at / n / n) ? HEAT(u, at, n) : -1, 1e-12));
+      near(next[at], INNER(at) && INNER(at / n) && INNER(at / n / n) ? HEAT(u, at, n) : -1, 1e-12));
   free(u), free(next);
 }
 
@@ -82,7 +84,8 @@ static void spmv(int n, int used, const int *restrict start, const int *restrict
   }
 }
 
-static double row_product(int from, int to, const int *column, const double *value, const double *x) {
+static double row_product(int from, int to, const int *column, const double *value,
+                          const double *x) {
   double sum = 0;
   for (int j = from; j < to; j++)
     sum += value[j] * x[column[j]];
@@ -93,10 +96,13 @@ static void run_spmv(const char *name) {
   int n = small ? 50021 : 700001, used = 0;
   int *start = RANDOM(int, n + 1, used += at ? 1 + next_random() % 45 : 0);
   int *column = RANDOM(int, used, (at / 23 + next_random() % 999) % n);
-  double *value = RANDOM(double, used, UNIT), *x = RANDOM(double, n, UNIT), *y = RANDOM(double, n, -1);
-  MEASURE(copyin(start[0:n+1], column[0:used], value[0:used], x[0:n]) copyout(y[0:n]),
-          spmv(n, used, start, column, value, x, y), n,
-          near(y[at], row_product(start[at], start[at + 1], column, value, x), 1e-12));
+  double *value = RANDOM(double, used, UNIT),
+                         *x = RANDOM(double, n, UNIT), *y = RANDOM(double, n, -1);
+  MEASURE(copyin(start[0:n+1], column[0:used], value[0:used], x[0:n])
+                               copyout(y[0:n]), spmv(n, used, start, column, value, x, y), n,
+                                       near(y[at],
+                                            row_product(start[at], start[at + 1], column, value, x),
+                                            1e-12));
   free(start), free(column), free(value), free(x), free(y);
 }
 
@@ -123,7 +129,7 @@ static void run_colsum(const char *name) {
   int m = small ? 1499 : 6007, n = small ? 1201 : 4999;
   float *a = RANDOM(float, m * n, UNIT), *sums = RANDOM(float, n, -1);
   MEASURE(copyin(a[0:m*n]) copyout(sums[0:n]), colsum(m, n, a, sums), n,
-          near(sums[at], strided_sum(a + at, m, n), 1e-4));
+                                   near(sums[at], strided_sum(a + at, m, n), 1e-4));
   free(a), free(sums);
 }
 
@@ -149,7 +155,7 @@ static void run_blur(const char *name) {
   unsigned char *in = RANDOM(unsigned char, (m + 4) * n, next_random());
   unsigned char *out = RANDOM(unsigned char, all, 0);
   MEASURE(copyin(in[0:(m+4)*n]) copyout(out[0:all]), blur(m, n, in, out), all,
-          out[at] == blurred(in, n, at / (n - 4) * n + at % (n - 4)));
+                                        out[at] == blurred(in, n, at / (n - 4) * n + at % (n - 4)));
   free(in), free(out);
 }
 
@@ -177,9 +183,10 @@ static double inner_product(const double *a, const double *b, int n) {
 
 static void run_dgemm(const char *name) {
   int n = small ? 509 : 2039;
-  double *a = RANDOM(double, n * n, UNIT), *b = RANDOM(double, n * n, UNIT), *c = RANDOM(double, n * n, -1);
+  double *a = RANDOM(double, n * n, UNIT),
+                     *b = RANDOM(double, n * n, UNIT), *c = RANDOM(double, n * n, -1);
   MEASURE(copyin(a[0:n*n], b[0:n*n]) copyout(c[0:n*n]), dgemm(n, a, b, c), n * n,
-          near(c[at], inner_product(a + at / n * n, b + at % n, n), 1e-11));
+                               near(c[at], inner_product(a + at / n * n, b + at % n, n), 1e-11));
   free(a), free(b), free(c);
 }
 
@@ -192,7 +199,8 @@ static inline int shortest(const short *from, const short *to, int n) {
   return best;
 }
 
-static void minplus(int count, int n, const short *restrict a, const short *restrict b, int *restrict c) {
+static void minplus(int count, int n, const short *restrict a, const short *restrict b,
+                    int *restrict c) {
 #pragma acc parallel loop collapse(3) present(a[0:count*n*n], b[0:count*n*n], c[0:count*n*n])
 #pragma omp parallel for collapse(2)
   for (int p = 0; p < count; p++)
@@ -203,10 +211,11 @@ static void minplus(int count, int n, const short *restrict a, const short *rest
 
 static void run_minplus(const char *name) {
   int count = small ? 7 : 61, n = small ? 251 : 373, all = count * n * n;
-  short *a = RANDOM(short, all, next_random() % 9999), *b = RANDOM(short, all, next_random() % 9999);
+  short *a = RANDOM(short, all, next_random() % 9999),
+                    *b = RANDOM(short, all, next_random() % 9999);
   int *c = RANDOM(int, all, -1);
   MEASURE(copyin(a[0:all], b[0:all]) copyout(c[0:all]), minplus(count, n, a, b, c), all,
-          c[at] == shortest(a + at / n * n, b + (at / n / n * n + at % n) * n, n));
+      c[at] == shortest(a + at / n * n, b + (at / n / n * n + at % n) * n, n));
   free(a), free(b), free(c);
 }
 
@@ -216,7 +225,8 @@ static inline double call_price(double spot, double years) {
   return 0.5 * (spot * erfc(-d * M_SQRT1_2) - exp(-0.02 * years) * erfc((spread - d) * M_SQRT1_2));
 }
 
-static void options(int n, const double *restrict spot, const double *restrict years, double *restrict price) {
+static void options(int n, const double *restrict spot, const double *restrict years,
+                    double *restrict price) {
 #pragma acc parallel loop present(spot[0:n], years[0:n], price[0:n])
 #pragma omp parallel for
   for (int i = 0; i < n; i++)
@@ -227,8 +237,9 @@ static void run_options(const char *name) {
   int n = small ? 200003 : 6000011;
   double *spot = RANDOM(double, n, 0.8 + UNIT), *years = RANDOM(double, n, 0.5 + UNIT);
   double *price = RANDOM(double, n, -1);
-  MEASURE(copyin(spot[0:n], years[0:n]) copyout(price[0:n]), options(n, spot, years, price), n,
-          near(price[at], call_price(spot[at], years[at]), 1e-10));
+  MEASURE(copyin(spot[0:n], years[0:n])
+                     copyout(price[0:n]), options(n, spot, years, price), n,
+                             near(price[at], call_price(spot[at], years[at]), 1e-10));
   free(spot), free(years), free(price);
 }
 
@@ -254,7 +265,8 @@ static void fractal(int n, int *steps) {
 
 static void run_fractal(const char *name) {
   int n = small ? 401 : 3001, *steps = RANDOM(int, n * n, -1);
-  MEASURE(copyout(steps[0:n*n]), fractal(n, steps), n * n, steps[at] == escape_time(at / n, at % n, n));
+  MEASURE(copyout(steps[0:n*n]), fractal(n, steps), n * n,
+                  steps[at] == escape_time(at / n, at % n, n));
   free(steps);
 }
 
@@ -271,7 +283,7 @@ static void run_permute(const char *name) {
   int l = small ? 131 : 251, m = small ? 97 : 199, n = small ? 173 : 317, all = l * m * n;
   double *in = RANDOM(double, all, UNIT), *out = RANDOM(double, all, -1);
   MEASURE(copyin(in[0:all]) copyout(out[0:all]), permute(l, m, n, in, out), all,
-          out[at] == in[(at % l * m + at / l % m) * n + at / l / m]);
+                                    out[at] == in[(at % l * m + at / l % m) * n + at / l / m]);
   free(in), free(out);
 }
 
@@ -302,7 +314,7 @@ static void run_normalise(const char *name) {
   int m = small ? 2003 : 30011, n = 777;
   float *in = RANDOM(float, m * n, UNIT), *out = RANDOM(float, m * n, -1);
   MEASURE(copyin(in[0:m*n]) copyout(out[0:m*n]), normalise(m, n, in, out), m * n,
-          near(out[at], normalised(in + at / n * n, n, at % n), 1e-5));
+                                    near(out[at], normalised(in + at / n * n, n, at % n), 1e-5));
   free(in), free(out);
 }
 
@@ -325,10 +337,11 @@ static void particles(int n, const struct particle *restrict old, struct particl
 
 static void run_particles(const char *name) {
   int n = small ? 300007 : 4000037;
-  struct particle *old = (void *)RANDOM(float, 7L * n, UNIT), *next = (void *)RANDOM(float, 7L * n, 0);
+  struct particle *old = (void *)RANDOM(float, 7L * n, UNIT),
+                                        *next = (void *)RANDOM(float, 7L * n, 0);
   MEASURE(copyin(old[0:n]) copyout(next[0:n]), particles(n, old, next), n,
-          next[at].place[2] == old[at].place[2] + old[at].speed[2] &&
-              next[at].cell == (int)(16 * old[at].place[0]));
+                                   next[at].place[2] == old[at].place[2] + old[at].speed[2] &&
+                                       next[at].cell == (int)(16 * old[at].place[0]));
   free(old), free(next);
 }
 
@@ -346,7 +359,8 @@ static inline int nearest(const int *point, const int *centres, int count) {
   return best;
 }
 
-static void kmeans(int n, int count, const int *restrict points, const int *restrict centres, int *restrict label) {
+static void kmeans(int n, int count, const int *restrict points, const int *restrict centres,
+                   int *restrict label) {
 #pragma acc parallel loop present(points[0:n*FEATURES], centres[0:count*FEATURES], label[0:n])
 #pragma omp parallel for
   for (int i = 0; i < n; i++)
@@ -357,9 +371,9 @@ static void run_kmeans(const char *name) {
   int n = small ? 40009 : 1000003, count = 53;
   int *points = RANDOM(int, n * FEATURES, next_random() % 999), *label = RANDOM(int, n, -1);
   int *centres = RANDOM(int, count * FEATURES, next_random() % 999);
-  MEASURE(copyin(points[0:n*FEATURES], centres[0:count*FEATURES]) copyout(label[0:n]),
-          kmeans(n, count, points, centres, label), n,
-          label[at] == nearest(points + at * FEATURES, centres, count));
+  MEASURE(copyin(points[0:n*FEATURES], centres[0:count*FEATURES])
+                            copyout(label[0:n]), kmeans(n, count, points, centres, label), n,
+                                    label[at] == nearest(points + at * FEATURES, centres, count));
   free(points), free(label), free(centres);
 }
 
@@ -407,7 +421,7 @@ static void run_deposit(const char *name) {
   for (int i = 0; i < n; i++)
     want[(int)place[i]] += place[i];
   MEASURE(copyin(place[0:n]) copyout(charge[0:cells]), deposit(n, place, cells, charge), cells,
-          near(charge[at], want[at], 1e-9));
+                                     near(charge[at], want[at], 1e-9));
   free(place), free(charge), free(want);
 }
 
@@ -425,19 +439,31 @@ static void filter(int m, int n, const double *restrict in, double *restrict out
 static void run_filter(const char *name) {
   int m = 389, n = small ? 3001 : 40009;
   double *in = RANDOM(double, m * n, UNIT), *out = RANDOM(double, m * n, -1);
-  MEASURE(copyin(in[0:m*n]) copyout(out[0:m*n]), filter(m, n, in, out), m * n,
-          near(out[at], in[at] + (at < n ? 0 : 0.9 * out[at - n]), 1e-12));
+  MEASURE(copyin(in[0:m*n])
+                     copyout(out[0:m*n]), filter(m, n, in, out), m * n,
+                             near(out[at], in[at] + (at < n ? 0 : 0.9 * out[at - n]), 1e-12));
   free(in), free(out);
 }
 
 int main(int argc, char **argv) {
   static const struct workload all[] = {
-      {"nbody", run_nbody},         {"heat3d", run_heat3d},   {"spmv", run_spmv},
-      {"colsum", run_colsum},       {"blur", run_blur},       {"dgemm", run_dgemm},
-      {"minplus", run_minplus},     {"options", run_options}, {"fractal", run_fractal},
-      {"permute", run_permute},     {"normalise", run_normalise},
-      {"particles", run_particles}, {"kmeans", run_kmeans},   {"moments", run_moments},
-      {"deposit", run_deposit},     {"filter", run_filter},   {0},
+      {"nbody", run_nbody},
+      {"heat3d", run_heat3d},
+      {"spmv", run_spmv},
+      {"colsum", run_colsum},
+      {"blur", run_blur},
+      {"dgemm", run_dgemm},
+      {"minplus", run_minplus},
+      {"options", run_options},
+      {"fractal", run_fractal},
+      {"permute", run_permute},
+      {"normalise", run_normalise},
+      {"particles", run_particles},
+      {"kmeans", run_kmeans},
+      {"moments", run_moments},
+      {"deposit", run_deposit},
+      {"filter", run_filter},
+      {0},
   };
   return run_workloads(all, argc, argv);
 }

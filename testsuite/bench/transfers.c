@@ -44,7 +44,7 @@ static void count_from(int first, int *a) {
 
 static int counts_from(int first, const int *a, int on_device) {
   int wrong = 0;
-#pragma acc parallel loop present(a[0:LARGE]) reduction(|: wrong) if(on_device)
+#pragma acc parallel loop present(a[0:LARGE]) reduction(|: wrong) if (on_device)
   for (int i = 0; i < LARGE; i++)
     wrong |= a[i] != first + i;
   return !wrong;

@@ -4,10 +4,12 @@
 
 #define FIVE(each, name) each(name##0) each(name##1) each(name##2) each(name##3) each(name##4)
 #define TWENTY_FIVE(each, name)                                                                    \
-  FIVE(each, name##0) FIVE(each, name##1) FIVE(each, name##2) FIVE(each, name##3) FIVE(each, name##4)
+  FIVE(each, name##0)                                                                              \
+  FIVE(each, name##1) FIVE(each, name##2) FIVE(each, name##3) FIVE(each, name##4)
 #define ALL(each)                                                                                  \
-  TWENTY_FIVE(each, a) TWENTY_FIVE(each, b) TWENTY_FIVE(each, c) TWENTY_FIVE(each, d)              \
-  TWENTY_FIVE(each, e) TWENTY_FIVE(each, f)
+  TWENTY_FIVE(each, a)                                                                             \
+  TWENTY_FIVE(each, b)                                                                             \
+  TWENTY_FIVE(each, c) TWENTY_FIVE(each, d) TWENTY_FIVE(each, e) TWENTY_FIVE(each, f)
 #define DECLARE(name) unsigned name = random_bits();
 #define MIX(name) mixed = mixed * 31 + name;
 

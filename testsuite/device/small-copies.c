@@ -38,7 +38,7 @@ static void use_clauses(int queue) {
   for (int i = 0; i < 30; i++)
     all[i / 5][i % 5] = i;
   for (int round = 0; round < 3; round++)
-#pragma acc parallel loop async(queue) copyin(in[0:5]) copyout(out[0:5]) \
+#pragma acc parallel loop async(queue) copyin(in[0:5]) copyout(out[0:5])                           \
     copyout(zero: cleared[0:5]) copy(both[0:5], last[0:5]) create(own[0:5])
     for (int i = 0; i < 5; i++) {
       own[i] = in[i] + 100;

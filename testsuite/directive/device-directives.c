@@ -22,17 +22,18 @@ int main(void) {
   CHECK_EQUAL(acc_get_device_type(), acc_device_emulator);
   CHECK_EQUAL(acc_get_device_num(acc_device_emulator), 1);
   CHECK_EQUAL(acc_get_default_async(), 7);
-#pragma acc set device_num(0) if(!second)
+#pragma acc set device_num(0) if (!second)
   CHECK_EQUAL(acc_get_device_num(acc_device_emulator), 1);
 
-#pragma acc serial copy(x) async(note(1)) device_type(nvidia) async(note(2)) device_type(*) async(note(3))
+#pragma acc serial copy(x) async(note(1)) device_type(nvidia) async(note(2)) device_type(*)        \
+    async(note(3))
   x++;
 #pragma acc wait(devnum: second : queues: note(3))
   CHECK_EQUAL(x, 2);
   CHECK_EQUAL(evaluated, 33);
 
 #pragma acc enter data create(x)
-#pragma acc shutdown device_type(emulator) if(!second)
+#pragma acc shutdown device_type(emulator) if (!second)
   CHECK(acc_is_present(&x, sizeof x));
 #pragma acc shutdown device_type(emulator)
   CHECK(!acc_is_present(&x, sizeof x));

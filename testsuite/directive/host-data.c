@@ -26,7 +26,7 @@ static void run(int yes, int no) {
     want[1] = acc_deviceptr(p);
     want[2] = absent;
     want[3] = p;
-#pragma acc host_data use_device(global, local[0:N], p, s->values) if(yes)
+#pragma acc host_data use_device(global, local[0:N], p, s->values) if (yes)
     {
       fill(global, 10);
       fill(&local[0], 20);
@@ -39,7 +39,7 @@ static void run(int yes, int no) {
     }
 #pragma acc host_data use_device(q) if_present
     got[2] = q;
-#pragma acc host_data use_device(p) if(no)
+#pragma acc host_data use_device(p) if (no)
     got[3] = p;
   }
   for (int i = 0; i < 4; i++)

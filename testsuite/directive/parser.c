@@ -50,7 +50,8 @@ static const struct dir_variable *first_variable(const char *line) {
 }
 
 static void sections(void) {
-  const struct dir_variable *v = first_variable("data copy ( s [ i ] -> t . a [ : n ] [ k : ] [ j ] )");
+  const struct dir_variable *v =
+      first_variable("data copy ( s [ i ] -> t . a [ : n ] [ k : ] [ j ] )");
   CHECK(spells(v->base, "s[i]->t.a") && !v->base_is_value && v->subscripts.count == 3);
   struct dir_subscript **s = v->subscripts.items;
   CHECK(!s[0]->lower && spells(s[0]->length, "n") && spells(s[1]->lower, "k") && !s[1]->length);
@@ -60,7 +61,8 @@ static void sections(void) {
   CHECK(spells(v->base, "::a") && spells(v->subscripts.items[0]->lower, "c?x::y:1"));
   CHECK(spells(v->subscripts.items[0]->length, "d?2:3"));
 
-  CHECK(spells(first_variable("data copy ( A < B < int , 2 >> :: x , y )")->base, "A<B<int,2>>::x"));
+  CHECK(
+      spells(first_variable("data copy ( A < B < int , 2 >> :: x , y )")->base, "A<B<int,2>>::x"));
   CHECK(first_variable("data copy ( this [ 0 : 1 ] )")->base_is_value);
   CHECK(first_variable("data copy ( ( ( char * ) p ) [ 0 : n ] )")->base_is_value);
   CHECK(!first_variable("data copy ( ( * p ) [ 0 : n ] )")->base_is_value);
@@ -72,7 +74,8 @@ static void clauses(void) {
   CHECK_EQUAL(d->clauses.items[0]->map_flags, OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM);
   CHECK_EQUAL(d->clauses.items[1]->map_flags, OFFRAMP_MAP_ZERO);
 
-  const struct dir_clause *wait = parse("wait ( devnum : d : queues : a < b , c > d )")->clauses.items[0];
+  const struct dir_clause *wait =
+      parse("wait ( devnum : d : queues : a < b , c > d )")->clauses.items[0];
   CHECK(spells(wait->device_number, "d") && wait->values.count == 2);
 
   d = parse("parallel loop gang ( static : * , dim : 2 , 8 ) vector ( length : f < 1 , 2 > ( ) ) "
@@ -83,16 +86,19 @@ static void clauses(void) {
   CHECK(dir_find(d, DIR_CLAUSE_COLLAPSE)->force && !dir_find(d, DIR_CLAUSE_TILE)->values.items[0]);
 
   d = parse("routine ( space :: f ) vector bind ( \"g\" )");
-  CHECK(strcmp(d->routine, "space::f") == 0 && strcmp(dir_find(d, DIR_CLAUSE_BIND)->symbol, "g") == 0);
+  CHECK(strcmp(d->routine, "space::f") == 0 &&
+        strcmp(dir_find(d, DIR_CLAUSE_BIND)->symbol, "g") == 0);
 }
 
 static void device_types(void) {
-  const struct directive *d = parse("loop seq device_type ( nvidia ) gang device_type ( * ) vector");
+  const struct directive *d =
+      parse("loop seq device_type ( nvidia ) gang device_type ( * ) vector");
   CHECK(dir_levels(d) == IR_GANG && !dir_find(d, DIR_CLAUSE_SEQ));
   CHECK(dir_levels(parse("loop worker device_type ( abacus ) seq")) == IR_WORKER);
 
   d = parse("kernels async ( 1 ) wait device_type ( host , opencl ) async ( 2 )");
-  CHECK_EQUAL(d->clauses.items[0]->devices, DIR_DEVICE_ALL & ~(DIR_DEVICE_HOST | DIR_DEVICE_OPENCL));
+  CHECK_EQUAL(d->clauses.items[0]->devices,
+              DIR_DEVICE_ALL & ~(DIR_DEVICE_HOST | DIR_DEVICE_OPENCL));
   CHECK_EQUAL(d->clauses.items[1]->devices, DIR_DEVICE_ALL);
   CHECK_EQUAL(d->clauses.items[2]->devices, DIR_DEVICE_HOST | DIR_DEVICE_OPENCL);
 }
@@ -148,8 +154,10 @@ static void mutate(const struct dir_token *pool, size_t pool_size) {
 
 static void mutated_directives(void) {
   static const char *const seeds[] = {
-      "parallel loop copy ( a [ 0 : n ] [ : m ] , s -> p [ c ? 1 : 2 : ] ) reduction ( + : x ) if ( n )",
-      "loop gang ( num : 2 , static : * ) tile ( * , 2 ) device_type ( nvidia , host ) vector ( 4 )",
+      "parallel loop copy ( a [ 0 : n ] [ : m ] , s -> p [ c ? 1 : 2 : ] ) reduction ( + : x ) if "
+      "( n )",
+      "loop gang ( num : 2 , static : * ) tile ( * , 2 ) device_type ( nvidia , host ) vector ( 4 "
+      ")",
       "wait ( devnum : 1 : queues : f < a , b < c >> ( { 1 } ) , 2 ) async",
       "routine ( :: a :: f ) gang ( dim : 1 ) bind ( \"g\" ) nohost ;",
       "enter data create ( zero : this [ : 1 ] , ( * p ) . q [ i ] ) attach ( v . f ( ) )",

@@ -9,7 +9,7 @@
 /* Whether the COUNT elements at FIRST are present, and those next to them are not. */
 #define MAPS(first, count)                                                                         \
   CHECK(acc_is_present((void *)(first), (count) * sizeof *(first)) &&                              \
-        !acc_is_present((char *)(first) - 1, 1) && !acc_is_present((char *)((first) + (count)), 1))
+        !acc_is_present((char *)(first)-1, 1) && !acc_is_present((char *)((first) + (count)), 1))
 
 struct inner {
   int before, *values, fixed[6], after;
@@ -58,9 +58,9 @@ static void bounds_are_evaluated_once(int *p, int n) {
 }
 
 static void false_condition_evaluates_nothing(struct inner *s) {
-#pragma acc data if(s) copy(s->values[0:s->after])
+#pragma acc data if (s) copy(s->values[0:s->after])
   {
-#pragma acc update if(s) self(s->values[0:s->after])
+#pragma acc update if (s) self(s->values[0:s->after])
   }
 }
 

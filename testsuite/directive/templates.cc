@@ -58,7 +58,7 @@ template <class T, int Size> struct table {
 #pragma acc exit data copyout(values[:size]) delete(this[0:1])
   }
   void fill() {
-#pragma acc parallel loop present(this, values) copyin(size) vector_length(std::max<int>(Size, 32))
+#pragma acc parallel loop present(this, values) copyin(size) vector_length(std::max <int>(Size, 32))
     for (int i = 0; i < size; i++)
       shared[i] = (*this)[i] = twice(T(i)) + thrice(T(i)) + negated(same(i));
 #pragma acc update self(table<T, Size>::shared[0:::limit], shared)
@@ -88,7 +88,7 @@ template <class T, int Depth> static void declares(T (&array)[N]) {
 #pragma acc declare copyout(array)
 #pragma acc declare copyin(global[0:2])
   CHECK(acc_is_present(global, 2 * sizeof(int)));
-#pragma acc parallel loop collapse(Depth) async(std::integral_constant<int, 3>())
+#pragma acc parallel loop collapse(Depth) async(std::integral_constant <int, 3>())
   for (int i = 0; i < N; i++)
     array[i] = space::replaced(i);
 #pragma acc wait

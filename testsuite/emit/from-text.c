@@ -84,7 +84,8 @@ static void check_refusals(void) {
 }
 
 static void check_needs(void) {
-  CHECK_EQUAL(expect("opencl", "%6 = load %0 align=4\natomic add f32 %1 align=4 value=%6", NULL), 0);
+  CHECK_EQUAL(expect("opencl", "%6 = load %0 align=4\natomic add f32 %1 align=4 value=%6", NULL),
+              0);
   CHECK_EQUAL(expect("opencl", "%7 = load %0 align=8", NULL), OFFRAMP_NEEDS_DOUBLE);
   CHECK_EQUAL(expect("opencl", "%10 = atomic load i64 %5 align=8", NULL), OFFRAMP_NEEDS_ATOMIC64);
   CHECK_EQUAL(expect("opencl", "%4 = load %0 align=8", NULL), OFFRAMP_NEEDS_STORED_POINTERS);

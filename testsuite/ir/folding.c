@@ -11,7 +11,7 @@
     int count = random_below(8 * sizeof x);                                                        \
     FOLDS(IR_ADD, (T)((uint64_t)x + y)), FOLDS(IR_SUB, (T)((uint64_t)x - y));                      \
     FOLDS(IR_MUL, (T)((uint64_t)x * y));                                                           \
-    FOLDS(IR_AND, x & y), FOLDS(IR_OR, x | y), FOLDS(IR_XOR, x ^ y);                               \
+    FOLDS(IR_AND, x &y), FOLDS(IR_OR, x | y), FOLDS(IR_XOR, x ^ y);                                \
     FOLDS(IR_MIN, x < y ? x : y), FOLDS(IR_MAX, x > y ? x : y);                                    \
     FOLDS(IR_EQ, x == y), FOLDS(IR_NE, x != y), FOLDS(IR_LT, x < y), FOLDS(IR_LE, x <= y);         \
     FOLDS(IR_GT, x > y), FOLDS(IR_GE, x >= y);                                                     \
@@ -37,7 +37,8 @@ static void check_identities(void) {
   CHECK(ir_convert(IR_I64, ir_convert(IR_U32, n))->apply.args[0]->type == IR_U32);
   CHECK(ir_binary_int(IR_ADD, x, 0)->kind == IR_APPLY); /* -0 + 0 is 0 */
   CHECK(ir_binary_int(IR_MUL, x, 0)->kind == IR_APPLY); /* x may be infinite */
-  CHECK(ir_select(ir_binary_int(IR_LT, n, 0), ir_float(IR_F64, -0.0), ir_zero(IR_F64))->kind == IR_APPLY);
+  CHECK(ir_select(ir_binary_int(IR_LT, n, 0), ir_float(IR_F64, -0.0), ir_zero(IR_F64))->kind ==
+        IR_APPLY);
   CHECK(ir_binary_int(IR_MUL, ir_int(IR_I128, INT64_MAX), 4)->kind == IR_APPLY);
   CHECK(ir_is_int(ir_ceil_div(ir_int(IR_I32, INT32_MAX), ir_int(IR_I32, 256)), 1 << 23));
   CHECK(ir_is_int(ir_ceil_div(ir_int(IR_U32, UINT32_MAX), ir_int(IR_U32, 256)), 1 << 24));

@@ -29,8 +29,8 @@ static bool from_head(struct search *s, struct ir_stmt *loop) {
   if (s->passed_head[loop->order])
     return false;
   s->passed_head[loop->order] = true;
-  if (loop->kind == IR_FOR && (loop->dest == s->var || ir_expr_reads(loop->loop.upper, s->wanted) ||
-                               from_end(s, loop)))
+  if (loop->kind == IR_FOR &&
+      (loop->dest == s->var || ir_expr_reads(loop->loop.upper, s->wanted) || from_end(s, loop)))
     return true;
   return from_list(s, loop, loop->body, 0);
 }
@@ -107,7 +107,8 @@ static void check_function(struct ir_function *function) {
 /* The outermost body reads what the innermost assigns.  Iterating to a fixed point at each level
    would never finish. */
 static void check_deep_nest(struct ir_unit *unit) {
-  struct ir_function *function = ir_add_function(unit, "deep", IR_FUNCTION_HOST, (struct ir_location){0});
+  struct ir_function *function =
+      ir_add_function(unit, "deep", IR_FUNCTION_HOST, (struct ir_location){0});
   struct ir_builder b = {.unit = unit, .function = function, .list = &function->body};
   struct ir_var *carried = ir_new_var(function, IR_I32, NULL);
   struct ir_expr *n = ir_ref(ir_new_param(function, IR_I32, NULL));

@@ -18,7 +18,8 @@ static const char *fault_in(const char *text, size_t length) {
 static void expect(const char *body, const char *message) {
   const char *text = ir_format("unit _\nsymbol @f function\nsymbol @g variable\n"
                                "function @f host {\nvar %%0 i32\nvar %%1 ptr\nvar %%2 f32\n"
-                               "%s\n}\nend\n", body);
+                               "%s\n}\nend\n",
+                               body);
   const char *fault = fault_in(text, strlen(text));
   if (message ? !fault || !strstr(fault, message) : fault != NULL) {
     fprintf(stderr, "%.200s\ngives: %s\nnot: %s\n", body, fault ? fault : "no fault",

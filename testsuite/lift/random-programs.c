@@ -11,8 +11,8 @@
 #endif
 enum { INPUTS = 6, SLOTS = 4, FUEL = 1500 };
 
-static const enum ir_type counter_types[] = {IR_I32, IR_I32, IR_I32, IR_I64, IR_U32, IR_U64,
-                                             IR_I8,  IR_U8,  IR_I16, IR_PTR};
+static const enum ir_type counter_types[] = {IR_I32, IR_I32, IR_I32, IR_I64, IR_U32,
+                                             IR_U64, IR_I8,  IR_U8,  IR_I16, IR_PTR};
 static const enum ir_type slot_types[SLOTS] = {IR_U32, IR_I32, IR_U64, IR_U8};
 
 #define PICK(array) (array)[random_below(COUNT(array))]
@@ -127,14 +127,16 @@ static void store(struct ir_builder *b, const struct state *s);
 
 static void loop(struct ir_builder *b, struct state *s, const struct exit *exits, int depth) {
   static const int paces[] = {1, 1, 1, 1, 2, 3};
-  static const enum ir_op up[] = {IR_LT, IR_LT, IR_LE, IR_NE}, down[] = {IR_GT, IR_GE, IR_NE, IR_LT};
+  static const enum ir_op up[] = {IR_LT, IR_LT, IR_LE, IR_NE},
+                          down[] = {IR_GT, IR_GE, IR_NE, IR_LT};
   enum ir_type type = PICK(counter_types), compared = type;
   if (type != IR_PTR && !random_below(4))
     compared = counter_types[random_below(6)];
   bool is_upward = random_below(3);
   struct state outside = *s, head = new_phis(s);
   struct ir_var *counter = ir_new_var(function, type, NULL);
-  ir_emit_assign(b, counter, random_below(2) || type == IR_PTR ? loop_limit(b, s, type) : ir_zero(type));
+  ir_emit_assign(b, counter,
+                 random_below(2) || type == IR_PTR ? loop_limit(b, s, type) : ir_zero(type));
   pass_to(b, &head, *s);
 
   struct exit exit = {ir_emit(b, IR_LOOP), new_phis(s), exits};

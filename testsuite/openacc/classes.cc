@@ -13,21 +13,25 @@ constexpr int size = 409;
 
 struct Point {
   float x, y;
-  Point operator+(const Point &other) const { return {x + other.x, y + other.y}; }
+  Point operator+(const Point &other) const {
+    return {x + other.x, y + other.y};
+  }
 };
 
 template <typename T> class Field {
 public:
-  explicit Field(int length) : length(length), values(new T[length]()) {
+  explicit Field(int length)
+      : length(length), values(new T[length]()){
 #pragma acc enter data copyin(this[0:1], values[0:length])
-  }
-  Field(const Field &) = delete;
+                        } Field(const Field &) = delete;
   ~Field() {
 #pragma acc exit data delete(values[0:length], this[0:1])
     delete[] values;
   }
 
-  T &operator[](int i) { return values[i]; }
+  T &operator[](int i) {
+    return values[i];
+  }
 
   template <typename Function> void apply(Function function) {
 #pragma acc parallel loop present(this)
@@ -50,7 +54,9 @@ private:
 
 struct Ramp {
   int slope;
-  template <typename T> T operator()(T old, int i) const { return old + slope * i; }
+  template <typename T> T operator()(T old, int i) const {
+    return old + slope * i;
+  }
 };
 
 template <typename T> void fields() {

@@ -26,12 +26,24 @@ static void switches(void) {
     }
     /* GCC turns this one into a table. */
     switch (i % 7) {
-    case 0: value += 11; break;
-    case 1: value += 17; break;
-    case 2: value += 4; break;
-    case 3: value += 90; break;
-    case 4: value += 23; break;
-    case 5: value += 8; break;
+    case 0:
+      value += 11;
+      break;
+    case 1:
+      value += 17;
+      break;
+    case 2:
+      value += 4;
+      break;
+    case 3:
+      value += 90;
+      break;
+    case 4:
+      value += 23;
+      break;
+    case 5:
+      value += 8;
+      break;
     }
     out[i] = value;
   }

@@ -47,8 +47,8 @@ static void sections_and_updates(void) {
 #pragma acc update self(a[22:10])
     CHECK_EACH(i, N, a, (i >= 22 && i < 32) + (i >= 22 && i < 25));
     a[40] = a[41] = a[70] = 9;
-#pragma acc update device(a[40:1]) if(first == 0)
-#pragma acc update device(a[41:1]) if(first != 0)
+#pragma acc update device(a[40:1]) if (first == 0)
+#pragma acc update device(a[41:1]) if (first != 0)
 #pragma acc update host(a[70:1]) if_present
   }
   CHECK_EACH(i, N, a, i == 40 || i == 70 ? 9 : (i >= 10 && i < 60) + (i >= 20 && i < 25));
@@ -89,12 +89,12 @@ static void switched_off(int offload) {
   int a[N] = {0};
 #pragma acc data copyin(a)
   {
-#pragma acc parallel loop if(offload)
+#pragma acc parallel loop if (offload)
     for (int i = 0; i < N; i++)
       a[i] = 1;
   }
   CHECK_EACH(i, N, a, !offload);
-#pragma acc data create(a) if(offload)
+#pragma acc data create(a) if (offload)
   CHECK_EQUAL(!!acc_is_present(a, sizeof a), offload);
 }
 

@@ -16,7 +16,9 @@ int main(void) {
     printf("%ld %lld %zu %hd\n", values[1] * (1L << 40), values[2] * (1LL << 33), count,
            (short)values[1]);
     printf("%f %.2e %g %8.3f\n", real, real * 1000, real / 4, (float)real);
-    printf("%s \"quoted\" \\ ?" "?/ \t*/ caf\xc3\xa9\n", "literal");
+    printf("%s \"quoted\" \\ ?"
+           "?/ \t*/ caf\xc3\xa9\n",
+           "literal");
     printf("x");
     printf("\n");
   }

@@ -89,7 +89,9 @@ static void on_the_device(int rows, int columns, int a[rows][columns]) {
 }
 
 int main(void) {
-  const int shapes[][2] = {{1, 1}, {3, problem_size(20011, 300)}, {problem_size(5003, 40), 2},
+  const int shapes[][2] = {{1, 1},
+                           {3, problem_size(20011, 300)},
+                           {problem_size(5003, 40), 2},
                            {problem_size(211, 5), problem_size(263, 37)}};
   for (size_t s = 0; s < COUNT(shapes); s++) {
     int rows = shapes[s][0], columns = shapes[s][1], a[rows][columns];

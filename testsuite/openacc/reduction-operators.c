@@ -12,8 +12,7 @@ static int data[MOST];
     type every = 1, some = 0;                                                                      \
     _Pragma("acc parallel loop reduction(+:sum) reduction(*:product) reduction(max:high) \
              reduction(min:low) reduction(&:all) reduction(|:any) reduction(^:parity) \
-             reduction(&&:every) reduction(||:some)")                                              \
-    for (int i = 0; i < n; i++) {                                                                  \
+             reduction(&&:every) reduction(||:some)") for (int i = 0; i < n; i++) {                \
       type value = data[i];                                                                        \
       sum += value;                                                                                \
       product *= i % 30000 == 0 ? 3 : 1;                                                           \
@@ -33,8 +32,7 @@ static int data[MOST];
   static void name(int n) {                                                                        \
     type sum = 0.5, product = 3, high = -1e30, low = 1e30;                                         \
     _Pragma("acc parallel loop reduction(+:sum) reduction(*:product) reduction(max:high) \
-             reduction(min:low)")                                                                  \
-    for (int i = 0; i < n; i++) {                                                                  \
+             reduction(min:low)") for (int i = 0; i < n; i++) {                                    \
       sum -= data[i];                                                                              \
       product *= i % 3000 == 0 ? 0.5 : 1;                                                          \
       high = fmax(high, -1e20 * (data[i] + 1));                                                    \

@@ -27,7 +27,7 @@ static void tiles_and_caches(void) {
 }
 
 static void sizes_and_dimensions(int gangs) {
-#pragma acc parallel loop gang vector vector_length(64) device_type(nvidia) vector_length(4096) \
+#pragma acc parallel loop gang vector vector_length(64) device_type(nvidia) vector_length(4096)    \
     device_type(*) num_gangs(gangs)
   for (int j = 0; j < COLUMNS; j++)
     a[0][j] += j;

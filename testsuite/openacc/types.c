@@ -87,7 +87,8 @@ static void reinterpreting(void) {
 
 static void arithmetic(void) {
   static long in[N], out[N][16];
-  FILL_ALL(long, in, (long)((unsigned long)random_bits() << 32 | random_bits()) >> random_below(60));
+  FILL_ALL(long, in,
+           (long)((unsigned long)random_bits() << 32 | random_bits()) >> random_below(60));
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) {
     long x = in[i], *result = out[i];
@@ -104,7 +105,8 @@ static void arithmetic(void) {
     *result++ = (long)(float)(x / 4) - (long)(double)(unsigned long)(u * 3ul);
     *result++ = (int)((short)x / 7.0);
     *result++ = labs(x / 2) + abs((short)x);
-    *result++ = __builtin_popcountl(x) + 100 * __builtin_clz(u | 1) + 10000 * __builtin_ctz(u | 256);
+    *result++ =
+        __builtin_popcountl(x) + 100 * __builtin_clz(u | 1) + 10000 * __builtin_ctz(u | 256);
     *result++ = __builtin_bswap32(u);
     *result++ = __builtin_mul_overflow((int)x, divisor, &overflowed);
     *result++ = (unsigned long)x * 0x9e3779b97f4a7c15;

@@ -24,8 +24,14 @@
   TRY(update, *x = e op * x)                                                                       \
   TRY(capture, v = *x op## = e)                                                                    \
   TRY(capture, v = *x = e op * x)                                                                  \
-  TRY(capture, { v = *x; *x op## = e; })                                                           \
-  TRY(capture, { *x = *x op e; v = *x; })
+  TRY(capture, {                                                                                   \
+    v = *x;                                                                                        \
+    *x op## = e;                                                                                   \
+  })                                                                                               \
+  TRY(capture, {                                                                                   \
+    *x = *x op e;                                                                                  \
+    v = *x;                                                                                        \
+  })
 
 #define ARITHMETIC                                                                                 \
   TRY(read, v = *x)                                                                                \
@@ -34,9 +40,18 @@
   TRY(update, --*x)                                                                                \
   TRY(capture, v = (*x)--)                                                                         \
   TRY(capture, v = ++*x)                                                                           \
-  TRY(capture, { v = *x; (*x)++; })                                                                \
-  TRY(capture, { --*x; v = *x; })                                                                  \
-  TRY(capture, { v = *x; *x = e; })                                                                \
+  TRY(capture, {                                                                                   \
+    v = *x;                                                                                        \
+    (*x)++;                                                                                        \
+  })                                                                                               \
+  TRY(capture, {                                                                                   \
+    --*x;                                                                                          \
+    v = *x;                                                                                        \
+  })                                                                                               \
+  TRY(capture, {                                                                                   \
+    v = *x;                                                                                        \
+    *x = e;                                                                                        \
+  })                                                                                               \
   TRY(update, *x *= 0.5)                                                                           \
   TRY(capture, v = *x += 1.75)                                                                     \
   OPERATOR(+) OPERATOR(-) OPERATOR(*) OPERATOR(/)
@@ -89,7 +104,15 @@ static void side_effects(void) {
   SHOW_ALL(int, got);
 }
 
-#define AT(x) TRY(capture, { v = x; x += 2; }) TRY(capture, { x *= 3; v = x; })
+#define AT(x)                                                                                      \
+  TRY(capture, {                                                                                   \
+    v = x;                                                                                         \
+    x += 2;                                                                                        \
+  })                                                                                               \
+  TRY(capture, {                                                                                   \
+    x *= 3;                                                                                        \
+    v = x;                                                                                         \
+  })
 
 /* A compound assignment evaluates a division in its target once, which changes the target's form. */
 static void divided_subscripts(long n, int i) {

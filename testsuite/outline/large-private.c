@@ -10,7 +10,7 @@ static double scratch[N];
 
 static void run(int n, double *start, int offload) {
   double out[ROWS];
-#pragma acc parallel loop gang private(scratch) copyout(out) if(offload)
+#pragma acc parallel loop gang private(scratch) copyout(out) if (offload)
   for (int i = 0; i < ROWS; i++) {
     for (int j = 0; j < N; j++)
       scratch[j] = i + j;
@@ -23,7 +23,7 @@ static void run(int n, double *start, int offload) {
   CHECK_EACH(i, ROWS, out, i == 1 ? -1 : N - 1 + 2 * i);
   CHECK_EQUAL(scratch[N - 1], 0);
 
-#pragma acc parallel num_gangs(1) firstprivate(start[0:n]) copyout(out) if(offload)
+#pragma acc parallel num_gangs(1) firstprivate(start[0:n]) copyout(out) if (offload)
   {
     start[n - 1] += 2;
     for (int i = 0; i < ROWS; i++)

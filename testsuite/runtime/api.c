@@ -57,9 +57,7 @@ static void borrowed_memory(void) {
   acc_free(device);
 }
 
-static struct holder {
-  int before, *pointer, after;
-} holder;
+static struct holder { int before, *pointer, after; } holder;
 
 static struct holder on_device(void) {
   struct holder copy;

@@ -55,9 +55,7 @@ static void sections_apart(void) {
 }
 
 static void one_member_present(void) {
-  static struct {
-    int count, values[N];
-  } s = {N, {0}};
+  static struct { int count, values[N]; } s = {N, {0}};
 #pragma acc enter data create(s.values)
 #pragma acc parallel loop
   for (int i = 0; i < N; i++)
@@ -84,9 +82,7 @@ static void bound_on_device(void) {
 
 /* The struct was entered with no thought for its pointer. */
 static void unattached_member(void) {
-  static struct {
-    int count, *values;
-  } s = {N, a};
+  static struct { int count, *values; } s = {N, a};
   FILL(i, N, a, i);
 #pragma acc enter data copyin(a)
 #pragma acc enter data copyin(s)

@@ -52,7 +52,8 @@ static void enter(struct model *m, int from, int to, int async) {
 static void leave(struct model *m, int from, int to, int async) {
   int out = below(m, 2), final = below(m, 4) == 0;
   if (out)
-    (final ? acc_copyout_finalize_async : acc_copyout_async)(m->host + from, bytes(from, to), async);
+    (final ? acc_copyout_finalize_async : acc_copyout_async)(m->host + from, bytes(from, to),
+                                                             async);
   else
     (final ? acc_delete_finalize_async : acc_delete_async)(m->host + from, bytes(from, to), async);
   if (!m->count[from])

@@ -8,9 +8,7 @@
 #include <openacc.h>
 
 enum { N = 3000 };
-static struct field {
-  int *values;
-} field;
+static struct field { int *values; } field;
 
 static __attribute__((noinline)) void gather(const int *table, const int *where, int *own) {
 #pragma acc parallel loop present(field, where[0 : N]) deviceptr(own) async(1)

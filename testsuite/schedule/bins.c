@@ -8,7 +8,7 @@
 #include "check.h"
 
 static void tally(int n, const int *key, int bins, int *count, double *weight, int offload) {
-#pragma acc parallel loop copyin(key[0:n]) copy(count[0:bins], weight[0:bins]) if(offload)
+#pragma acc parallel loop copyin(key[0:n]) copy(count[0:bins], weight[0:bins]) if (offload)
   for (int i = 0; i < n; i++) {
 #pragma acc atomic
     count[key[i]]++;
@@ -33,7 +33,8 @@ int main(void) {
   enum { MOST = 300007 };
   static int key[MOST], count[2][MOST];
   static double weight[2][MOST];
-  static const int shapes[][2] = {{0, 1}, {1, 1}, {1031, 3}, {601, 599}, {90001, 1021}, {MOST, MOST}};
+  static const int shapes[][2] = {{0, 1},     {1, 1},        {1031, 3},
+                                  {601, 599}, {90001, 1021}, {MOST, MOST}};
   for (int s = 0; s < problem_size(COUNT(shapes), 4); s++) {
     int n = shapes[s][0], bins = shapes[s][1];
     FILL(i, n, key, random_below(bins));

@@ -12,7 +12,7 @@
 #include "support/twice.h"
 
 static void permute(int planes, int m, int n, const float *in, const short *bias, double *out) {
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   for (int i = 0; i < m; i++)
     for (int p = 0; p < planes; p++)
       for (int j = 0; j < n; j++)
@@ -22,7 +22,7 @@ static void permute(int planes, int m, int n, const float *in, const short *bias
 /* The loop that is contiguous in memory is the outer one. */
 static void smooth(int m, int n, const int *old, int *next, int *change) {
   int most = 0;
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   {
     for (int j = 1; j < n - 1; j++)
       for (int i = 1; i < m - 1; i++) {
@@ -36,19 +36,19 @@ static void smooth(int m, int n, const int *old, int *next, int *change) {
 }
 
 static void scale(long n, const short *in, short *out) {
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   for (long i = n - 1; i >= 0; i--)
     out[i] = (short)(in[i] * 3 % 100);
 }
 
 static void brighten(int n, const unsigned char *in, const short *gain, float *out) {
-#pragma acc parallel loop if(offload)
+#pragma acc parallel loop if (offload)
   for (int i = 0; i < n; i++)
     out[i] += in[i] * gain[i];
 }
 
 static void down_columns(int m, int n, float *a, float *sums) {
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   {
     for (int i = 1; i < m; i++)
       for (int j = 0; j < n; j++)
@@ -64,7 +64,7 @@ static void down_columns(int m, int n, float *a, float *sums) {
 
 /* Two loops under one, the second with a window that is unrolled and a sum that is not. */
 static void filter_rows(int m, int n, const int *restrict in, int *restrict out) {
-#pragma acc parallel loop if(offload)
+#pragma acc parallel loop if (offload)
   for (int i = 0; i < m - 2; i++) {
     for (int j = 0; j < n; j++)
       out[i * n + j] = j;
@@ -76,7 +76,7 @@ static void filter_rows(int m, int n, const int *restrict in, int *restrict out)
 }
 
 int main(void) {
-  static const int shapes[][2] = {{0, 3},   {1, 1},   {19, 67},  {64, 32}, {3, 3},
+  static const int shapes[][2] = {{0, 3},   {1, 1},    {19, 67},  {64, 32},   {3, 3},
                                   {63, 65}, {65, 128}, {18, 259}, {131, 301}, {11, 2311}};
   for (int s = 0; s < problem_size(COUNT(shapes), 4); s++) {
     int m = shapes[s][0], n = shapes[s][1], count = m * n;

@@ -11,7 +11,7 @@
 
 static void sparse(int rows, const int *start, const int *column, const float *value,
                    const float *x, float *y) {
-#pragma acc parallel loop if(offload)
+#pragma acc parallel loop if (offload)
   for (int i = 0; i < rows; i++) {
     float sum = y[i];
 #pragma acc loop reduction(+: sum)
@@ -24,7 +24,7 @@ static void sparse(int rows, const int *start, const int *column, const float *v
 /* An inner result, a total over both loops, and the last place at which something was found. */
 static void statistics(int m, int n, const int *a, int *largest, int *last_zero, long *total) {
   long sum = 0;
-#pragma acc parallel loop reduction(+: sum) if(offload)
+#pragma acc parallel loop reduction(+: sum) if (offload)
   for (int i = 0; i < m; i++) {
     int top = -1, found = -1;
 #pragma acc loop reduction(max: top) reduction(+: sum)
@@ -38,13 +38,13 @@ static void statistics(int m, int n, const int *a, int *largest, int *last_zero,
     last_zero[i] = found;
     sum += top;
   }
-#pragma acc serial if(offload)
+#pragma acc serial if (offload)
   *total = sum;
 }
 
 /* Each step reads what other lanes wrote in the one before, and one lane takes a ticket for all. */
 static void phases(int m, int n, int *a, int *tickets) {
-#pragma acc parallel loop gang if(offload)
+#pragma acc parallel loop gang if (offload)
   for (int i = 0; i < m; i++) {
     int row[n + 1], first = n ? a[i * n] : 0, ticket;
     if (first == 3)
@@ -65,7 +65,7 @@ static void phases(int m, int n, int *a, int *tickets) {
 
 /* Few columns, each long, and contiguous across. */
 static void column_sums(int m, int n, const int *a, int *sums) {
-#pragma acc parallel loop if(offload)
+#pragma acc parallel loop if (offload)
   for (int j = 0; j < m; j++) {
     int sum = sums[j];
 #pragma acc loop reduction(+: sum)
@@ -82,7 +82,7 @@ static void column_sums(int m, int n, const int *a, int *sums) {
 #define ADD(k) sum##k += a[i] * (i % k);
 #define STORE(k) sums[k] = sum##k;
 static void many_sums(int n, const int *a, long *sums) {
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   {
     ALL(DECLARE)
     for (int i = 0; i < n; i++) {
@@ -96,8 +96,8 @@ int main(void) {
   int *values = CARVE(int, 301, 0);
   long *totals = CARVE(long, 55, 0);
   TWICE(many_sums(301, values, totals));
-  static const int shapes[][2] = {{0, 4},  {3, 0},   {37, 9},   {5, 131}, {2, 1031},
-                                  {1, 1},  {301, 33}, {67, 1024}, {3, 70001}};
+  static const int shapes[][2] = {{0, 4}, {3, 0},    {37, 9},    {5, 131},  {2, 1031},
+                                  {1, 1}, {301, 33}, {67, 1024}, {3, 70001}};
   for (int s = 0; s < problem_size(COUNT(shapes), 5); s++) {
     int m = shapes[s][0], n = shapes[s][1], count = m * n;
     int *start = CARVE(int, m + 1, 0), *column = CARVE(int, count, 1);

@@ -10,7 +10,7 @@
 #include "support/twice.h"
 
 static void product(int m, int n, int depth, const float *a, const float *b, float *c) {
-#pragma acc parallel loop collapse(2) if(offload)
+#pragma acc parallel loop collapse(2) if (offload)
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++) {
       float sum = 0;
@@ -22,7 +22,7 @@ static void product(int m, int n, int depth, const float *a, const float *b, flo
 
 /* The sum is in memory, its loop is outermost, both operands are transposed, and any may overlap. */
 static void outer_products(int m, int n, int depth, double *a, double *b, double *c) {
-#pragma acc kernels if(offload)
+#pragma acc kernels if (offload)
   for (int k = 0; k < depth; k++)
     for (int i = 0; i < m; i++)
       for (int j = 0; j < n; j++)
@@ -31,10 +31,10 @@ static void outer_products(int m, int n, int depth, double *a, double *b, double
 
 /* Batches, narrow operands, no multiplication, two running values and a reduction of the results. */
 static void distances(unsigned batches, unsigned m, unsigned n, unsigned depth,
-                      const short *restrict a, const unsigned char *restrict b,
-                      int *restrict least, long *restrict total) {
+                      const short *restrict a, const unsigned char *restrict b, int *restrict least,
+                      long *restrict total) {
   long sum = *total;
-#pragma acc parallel loop collapse(3) reduction(+: sum) if(offload)
+#pragma acc parallel loop collapse(3) reduction(+: sum) if (offload)
   for (unsigned p = 0; p < batches; p++)
     for (unsigned i = 0; i < m; i++)
       for (unsigned j = 0; j < n; j++) {
@@ -47,13 +47,13 @@ static void distances(unsigned batches, unsigned m, unsigned n, unsigned depth,
         least[(p * m + i) * n + j] = 1000 * where + best;
         sum += best;
       }
-#pragma acc serial if(offload)
+#pragma acc serial if (offload)
   *total = sum;
 }
 
 int main(void) {
-  static const int shapes[][3] = {{0, 5, 5},    {5, 5, 0},     {1, 1, 1},    {65, 31, 17},
-                                  {64, 64, 16}, {63, 65, 15},  {3, 2, 101},  {127, 257, 9},
+  static const int shapes[][3] = {{0, 5, 5},      {5, 5, 0},     {1, 1, 1},   {65, 31, 17},
+                                  {64, 64, 16},   {63, 65, 15},  {3, 2, 101}, {127, 257, 9},
                                   {256, 256, 32}, {129, 263, 41}};
   for (int s = 0; s < problem_size(COUNT(shapes), 4); s++) {
     int m = shapes[s][0], n = shapes[s][1], depth = shapes[s][2];

@@ -86,7 +86,8 @@ REPEAT(then_async, PLAIN_STEP STEP(acc parallel loop present(data, few) async))
 REPEAT(then_host, PLAIN_STEP STEP(acc parallel loop if(step < 0)))
 // clang-format on
 
-#define CASE(name) {#name, name}
+#define CASE(name)                                                                                 \
+  { #name, name }
 static const struct {
   const char *name;
   void (*run)(void);

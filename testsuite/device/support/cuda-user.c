@@ -68,7 +68,8 @@ static void use_handles(void) {
 #pragma acc update device(data[0 : 4]) async(1)
   CHECK(own_stream > 0); /* The stand-in keeps a count of work there. */
   acc_wait(1);
-  CHECK(!strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "Stand-in GPU 0"));
+  CHECK(
+      !strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "Stand-in GPU 0"));
   CHECK(acc_get_property(0, acc_device_nvidia, acc_property_memory) == (size_t)4096 << 20);
   CHECK(acc_get_property(0, acc_device_nvidia, acc_property_free_memory) >> 30 == 2);
 }

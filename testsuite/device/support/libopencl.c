@@ -88,14 +88,16 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
   if (disguised("eager") && bytes <= 64)
     host = memcpy(captured + __atomic_fetch_add(&used, 64, __ATOMIC_RELAXED) % sizeof captured,
                   host, bytes);
-  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, bytes, host, count, events, event);
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, bytes, host, count, events,
+                                    event);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                            size_t bytes, void *host, cl_uint count, const cl_event *events,
                            cl_event *event) {
   check_alignment(offset, bytes, host);
-  return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, bytes, host, count, events, event);
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, bytes, host, count, events,
+                                   event);
 }
 
 static _Atomic bool launched;
@@ -107,7 +109,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof arguments, &arguments, NULL);
   (void)fprintf(stderr, "opencl: launch items=%zu arguments=%u\n", *items, arguments);
   launched = true;
-  return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offsets, items, lanes, count, events, event);
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offsets, items, lanes, count, events,
+                                      event);
 }
 
 cl_int clFinish(cl_command_queue queue) {

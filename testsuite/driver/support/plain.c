@@ -16,8 +16,7 @@ __attribute__((noinline)) static double norm(int n, const double *values) {
 
 int main(int argc, char **argv) {
   int count = argc;
-  UNROLLED for (int i = 0; i < 64; i++)
-    table[i] = i * count;
+  UNROLLED for (int i = 0; i < 64; i++) table[i] = i * count;
 #pragma omp parallel for
   for (int i = 0; i < 64; i++)
     table[i] += argv[0][0];

@@ -11,8 +11,10 @@ struct large {
 };
 
 struct counted {
-  explicit counted(int value) : value(value), self(this) {}
-  counted(const counted &other) : value(other.value + 1), self(this) {}
+  explicit counted(int value) : value(value), self(this) {
+  }
+  counted(const counted &other) : value(other.value + 1), self(this) {
+  }
   int value;
   const counted *self;
 };

@@ -47,8 +47,9 @@ static inline struct ir_var *variable_of(struct maker *m, enum ir_type type) {
 static inline struct ir_expr *random_constant(enum ir_type type) {
   if (!ir_is_float(type))
     return ir_int(type, (int64_t)(random_below(2) ? random_word() : -random_word()));
-  static const long double special[] = {0.0L, -0.0L, INFINITY, -INFINITY, NAN, -NAN, 0x1p-149L,
-                                        0x1p-1074L, 0x1p-16445L, __builtin_nan("0x123")};
+  static const long double special[] = {
+      0.0L, -0.0L,     INFINITY,   -INFINITY,   NAN,
+      -NAN, 0x1p-149L, 0x1p-1074L, 0x1p-16445L, __builtin_nan("0x123")};
   if (random_below(2))
     return ir_float(type, special[random_below(COUNT(special))]);
   return ir_float(type, ldexpl((long double)random_word() / 3, random_below(200) - 120));
@@ -70,7 +71,8 @@ static inline struct ir_expr *random_expr(struct maker *m, enum ir_type type, in
                              random_expr(m, type, depth - 1), random_expr(m, type, depth - 1));
   default:
     return ir_apply_unfolded(ir_is_float(type) ? IR_POW : IR_MIN, type,
-                             random_expr(m, type, depth - 1), random_expr(m, type, depth - 1), NULL);
+                             random_expr(m, type, depth - 1), random_expr(m, type, depth - 1),
+                             NULL);
   }
 }
 
@@ -80,13 +82,21 @@ static inline struct ir_memory random_memory(struct maker *m) {
 }
 
 static inline void add_random_facts(struct maker *m, struct ir_loop_facts *facts) {
-  *facts = (struct ir_loop_facts){.has_directive = random_below(2), .promise = random_below(3),
-                                  .levels = random_below(8), .parallel = random_below(2),
-                                  .simd = random_below(2), .unroll = random_below(3)};
+  *facts = (struct ir_loop_facts){.has_directive = random_below(2),
+                                  .promise = random_below(3),
+                                  .levels = random_below(8),
+                                  .parallel = random_below(2),
+                                  .simd = random_below(2),
+                                  .unroll = random_below(3)};
   while (!random_below(4)) {
     struct ir_reduction *reduction = IR_NEW(struct ir_reduction);
-    *reduction = (struct ir_reduction){random_below(IR_REDUCE_LAST + 1), IR_F32, NULL,
-                                       random_below(2), NULL, -random_below(9), random_below(9)};
+    *reduction = (struct ir_reduction){random_below(IR_REDUCE_LAST + 1),
+                                       IR_F32,
+                                       NULL,
+                                       random_below(2),
+                                       NULL,
+                                       -random_below(9),
+                                       random_below(9)};
     reduction->count = random_below(2) ? random_expr(m, IR_I64, 0) : NULL;
     reduction->var = variable_of(m, reduction->count ? IR_PTR : IR_F32);
     IR_PUSH(facts->reductions, reduction);
@@ -132,7 +142,8 @@ static inline void add_random_simple(struct maker *m, enum ir_stmt_kind kind) {
   } else if (kind == IR_STORE) {
     stmt->store = (__typeof__(stmt->store)){random_memory(m), random_expr(m, type, 1)};
   } else if (kind == IR_COPY) {
-    stmt->copy = (__typeof__(stmt->copy)){random_memory(m), random_memory(m), random_expr(m, IR_I64, 0)};
+    stmt->copy =
+        (__typeof__(stmt->copy)){random_memory(m), random_memory(m), random_expr(m, IR_I64, 0)};
   } else if (kind == IR_FILL) {
     stmt->fill = (__typeof__(stmt->fill)){random_memory(m), random_expr(m, IR_U8, 0),
                                           random_expr(m, IR_I64, 0)};
@@ -174,17 +185,20 @@ static inline struct ir_function *add_random_function(struct ir_unit *unit) {
   function->target = random_below(OFFRAMP_TARGET_COUNT);
   function->max_lanes = random_bits();
   for (enum ir_type type = IR_BOOL; type <= IR_PTR; type++) {
-    struct ir_var *var = (random_below(2) ? ir_new_var : ir_new_param)(function, type, random_text());
+    struct ir_var *var =
+        (random_below(2) ? ir_new_var : ir_new_param)(function, type, random_text());
     var->space = random_below(IR_SPACE_CONSTANT + 1);
     var->level = random_below(IR_LEVEL_GROUP + 1);
   }
-  add_random_statements((struct maker){.b = {.unit = unit, .function = function}}, &function->body, 3);
+  add_random_statements((struct maker){.b = {.unit = unit, .function = function}}, &function->body,
+                        3);
   return function;
 }
 
 static inline struct ir_unit *random_unit_of_ir(void) {
   struct ir_unit *unit = IR_NEW(struct ir_unit);
-  *unit = (struct ir_unit){.file = random_text(), .contract = random_below(2), .key = ~random_word()};
+  *unit =
+      (struct ir_unit){.file = random_text(), .contract = random_below(2), .key = ~random_word()};
   for (unsigned id = 0; id < 2; id++) {
     struct ir_region *region = IR_NEW(struct ir_region);
     struct ir_argument *argument = IR_NEW(struct ir_argument);
@@ -192,7 +206,8 @@ static inline struct ir_unit *random_unit_of_ir(void) {
     *region = (struct ir_region){.id = id, .function = add_random_function(unit)};
     region->drivers[random_below(OFFRAMP_TARGET_COUNT)] = region->function->symbol;
     region->refusals[random_below(OFFRAMP_TARGET_COUNT)] = random_text();
-    *argument = (struct ir_argument){.var = region->function->vars.items[id], .map = -1, .bytes = -1};
+    *argument =
+        (struct ir_argument){.var = region->function->vars.items[id], .map = -1, .bytes = -1};
     IR_PUSH(region->arguments, argument);
     IR_PUSH(unit->regions, region);
     image->length = random_below(50);

@@ -33,7 +33,8 @@ static struct value wrap(enum ir_type type, __int128 number) {
     return (struct value){number != 0, true};
   unsigned spare = 128 - 8 * ir_type_bytes(type);
   unsigned __int128 top = (unsigned __int128)number << spare;
-  return (struct value){ir_is_signed(type) ? (__int128)top >> spare : (__int128)(top >> spare), true};
+  return (struct value){ir_is_signed(type) ? (__int128)top >> spare : (__int128)(top >> spare),
+                        true};
 }
 
 static __int128 compute(struct machine *m, enum ir_op op, __int128 a, __int128 b) {
@@ -42,26 +43,47 @@ static __int128 compute(struct machine *m, enum ir_op op, __int128 a, __int128 b
     return 0;
   }
   switch (op) {
-  case IR_ADD: case IR_OFFSET: return a + b;
-  case IR_SUB: return a - b;
-  case IR_MUL: return (__int128)((unsigned __int128)a * (unsigned __int128)b);
-  case IR_DIV: return a / b;
-  case IR_REM: return a % b;
-  case IR_NEG: return -a;
-  case IR_MIN: return a < b ? a : b;
-  case IR_MAX: return a > b ? a : b;
-  case IR_AND: return a & b;
-  case IR_OR: return a | b;
-  case IR_XOR: return a ^ b;
-  case IR_NOT: return ~a;
-  case IR_EQ: return a == b;
-  case IR_NE: return a != b;
-  case IR_LT: return a < b;
-  case IR_LE: return a <= b;
-  case IR_GT: return a > b;
-  case IR_GE: return a >= b;
-  case IR_CONVERT: return a;
-  default: abort();
+  case IR_ADD:
+  case IR_OFFSET:
+    return a + b;
+  case IR_SUB:
+    return a - b;
+  case IR_MUL:
+    return (__int128)((unsigned __int128)a * (unsigned __int128)b);
+  case IR_DIV:
+    return a / b;
+  case IR_REM:
+    return a % b;
+  case IR_NEG:
+    return -a;
+  case IR_MIN:
+    return a < b ? a : b;
+  case IR_MAX:
+    return a > b ? a : b;
+  case IR_AND:
+    return a & b;
+  case IR_OR:
+    return a | b;
+  case IR_XOR:
+    return a ^ b;
+  case IR_NOT:
+    return ~a;
+  case IR_EQ:
+    return a == b;
+  case IR_NE:
+    return a != b;
+  case IR_LT:
+    return a < b;
+  case IR_LE:
+    return a <= b;
+  case IR_GT:
+    return a > b;
+  case IR_GE:
+    return a >= b;
+  case IR_CONVERT:
+    return a;
+  default:
+    abort();
   }
 }
 
@@ -80,10 +102,12 @@ static struct value evaluate(struct machine *m, const struct ir_expr *expr) {
     m->stopped = "division by poison";
   if (!a.is_defined || !b.is_defined)
     return (struct value){0};
-  __int128 exact = op == IR_NOT && expr->type == IR_BOOL ? !a.number : compute(m, op, a.number, b.number);
+  __int128 exact =
+      op == IR_NOT && expr->type == IR_BOOL ? !a.number : compute(m, op, a.number, b.number);
   struct value result = wrap(expr->type, exact);
   result.is_defined = result.number == exact || op == IR_CONVERT || !ir_is_signed(expr->type);
-  bool strays = op == IR_OFFSET && (result.number < MEMORY_START || result.number > MEMORY_START + MEMORY_BYTES);
+  bool strays = op == IR_OFFSET &&
+                (result.number < MEMORY_START || result.number > MEMORY_START + MEMORY_BYTES);
   if (m->is_strict && (!result.is_defined || strays))
     m->stopped = "overflow";
   return result;
