@@ -3,6 +3,9 @@
 
    With no arguments it prints a table, for which it runs itself as `placement SHAPE COUNT
    serial|directive`.  That prints the milliseconds of the first call and of a later one. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <math.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -113,7 +116,7 @@ static void run_fresh(const char *name, int count, char *kind, double *first, do
   char number[16];
   snprintf(number, sizeof number, "%d", count);
   char *arguments[] = {"placement", (char *)name, number, kind, NULL};
-  extern char **environ;
+
   int ends[2], status;
   pid_t child;
   posix_spawn_file_actions_t actions;

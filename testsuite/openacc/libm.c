@@ -3,18 +3,17 @@
 
 enum { N = 97 };
 
+/* clang-format off */
 #define FUNCTIONS(F, s)                                                                            \
-  F(sqrt##s(x))                                                                                    \
-  F(cbrt##s(x))                                                                                    \
-  F(exp##s(x)) F(exp2##s(x)) F(expm1##s(x)) F(log##s(x)) F(log2##s(x)) F(log10##s(x))              \
-      F(log1p##s(x)) F(pow##s(x, y)) F(pow##s(y, 2)) F(sin##s(y)) F(cos##s(y)) F(tan##s(x))        \
-          F(asin##s(x)) F(acos##s(x)) F(atan##s(y)) F(atan2##s(y, x)) F(sinh##s(y)) F(cosh##s(y))  \
-              F(tanh##s(y)) F(erf##s(y)) F(erfc##s(y)) F(tgamma##s(x)) F(hypot##s(x, y))           \
-                  F(fabs##s(y)) F(floor##s(y)) F(ceil##s(y)) F(trunc##s(y)) F(round##s(y))         \
-                      F(rint##s(y)) F(lround##s(y)) F(fmod##s(y, x)) F(fmin##s(x, y))              \
-                          F(fmax##s(x, y)) F(copysign##s(x, y)) F(fma##s(x, y, x))                 \
-                              F(ldexp##s(x, i % 9)) F(frexp##s(y, &exponent)) F(exponent)          \
-                                  F(modf##s(y, &whole)) F(whole)
+  F(sqrt##s(x)) F(cbrt##s(x)) F(exp##s(x)) F(exp2##s(x)) F(expm1##s(x)) F(log##s(x))               \
+  F(log2##s(x)) F(log10##s(x)) F(log1p##s(x)) F(pow##s(x, y)) F(pow##s(y, 2)) F(sin##s(y))         \
+  F(cos##s(y)) F(tan##s(x)) F(asin##s(x)) F(acos##s(x)) F(atan##s(y)) F(atan2##s(y, x))            \
+  F(sinh##s(y)) F(cosh##s(y)) F(tanh##s(y)) F(erf##s(y)) F(erfc##s(y)) F(tgamma##s(x))             \
+  F(hypot##s(x, y)) F(fabs##s(y)) F(floor##s(y)) F(ceil##s(y)) F(trunc##s(y)) F(round##s(y))       \
+  F(rint##s(y)) F(lround##s(y)) F(fmod##s(y, x)) F(fmin##s(x, y)) F(fmax##s(x, y))                 \
+  F(copysign##s(x, y)) F(fma##s(x, y, x)) F(ldexp##s(x, i % 9)) F(frexp##s(y, &exponent))          \
+  F(exponent) F(modf##s(y, &whole)) F(whole)
+/* clang-format on */
 #define ONE(call) +1
 #define STORE(call) *result++ = call;
 #define COMPARE(call) check_value(__FILE__, __LINE__, #call, i, *result++, call, tolerance);

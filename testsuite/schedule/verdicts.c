@@ -83,6 +83,14 @@ static void skipped_rows(int n) {
   SHOW_ALL(int, b);
 }
 
+static void own_write_is_seen(int n, int *set, const int *place, int *out) {
+#pragma acc parallel loop copy(set[0:n], out[0:N]) copyin(place[0:1])
+  for (int i = 0; i < n; i++) {
+    set[i] = 5;
+    out[*place + i] = -1;
+  }
+}
+
 static void broken_promise(void) {
 #pragma acc parallel loop
   for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
@@ -125,4 +133,6 @@ int main(void) {
   length = 1;
   global_bound(&length);
   SHOW(length);
+  own_write_is_seen(1, &length, &length, b);
+  SHOW_ALL(int, b);
 }

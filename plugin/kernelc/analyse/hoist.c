@@ -37,12 +37,6 @@ static bool is_independent(const struct level *level) {
   return level && level->loop->loop.facts.promise == IR_LOOP_INDEPENDENT;
 }
 
-static bool may_repeat(const struct ir_stmt *loop) {
-  const struct ir_expr *lower = loop->loop.lower, *upper = loop->loop.upper;
-  return loop->kind == IR_FOR && (lower->kind != IR_INT || upper->kind != IR_INT ||
-                                  (__int128)upper->integer - lower->integer > 1);
-}
-
 /* The outward search for the place of one statement. */
 struct search {
   const struct ir_stmt *stmt;
@@ -67,8 +61,8 @@ static bool loads_the_same(const struct hoisting *h, struct search *s, const str
   if (effect == WRITES_NONE)
     return true;
   bool is_promised = effect != WRITES_SURELY && is_independent(level) && s->is_sure;
-  if (effect == WRITES_BEFORE_LOAD || s->follows_writes)
-    is_promised &= ir_set_has(h->memory.steering, s->stmt->dest) && may_repeat(level->loop);
+  /* The promise is about other iterations: it says nothing of this one's own earlier writes. */
+  is_promised &= effect != WRITES_BEFORE_LOAD && !s->follows_writes;
   s->follows_writes |= !is_promised;
   return is_promised;
 }
