@@ -91,6 +91,27 @@ static void own_write_is_seen(int n, int *set, const int *place, int *out) {
   }
 }
 
+/* Inside one row, a pointer and its own earlier value are different places. */
+static void stepping_pointer(int *rows, int steps) {
+#pragma acc parallel loop copy(rows[0:N * N])
+  for (int i = 0; i < N; i++) {
+    int *next = rows + i * N;
+    for (int step = 0; step < steps; step++) {
+      int *before = next;
+      next += 1 + (*next & 1);
+      for (int j = 0; j < 20; j++)
+        next[j] = before[j] + 1;
+    }
+  }
+}
+
+static void reduced_element(int n, const double *values, int *counts, int which) {
+#pragma acc parallel loop reduction(+:counts[which])
+  for (int i = 0; i < n; i++)
+    if (values[i] > 0.5)
+      counts[which] += 1;
+}
+
 static void broken_promise(void) {
 #pragma acc parallel loop
   for (int i = 1; i < N * N; i++) /* { dg-warning "marked independent.* through 'b'" } */
@@ -133,6 +154,9 @@ int main(void) {
   length = 1;
   global_bound(&length);
   SHOW(length);
+  stepping_pointer(a, 5);
+  SHOW_ALL(int, a);
+  reduced_element(3, (const double[]){1, 0, 2}, b, 7);
   own_write_is_seen(1, &length, &length, b);
   SHOW_ALL(int, b);
 }

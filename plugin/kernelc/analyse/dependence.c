@@ -70,6 +70,9 @@ static bool same_base_misses(struct guard *guard, struct ir_stmt *loop, const st
     return false;
   if (loop != scope->stmt && proved_from_inside(loop, a, b, iterations))
     return true;
+  /* The two addresses may then count from different values of the base. */
+  if (ir_set_has(scope->assigned, a->base) && a->base->assignments > 1)
+    return false;
   scope->assumed.count = 0;
   struct ir_expr *test = never_overlap_if(scope, loop, a, b, iterations);
   return guard_require(guard, test ? test : windows_apart_if(scope, a, b)) &&

@@ -57,13 +57,15 @@ static bool stores_reduction(const struct sole_nest *nest, const struct ir_stmt 
   return false;
 }
 
-static bool reductions_are_plain(const struct sole_nest *nest) {
+/* The runtime finds a reduced value by its argument, so an element of an array will not do. */
+static bool reductions_are_plain(const struct ir_region *region, const struct sole_nest *nest) {
   struct ir_set read_before = ir_reads(nest->before);
   IR_EACH (branch, nest->branches)
     ir_add_operand_reads(&read_before, branch);
   ir_add_operand_reads(&read_before, nest->loop);
   IR_EACH (reduction, nest->loop->loop.facts.reductions)
     if (reduction->count || reduction->op == IR_REDUCE_LAST || !reduction_load(nest, reduction) ||
+        !argument_of(region, reduction_load(nest, reduction)->load.address->var) ||
         ir_set_has(read_before, reduction->var))
       return false;
   size_t stores = 0;
@@ -120,7 +122,7 @@ static bool is_plain(const struct ir_region *region, const struct sole_nest *nes
 
 const struct sole_nest *sole_nest_of(const struct ir_region *region) {
   struct sole_nest *nest = IR_NEW(struct sole_nest);
-  if (!find_loop(nest, region->function->body) || !reductions_are_plain(nest))
+  if (!find_loop(nest, region->function->body) || !reductions_are_plain(region, nest))
     return NULL;
   struct ir_set addresses = find_addresses(region);
   ir_list parts[] = {nest->before, nest->loop->body, nest->after};
