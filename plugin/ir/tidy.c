@@ -35,16 +35,12 @@ struct ir_expr *ir_negate(struct ir_expr *condition) {
   return ir_unary(IR_NOT, condition);
 }
 
-static struct ir_stmt *last_of(ir_list list) {
-  return list.count ? list.items[list.count - 1] : NULL;
-}
-
 static bool goes_elsewhere(const struct ir_stmt *stmt) {
   return ir_is_jump(stmt) || stmt->kind == IR_RETURN || stmt->kind == IR_TRAP;
 }
 
 bool ir_falls_through(ir_list list) {
-  const struct ir_stmt *last = last_of(list);
+  const struct ir_stmt *last = ir_last(list);
   if (last && last->kind == IR_IF)
     return ir_falls_through(last->orelse) || ir_falls_through(last->body);
   return !last || !goes_elsewhere(last);
@@ -130,7 +126,7 @@ static void tidy_jump(struct rewrite *r, struct ir_stmt *jump) {
 }
 
 static bool ends_by_jumping_to(struct frame *frame, ir_list list, struct place place) {
-  const struct ir_stmt *last = last_of(list);
+  const struct ir_stmt *last = ir_last(list);
   return last && ir_is_jump(last) && same_place(destination(frame, last), place);
 }
 

@@ -19,6 +19,17 @@ ir_list ir_flatten(ir_list list) {
   return all;
 }
 
+struct ir_stmt *ir_last(ir_list list) {
+  return list.count ? list.items[list.count - 1] : NULL;
+}
+
+bool ir_list_has(ir_list list, const struct ir_stmt *stmt) {
+  IR_EACH (member, list)
+    if (member == stmt)
+      return true;
+  return false;
+}
+
 ir_list ir_list_of(struct ir_stmt *stmt) {
   ir_list list = {0};
   IR_PUSH(list, stmt);

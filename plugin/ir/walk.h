@@ -12,7 +12,9 @@ extern "C" {
 /* Every statement of LIST and below, in program order, parents first. */
 ir_list ir_flatten(ir_list list);
 ir_list ir_list_of(struct ir_stmt *stmt);
-ir_list ir_slice(ir_list list, size_t from, size_t to); /* a copy of [from, to) */
+struct ir_stmt *ir_last(ir_list list);                      /* null if LIST is empty */
+bool ir_list_has(ir_list list, const struct ir_stmt *stmt); /* at the top level */
+ir_list ir_slice(ir_list list, size_t from, size_t to);     /* a copy of [from, to) */
 ir_list ir_reversed(ir_list list);
 void ir_splice(ir_list *list, size_t at, ir_list replacement); /* for the statement at AT */
 

@@ -124,6 +124,13 @@ bool may_alias(const struct ir_region *region, const struct access *a, const str
   return !excludes(region, a->base, b->base) && !excludes(region, b->base, a->base);
 }
 
+bool may_be_changed_by(const struct ir_region *region, const struct access *load, ir_list list) {
+  IR_EACH (write, accesses_in(list))
+    if (write->writes && !load->memory->read_only && may_alias(region, load, write))
+      return true;
+  return false;
+}
+
 const struct poly *access_offset(struct scope *scope, const struct access *access) {
   if (!access->base || ir_set_has(scope->assigned, access->base))
     return NULL;

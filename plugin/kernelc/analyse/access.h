@@ -39,6 +39,9 @@ bool only_reads(struct ir_stmt *stmt);
    REGION may be null. */
 bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b);
 
+/* Whether a write in LIST may alias what LOAD reads. */
+bool may_be_changed_by(const struct ir_region *region, const struct access *load, ir_list list);
+
 /* The bytes from ACCESS's base to its address; null unless that base is invariant in SCOPE. */
 const struct poly *access_offset(struct scope *scope, const struct access *access);
 

@@ -1,12 +1,8 @@
 /* One form for each way to spell a running minimum, a maximum or a flag.
    SPDX-License-Identifier: GPL-3.0-or-later */
-#include "ir/build.h"
+#include "kernelc/analyse/normalise.h"
 #include "kernelc/analyse/poly.h"
 #include "kernelc/analyse/scalars.h"
-
-static bool is_apply(const struct ir_expr *expr, enum ir_op op) {
-  return expr->kind == IR_APPLY && expr->apply.op == op;
-}
 
 static bool is_variable(const struct ir_expr *expr, const struct ir_var *var) {
   return expr->kind == IR_VAR && expr->var == var;
@@ -30,10 +26,10 @@ static struct ir_expr *spelled_out(struct ir_expr *expr, ir_list list, size_t at
    differ only in which of two equal values they choose. */
 static struct ir_expr *as_extreme(const struct ir_expr *test, struct ir_expr *chosen,
                                   struct ir_expr *other) {
-  if (is_apply(test, IR_NOT))
+  if (applies(test, IR_NOT))
     return as_extreme(test->apply.args[0], other, chosen);
-  bool greater = is_apply(test, IR_GT) || is_apply(test, IR_GE);
-  if ((!greater && !is_apply(test, IR_LT) && !is_apply(test, IR_LE)) || chosen->type == IR_PTR)
+  bool greater = applies(test, IR_GT) || applies(test, IR_GE);
+  if ((!greater && !applies(test, IR_LT) && !applies(test, IR_LE)) || chosen->type == IR_PTR)
     return NULL;
   struct ir_expr *const *sides = test->apply.args;
   if (ir_expr_equal(sides[0], other) && ir_expr_equal(sides[1], chosen))
@@ -41,7 +37,7 @@ static struct ir_expr *as_extreme(const struct ir_expr *test, struct ir_expr *ch
   else if (!ir_expr_equal(sides[0], chosen) || !ir_expr_equal(sides[1], other))
     return NULL;
   /* Equal floating values can still be zeros of different signs. */
-  bool strict = is_apply(test, IR_GT) || is_apply(test, IR_LT);
+  bool strict = applies(test, IR_GT) || applies(test, IR_LT);
   if (!strict && ir_is_float(chosen->type))
     return NULL;
   return ir_binary(greater ? IR_MAX : IR_MIN, chosen, other);
@@ -87,7 +83,7 @@ static void recognise_in(struct ir_function *function, ir_list list) {
     recognise_in(function, stmt->orelse);
     if (stmt->kind == IR_IF)
       recognise_branch(list, at);
-    else if (stmt->kind == IR_ASSIGN && is_apply(stmt->value, IR_SELECT))
+    else if (stmt->kind == IR_ASSIGN && applies(stmt->value, IR_SELECT))
       recognise_choice(function, list, at);
   }
 }

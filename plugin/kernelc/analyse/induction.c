@@ -278,19 +278,12 @@ struct leaving {
   ir_list copies;               /* from the twins back to their originals */
 };
 
-static bool is_among(ir_list list, const struct ir_stmt *stmt) {
-  IR_EACH (member, list)
-    if (member == stmt)
-      return true;
-  return false;
-}
-
 /* INSIDE holds the statements around LIST that are within the loop. */
 static void mend_exits(const struct leaving *leaving, ir_list *list, ir_list inside) {
   ir_list mended = {0};
   struct ir_builder b = {.list = &mended};
   IR_EACH (stmt, *list) {
-    if (ir_is_jump(stmt) && !is_among(inside, stmt->target)) {
+    if (ir_is_jump(stmt) && !ir_list_has(inside, stmt->target)) {
       ir_append(&b, ir_copy_list(&(struct ir_renaming){0}, leaving->copies));
       if (stmt->target == leaving->loop)
         stmt->target = leaving->whole;

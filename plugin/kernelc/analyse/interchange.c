@@ -6,12 +6,8 @@
 #include "kernelc/analyse/interchange.h"
 #include "kernelc/analyse/dependence.h"
 
-static struct ir_stmt *last_of(ir_list list) {
-  return list.count ? list.items[list.count - 1] : NULL;
-}
-
 bool may_sink(struct ir_stmt *loop) {
-  struct ir_stmt *inner = loop->kind == IR_FOR ? last_of(loop->body) : NULL;
+  struct ir_stmt *inner = loop->kind == IR_FOR ? ir_last(loop->body) : NULL;
   if (!inner || inner->kind != IR_FOR || loop->loop.facts.promise == IR_LOOP_INDEPENDENT ||
       inner->loop.facts.promise == IR_LOOP_SEQ || inner->loop.facts.reductions.count ||
       loop->loop.facts.reductions.count || is_short_loop(inner))
@@ -30,7 +26,7 @@ static bool keeps_scalars(struct ir_function *function, struct ir_stmt *loop) {
   struct ir_set outside = ir_live_before(loop->body, (struct ir_set){0});
   ir_set_merge(&outside, ir_live_after(function, loop));
 
-  ir_list inner_body = last_of(loop->body)->body;
+  ir_list inner_body = ir_last(loop->body)->body;
   return ir_set_meets(ir_assigned(loop->body), outside) ||
          ir_set_meets(ir_assigned(inner_body), ir_live_before(inner_body, (struct ir_set){0}));
 }
@@ -47,7 +43,7 @@ static void swap_headers(struct ir_stmt *a, struct ir_stmt *b) {
 
 /* The exchange is made first, since the question is about the new outer loop. */
 static void try_to_sink(struct guard *guard, struct ir_stmt *loop) {
-  struct ir_stmt *inner = last_of(loop->body);
+  struct ir_stmt *inner = ir_last(loop->body);
   ir_list outer_body = loop->body;
   ir_list inner_body = inner->body;
   inner->body = ir_slice(outer_body, 0, outer_body.count - 1);

@@ -59,9 +59,8 @@ static bool can_sink(const struct driver *driver, struct ir_stmt *stmt, const st
       return false;
   }
   IR_EACH (read, accesses_in(ir_list_of(stmt)))
-    IR_EACH (write, accesses_in(inner->body))
-      if (write->writes && !read->memory->read_only && may_alias(driver->entry.region, read, write))
-        return false;
+    if (may_be_changed_by(driver->entry.region, read, inner->body))
+      return false;
   return true;
 }
 

@@ -23,10 +23,7 @@ static bool can_go_first(const struct driver *driver, struct ir_stmt *stmt, ir_l
   if (stmt->kind == IR_ASSIGN)
     return true;
   const struct access *read = accesses_in(ir_list_of(stmt)).items[0];
-  IR_EACH (write, accesses_in(passed))
-    if (write->writes && !read->memory->read_only && may_alias(driver->entry.region, read, write))
-      return false;
-  return !read->memory->is_volatile;
+  return !may_be_changed_by(driver->entry.region, read, passed) && !read->memory->is_volatile;
 }
 
 static void split_body(const struct driver *driver, const struct band *band,

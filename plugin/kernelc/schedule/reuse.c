@@ -20,13 +20,6 @@ static bool only_computes(struct ir_stmt *loop) {
   return true;
 }
 
-static bool is_changed_by(const struct driver *driver, const struct access *load, ir_list list) {
-  IR_EACH (write, accesses_in(list))
-    if (write->writes && !load->memory->read_only && may_alias(driver->entry.region, load, write))
-      return true;
-  return false;
-}
-
 static struct operand *operand_for(const struct reuse *reuse, const struct access *load) {
   const struct band *band = reuse->sweep->band;
   const struct poly *offset = access_offset(band->scope, load);
@@ -49,7 +42,7 @@ static bool find_operands(const struct driver *driver, struct reuse *reuse) {
   reuse->operands = (operand_list){0};
   IR_EACH (load, accesses_in(reuse->sweep->axis.loop->body)) {
     struct operand *operand = operand_for(reuse, load);
-    if (!operand || is_changed_by(driver, load, reuse->sweep->before))
+    if (!operand || may_be_changed_by(driver->entry.region, load, reuse->sweep->before))
       return false;
     moves[operand->follows] |= !ir_is_int(operand->across, 0);
     IR_PUSH(reuse->operands, operand);

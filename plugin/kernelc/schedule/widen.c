@@ -13,19 +13,12 @@ struct ir_stmt *emit_wide_copy(struct ir_builder *b, struct ir_expr *to, struct 
   return copy;
 }
 
-static bool is_among(ir_list list, const struct ir_stmt *stmt) {
-  IR_EACH (member, list)
-    if (member == stmt)
-      return true;
-  return false;
-}
-
 /* A load is made at the start of the run, and a store at its end. */
 static bool can_move(const struct driver *driver, const struct band *band,
                      const struct interleaving *plan, const struct access *access) {
   if (access->stmt->kind == IR_LOAD)
-    return is_among(plan->loads, access->stmt);
-  if (access->stmt->kind != IR_STORE || !is_among(plan->rest, access->stmt))
+    return ir_list_has(plan->loads, access->stmt);
+  if (access->stmt->kind != IR_STORE || !ir_list_has(plan->rest, access->stmt))
     return false;
   IR_EACH (later, accesses_in(band->body))
     if (later->stmt->order > access->stmt->order && !(later->memory && later->memory->read_only) &&
