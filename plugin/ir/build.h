@@ -28,8 +28,8 @@ struct ir_function *ir_add_function(struct ir_unit *unit, const char *name,
                                     enum ir_function_kind kind, struct ir_location at);
 struct ir_var *ir_new_var(struct ir_function *function, enum ir_type type, const char *name);
 struct ir_var *ir_new_param(struct ir_function *function, enum ir_type type, const char *name);
-void ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_location at,
-               const char *user_function, const char *format, ...)
+struct ir_remark *ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_location at,
+                            const char *user_function, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
 /* Expressions.  These fold integer constants and exact identities such as x + 0, x * 1, a

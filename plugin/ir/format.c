@@ -24,7 +24,8 @@ static const char *const simds[] = {"base", "avx2", "avx512", NULL};
 static const char *const targets[] = {"threads", "cuda", "opencl", "pipeline", NULL};
 static const char *const argument_kinds[] = {"value", "pointer", "object", NULL};
 static const char *const constructs[] = {"parallel", "kernels", "serial", NULL};
-static const char *const remark_kinds[] = {"info", "warning", "error", NULL};
+static const char *const remark_kinds[] =
+    {"info", "warning", "error", "verdict", "missed", "kernel", "schedule", "detail", NULL};
 static const char *const image_kinds[] = {"cubin", "ptx", "opencl", "pipeline", NULL};
 
 #define OWNER ir_unit
@@ -119,7 +120,12 @@ const struct record_format ir_argument_format = RECORD("argument",
     FIELD("distinct", FLAG, distinct),
     FIELD("unshared", FLAG, unshared),
     FIELD("bytes", SIGNED, bytes),
-    FIELD("global", SYMBOL, global));
+    FIELD("global", SYMBOL, global),
+    FIELD("present", FLAG, must_be_present),
+    FIELD("size", EXPR, shape.size),
+    FIELD("element_bytes", SIGNED, shape.element_bytes),
+    FIELD("extents", EXPRS, shape.extents),
+    FIELD("labels", EXPRS, shape.labels));
 #undef OWNER
 
 #define OWNER ir_region_reduction
@@ -142,6 +148,14 @@ const struct record_format ir_remark_format = RECORD("remark",
     ENUM(NULL, remark_kinds, kind),
     FIELD(NULL, TEXT, text),
     FIELD("user_function", TEXT, user_function),
+    FIELD("targets", UNSIGNED, targets),
+    FIELD("at", LOCATION, at));
+#undef OWNER
+
+#define OWNER ir_spelling
+const struct record_format ir_spelling_format = RECORD("spelling",
+    FIELD(NULL, TEXT, text),
+    FIELD("writes", FLAG, writes),
     FIELD("at", LOCATION, at));
 #undef OWNER
 

@@ -316,6 +316,15 @@ enum ir_argument_kind {
   IR_ARGUMENT_OBJECT,  /* the address of a user's variable, to be translated */
 };
 
+/* For remarks: what an argument is in the user's terms.  In these i64 expressions a variable of
+   the user's is the conversion of a string, which is its name. */
+struct ir_shape {
+  struct ir_expr *size;  /* VALUE: what it equals, if it is a size from a variable-length type */
+  int64_t element_bytes; /* the others: of what is left after every subscript; 0 if unknown */
+  ir_exprs extents;      /* one for each subscript, from the outside in; 0 if unknown */
+  ir_exprs labels;       /* strings: those extents as the declaration spells them; or none */
+};
+
 /* One parameter of a region: a field of its record. */
 struct ir_argument {
   struct ir_var *var;
@@ -329,6 +338,8 @@ struct ir_argument {
   bool unshared;            /* OBJECT: nor can any pointer point into it */
   int64_t bytes;            /* OBJECT: its size, or -1 if that is not a constant */
   struct ir_symbol *global; /* OBJECT: one that only inlined callees name; see offramp_region */
+  bool must_be_present;     /* `default(present)` covers it */
+  struct ir_shape shape;
   /* Not in the text form: parameters that analysis adds for what offramp_extent gives. */
   struct ir_var *extent[2];
 };
@@ -358,12 +369,33 @@ struct ir_region {
   struct ir_var *slice[2];
 };
 
-enum ir_remark_kind { IR_REMARK_INFO, IR_REMARK_WARNING, IR_REMARK_ERROR };
+enum ir_remark_kind {
+  IR_REMARK_INFO, /* what was done, unless a kind below fits */
+  IR_REMARK_WARNING,
+  IR_REMARK_ERROR,
+  IR_REMARK_VERDICT, /* that a loop is parallel */
+  IR_REMARK_MISSED,  /* what could not be done */
+  IR_REMARK_KERNEL,  /* the heading of a kernel; it may have several lines */
+  /* These two continue the remark before them, and stay with it when remarks are sorted. */
+  IR_REMARK_SCHEDULE, /* of the loop at its own place */
+  IR_REMARK_DETAIL,
+};
 
 struct ir_remark {
   enum ir_remark_kind kind;
   struct ir_location at;
   const char *user_function, *text;
+  unsigned targets; /* 1 << offramp_target, if it is about one target's code; or else 0 */
+  /* Not in the text form: the kernel whose resources TEXT gives, for NVRTC to complete. */
+  struct ir_function *kernel;
+};
+typedef IR_VEC(struct ir_remark *) ir_remarks;
+
+/* For remarks: how the user wrote the operand that a statement at AT reads or, if WRITES, sets. */
+struct ir_spelling {
+  struct ir_location at;
+  bool writes;
+  const char *text;
 };
 
 struct ir_image {
@@ -384,7 +416,8 @@ struct ir_unit {
   ir_functions functions;
   IR_VEC(struct ir_region *) regions;
   IR_VEC(struct ir_image *) images;
-  IR_VEC(struct ir_remark *) remarks;
+  ir_remarks remarks;
+  IR_VEC(struct ir_spelling *) spellings;
   /* The variables that routines use, in the order of the unit's table; see offramp_unit. */
   ir_symbols table;
   uint64_t key;

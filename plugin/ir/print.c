@@ -321,6 +321,8 @@ void ir_print_unit(FILE *out, const struct ir_unit *unit) {
     print_region(unit, *region, out);
   IR_EACH (remark, unit->remarks)
     print_record(&p, &ir_remark_format, remark, "\n");
+  IR_EACH (spelling, unit->spellings)
+    print_record(&p, &ir_spelling_format, spelling, "\n");
   IR_EACH (image, unit->images)
     print_record(&p, &ir_image_format, image, "\n");
   fputs("end\n", out);

@@ -364,10 +364,11 @@ static void read_unit(struct reader *r) {
     read_region(r);
   r->file = NULL;
   READ_RECORDS(r, &ir_remark_format, r->unit->remarks)
+  READ_RECORDS(r, &ir_spelling_format, r->unit->spellings)
   READ_RECORDS(r, &ir_image_format, r->unit->images)
   if (!scan_accept_word(r->in, "end"))
     scan_fail(r->in, "expected 'end', or the next of: symbols, table, functions, regions, remarks, "
-                     "images");
+                     "spellings, images");
   scan_line_end(r->in);
   if (r->in->next != r->in->end)
     scan_fail(r->in, "there is text after 'end'");

@@ -90,8 +90,8 @@ struct ir_var *ir_new_param(struct ir_function *function, enum ir_type type, con
   return var;
 }
 
-void ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_location at,
-               const char *user_function, const char *format, ...) {
+struct ir_remark *ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_location at,
+                            const char *user_function, const char *format, ...) {
   struct ir_remark *remark = IR_NEW(struct ir_remark);
   remark->kind = kind;
   remark->at = at;
@@ -101,4 +101,5 @@ void ir_remark(struct ir_unit *unit, enum ir_remark_kind kind, struct ir_locatio
   remark->text = ir_vformat(format, args);
   va_end(args);
   IR_PUSH(unit->remarks, remark);
+  return remark;
 }
