@@ -86,6 +86,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/report.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/routine.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/scope.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/section.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/site.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/survey.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/syntax.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/tokens.cc

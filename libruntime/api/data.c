@@ -137,6 +137,7 @@ void acc_map_data(void *host, void *device, size_t bytes) {
       ofr_add_mapping(table, range, host, (char *)device - (char *)host, unnamed, &site);
   mapping->lifetime = OFR_BORROWED;
   mapping->dynamic = 1;
+  ofr_report_mapping(OFR_EVENT_CREATE, ofr_current(&site), mapping, &site);
   pthread_mutex_unlock(&table->lock);
 }
 
@@ -152,7 +153,7 @@ void acc_unmap_data(void *host) {
   if (mapping->structured > 0)
     ofr_fatal(&site, "the data at %p is in use by a construct that has not ended", host);
   ofr_follow_users(queue, mapping, &site);
-  ofr_delete_mapping(queue, mapping);
+  ofr_delete_mapping(queue, mapping, &site);
   pthread_mutex_unlock(&table->lock);
 }
 

@@ -11,6 +11,7 @@ void *acc_malloc(size_t bytes) {
   if (!block)
     return NULL;
   block->from_malloc = true;
+  OFR_MOMENT(OFR_EVENT_CREATE, &site, queue, .address = block->address, .bytes = bytes);
   ofr_poison(queue, block->address, bytes, &site);
   ofr_complete(queue, &site);
   ofr_select_device(queue->device, &site);
@@ -26,7 +27,9 @@ void acc_free(void *address) {
     struct ofr_block *block = ofr_pool_find(device, address);
     if (block && block->from_malloc && block->address == address) {
       ofr_wait_for_device(device, &site);
-      ofr_pool_give(device, block);
+      OFR_MOMENT(OFR_EVENT_DELETE, &site, .device = device, .address = address,
+                 .bytes = block->bytes);
+      ofr_free_block(device, block, &site);
       return;
     }
   }
@@ -51,6 +54,7 @@ static void copy(const struct offramp_site *site, enum direction direction, void
   if (!to || !from)
     ofr_fatal(site, "the %s is null", to ? "source" : "destination");
   struct ofr_queue *queue = ofr_queue_for(ofr_current(site), async, site);
+  OFR_SPAN(span, OFR_EVENT_UPDATE, site, .queue = queue);
   if (direction == TO_DEVICE)
     ofr_upload(queue, to, from, bytes, false, "the data", site);
   else if (direction == FROM_DEVICE)

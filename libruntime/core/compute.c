@@ -34,13 +34,17 @@ static void put_pointer(char *record, size_t offset, const void *pointer) {
   memcpy(record + offset, (const void *)&pointer, sizeof pointer);
 }
 
+static void fill_record(char *copy, const struct offramp_region *region, const void *record) {
+  if (region->record_bytes > 0)
+    memcpy(copy, record, (size_t)region->record_bytes);
+  for (size_t i = 0; i < (size_t)region->global_count; i++)
+    put_pointer(copy, globals_offset(region) + i * sizeof(void *), region->globals[i].base);
+}
+
 static void copy_record(struct record *copy, const struct offramp_region *region,
                         const void *record) {
   copy->bytes = record_size(region) <= sizeof copy->inside ? copy->inside : allocate_record(region);
-  if (region->record_bytes > 0)
-    memcpy(copy->bytes, record, (size_t)region->record_bytes);
-  for (size_t i = 0; i < (size_t)region->global_count; i++)
-    put_pointer(copy->bytes, globals_offset(region) + i * sizeof(void *), region->globals[i].base);
+  fill_record(copy->bytes, region, record);
 }
 
 static void free_record(struct record *copy) {
@@ -60,6 +64,30 @@ void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, 
   for (size_t i = 0; i < (size_t)region->global_count; i++)
     put_pointer(record, globals_offset(region) + i * sizeof(void *),
                 bound_address(&run->bindings[directive_maps + i]));
+}
+
+/* ---- What reports hear ---- */
+
+/* Null unless a report listens.  PLAN is null with shared memory. */
+static struct ofr_event *begin_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                   size_t directive_maps, const void *record) {
+  if (!ofr_heard(OFR_EVENT_RUN))
+    return NULL;
+  char *copy = allocate_record(run->region);
+  fill_record(copy, run->region, record);
+  if (plan)
+    ofr_translate_record(run, directive_maps, copy);
+  struct ofr_event event = {OFR_EVENT_RUN, run->region->site, run->queue,
+                            .run = run,    .plan = plan,      .record = copy};
+  return ofr_begin(ofr_duplicate(&event, sizeof event));
+}
+
+static void end_run(struct ofr_event *span) {
+  if (!span)
+    return;
+  ofr_end(span);
+  free((void *)span->record);
+  free(span);
 }
 
 /* ---- Shared memory ---- */
@@ -84,10 +112,13 @@ static void run_in_place(const struct offramp_region *region, void *record,
   struct ofr_code code = {NULL, region->as_written};
   if (queue->device->kind == OFR_MULTICORE)
     code.driver = region->drivers[OFFRAMP_TARGET_THREADS];
+  OFR_SPAN(construct, OFR_EVENT_COMPUTE, directive->site, queue, .directive = directive);
+  struct ofr_event *span = begin_run(&run, NULL, 0, record);
   if (code.driver && region->global_count > 0)
     execute_with_globals(&run, code, record);
   else
     ofr_execute(&run, code, record);
+  end_run(span);
 }
 
 /* The host's data may be what the queues that it waits for are producing. */
@@ -208,6 +239,27 @@ static bool is_refused(const struct offramp_region *region, struct ofr_device *d
   return reason != NULL;
 }
 
+/* Leaves the table locked. */
+static void enter_for_region(struct offramp_run *run, struct ofr_plan *plan,
+                             const struct offramp_directive *directive, const void *record,
+                             bool may_slice, bool splits) {
+  OFR_SPAN(span, OFR_EVENT_ENTER, directive->site, run->queue, .is_implicit = true,
+           .directive = directive);
+  pthread_mutex_lock(&plan->table->lock);
+  ofr_plan_region(run, plan, directive, record);
+  plan->postpones = may_slice && (splits || ofr_may_pipeline(plan));
+  ofr_enter(plan);
+}
+
+/* Unlocks the table. */
+static void leave_after_region(struct ofr_plan *plan, const struct offramp_directive *directive) {
+  OFR_SPAN(span, OFR_EVENT_EXIT, directive->site, plan->mover.queue, .is_implicit = true,
+           .directive = directive);
+  ofr_leave(plan);
+  pthread_mutex_unlock(&plan->table->lock);
+  ofr_complete(plan->mover.queue, directive->site);
+}
+
 __attribute__((noinline)) static void run_apart(const struct offramp_region *region, void *record,
                                                 const struct offramp_directive *directive,
                                                 struct ofr_queue *own,
@@ -215,6 +267,7 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
   const struct offramp_site *site = directive->site;
   struct ofr_queue *queue = ofr_queue_for(own, directive->async, site);
   struct offramp_run run = {region, queue, queue->device, .placement = placement};
+  OFR_SPAN(construct, OFR_EVENT_COMPUTE, site, queue, .directive = directive);
   ofr_admit_region(queue, region);
   bool refused = is_refused(region, queue->device);
   if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS]) {
@@ -229,10 +282,7 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
 
   struct ofr_plan plan;
   ofr_start_plan(&plan, OFR_FOR_REGION, queue, site);
-  pthread_mutex_lock(&plan.table->lock);
-  ofr_plan_region(&run, &plan, directive, copy.bytes);
-  plan.postpones = region->slices && !refused && (splits || ofr_may_pipeline(&plan));
-  ofr_enter(&plan);
+  enter_for_region(&run, &plan, directive, copy.bytes, region->slices && !refused, splits);
 
   OFR_VECTOR(struct ofr_binding, 32) bindings;
   OFR_START(bindings);
@@ -240,15 +290,16 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
     *OFR_APPEND(bindings) = (struct ofr_binding){at->base, at->extent, at->shift};
   run.bindings = bindings.at;
   size_t directive_maps = (size_t)directive->map_count;
-  bool is_done =
-      plan.postpones && ofr_run_in_slices(&run, &plan, splits, directive_maps, copy.bytes);
-  pthread_mutex_unlock(&plan.table->lock);
-  if (is_done) {
-    ofr_complete(queue, site);
+  struct ofr_event *span = begin_run(&run, &plan, directive_maps, copy.bytes);
+  if (plan.postpones && ofr_run_in_slices(&run, &plan, splits, directive_maps, copy.bytes)) {
+    end_run(span);
   } else {
+    pthread_mutex_unlock(&plan.table->lock);
     run_entered(&run, &plan, refused, directive_maps, copy.bytes);
-    ofr_carry_out(&plan, ofr_leave);
+    end_run(span);
+    pthread_mutex_lock(&plan.table->lock);
   }
+  leave_after_region(&plan, directive);
   ofr_finish_plan(&plan);
   OFR_FINISH(bindings);
   free((void *)run.units);

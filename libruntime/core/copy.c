@@ -1,14 +1,27 @@
 /* Copies and fills of plain bytes, in queue order.
    SPDX-License-Identifier: MIT */
 #include "core/linger.h"
-#include "report/event.h"
+#include "report/timing.h"
 #include <stdlib.h>
 #include <string.h>
 
+static struct ofr_timed *start_timing(enum ofr_event_kind work, struct ofr_queue *queue,
+                                      const struct ofr_task *task, size_t bytes) {
+  return OFR_START_TIMING(task->site, queue, .variable = task->name, .bytes = bytes, .work = work);
+}
+
+static void end_transfer(const struct ofr_queue *queue, const struct ofr_task *task,
+                         struct ofr_timed *timed, ofr_error error) {
+  ofr_check(queue->device, task->site, error);
+  if (timed)
+    ofr_stop_timing(timed);
+}
+
 static void perform_upload(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check(queue->device, task->site,
-            queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
-                                           task->flags));
+  struct ofr_timed *timed = start_timing(OFR_EVENT_UPLOAD, queue, task, task->bytes);
+  end_transfer(queue, task, timed,
+               queue->device->backend->upload(queue->handle, task->to, task->from, task->bytes,
+                                              task->flags));
 }
 
 static void perform_upload_of_copy(struct ofr_queue *queue, const struct ofr_task *task) {
@@ -17,14 +30,18 @@ static void perform_upload_of_copy(struct ofr_queue *queue, const struct ofr_tas
 }
 
 static void perform_download(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check(queue->device, task->site,
-            queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
-                                             task->flags));
+  struct ofr_timed *timed = start_timing(OFR_EVENT_DOWNLOAD, queue, task, task->bytes);
+  end_transfer(queue, task, timed,
+               queue->device->backend->download(queue->handle, task->to, task->from, task->bytes,
+                                                task->flags));
 }
 
 static void perform_scatter(struct ofr_queue *queue, const struct ofr_task *task) {
-  ofr_check(queue->device, task->site,
-            queue->device->backend->scatter(queue->handle, task->from, task->bytes));
+  const struct ofr_part *parts = task->from, *last = &parts[task->bytes - 1];
+  size_t span = (size_t)((const char *)last->from - (const char *)parts->from) + last->bytes;
+  struct ofr_timed *timed = start_timing(OFR_EVENT_DOWNLOAD, queue, task, span);
+  end_transfer(queue, task, timed,
+               queue->device->backend->scatter(queue->handle, parts, task->bytes));
 }
 
 static void perform_copy(struct ofr_queue *queue, const struct ofr_task *task) {
@@ -38,21 +55,36 @@ static void perform_fill(struct ofr_queue *queue, const struct ofr_task *task) {
                                          task->bytes));
 }
 
-static void report(enum ofr_event_kind kind, const struct ofr_queue *queue, size_t bytes,
-                   const char *name, const struct offramp_site *site) {
-  if (name && ofr_heard(kind))
-    ofr_emit(&(struct ofr_event){kind, *site, queue->device->backend, queue->device->number,
-                                 ofr_async_number(queue), .variable = name, .bytes = bytes});
+/* A construct's downloads come after its last line. */
+static struct ofr_event *begin_transfer(struct ofr_event *event, enum ofr_event_kind kind,
+                                        struct ofr_queue *queue, struct ofr_part part,
+                                        const char *name, const struct offramp_site *site) {
+  bool is_upload = kind == OFR_EVENT_UPLOAD;
+  *event = (struct ofr_event){kind,
+                              site,
+                              queue,
+                              .line = is_upload ? site->line : site->last_line,
+                              .variable = name,
+                              .host = is_upload ? (char *)part.from : part.to,
+                              .address = is_upload ? part.to : (char *)part.from,
+                              .bytes = part.bytes};
+  return ofr_begin(event);
 }
 
-void ofr_note_upload(struct ofr_queue *queue, size_t bytes, const char *name,
+/* Reports the rest of the block as the transfer of a PART of the variable NAME, if there is one. */
+#define REPORT_TRANSFER(kind, queue, part, name, site)                                             \
+  struct ofr_event event,                                                                          \
+      *span __attribute__((cleanup(ofr_end_if_begun), unused)) =                                   \
+          ofr_heard(kind) && (name) ? begin_transfer(&event, kind, queue, part, name, site) : NULL
+
+void ofr_note_upload(struct ofr_queue *queue, struct ofr_part part, const char *name,
                      const struct offramp_site *site) {
-  report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
+  REPORT_TRANSFER(OFR_EVENT_UPLOAD, queue, part, name, site);
 }
 
-void ofr_note_download(struct ofr_queue *queue, size_t bytes, const char *name,
+void ofr_note_download(struct ofr_queue *queue, struct ofr_part part, const char *name,
                        const struct offramp_site *site) {
-  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  REPORT_TRANSFER(OFR_EVENT_DOWNLOAD, queue, part, name, site);
 }
 
 static bool may_write(struct ofr_queue *queue, struct ofr_range host, uint64_t *stamp) {
@@ -91,13 +123,13 @@ static void submit_transfer(struct ofr_queue *queue, struct ofr_task task, bool 
 
 void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t bytes, bool capture,
                 const char *name, const struct offramp_site *site) {
-  report(OFR_EVENT_UPLOAD, queue, bytes, name, site);
+  REPORT_TRANSFER(OFR_EVENT_UPLOAD, queue, ((struct ofr_part){to, host, bytes}), name, site);
   if (bytes > OFR_LINGERING_BYTES)
     ofr_stop_lingering();
   capture |= ofr_self.may_linger;
   bool settled = capture || is_settled(queue->device, ofr_range_of(host, bytes));
   unsigned flags = (capture ? OFR_COPY_CAPTURE : 0) | (settled ? OFR_COPY_SETTLED : 0);
-  struct ofr_task task = {perform_upload, site, to, host, bytes, .flags = flags};
+  struct ofr_task task = {perform_upload, site, to, host, bytes, flags, .name = name};
   if (capture && ofr_is_async(queue)) {
     task.perform = perform_upload_of_copy;
     task.from = ofr_duplicate(host, bytes);
@@ -123,9 +155,9 @@ static void track_download(struct ofr_queue *queue, struct ofr_range host) {
 
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site) {
-  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  REPORT_TRANSFER(OFR_EVENT_DOWNLOAD, queue, ((struct ofr_part){host, from, bytes}), name, site);
   ofr_stop_lingering();
-  submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, .bytes = bytes},
+  submit_transfer(queue, (struct ofr_task){perform_download, site, host, from, bytes, .name = name},
                   false);
   if (name)
     track_download(queue, ofr_range_of(host, bytes));
@@ -160,7 +192,7 @@ static void perform_download_of_changes(struct ofr_queue *queue, const struct of
 
 void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                           const char *name, const struct offramp_site *site) {
-  report(OFR_EVENT_DOWNLOAD, queue, bytes, name, site);
+  REPORT_TRANSFER(OFR_EVENT_DOWNLOAD, queue, ((struct ofr_part){host, from, bytes}), name, site);
   struct ofr_task task = {perform_download_of_changes, site, host, from, .bytes = bytes};
   if (ofr_is_async(queue)) {
     ofr_defer(queue, &task);

@@ -3,6 +3,7 @@
 #include "core/declare.h"
 #include "core/choice.h"
 #include "core/plan.h"
+#include "report/message.h"
 #include <stdlib.h>
 
 struct declaration {
@@ -65,7 +66,7 @@ static void forget_mappings(struct ofr_device *device, struct ofr_range library)
   for (struct ofr_mapping *mapping; (mapping = ofr_first_mapping(&device->table, library));) {
     library.start = mapping->host.end;
     if (mapping->structured == 0)
-      ofr_delete_mapping(queue, mapping);
+      ofr_delete_mapping(queue, mapping, &ofr_runtime_site);
   }
   pthread_mutex_unlock(&device->table.lock);
 }

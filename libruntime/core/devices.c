@@ -123,9 +123,8 @@ static struct ofr_device *new_device(enum ofr_kind kind, int number) {
   return device;
 }
 
-struct ofr_device *ofr_open_device(enum ofr_kind kind, int number,
-                                   const struct offramp_site *site) {
-  require_device(kind, number, site);
+static struct ofr_device *open_or_update(enum ofr_kind kind, int number,
+                                         const struct offramp_site *site) {
   pthread_mutex_lock(&lock);
   struct ofr_device *device = kinds[kind].devices[number];
   bool is_new = !device;
@@ -143,7 +142,22 @@ struct ofr_device *ofr_open_device(enum ofr_kind kind, int number,
   return device;
 }
 
+/* The span is outside the lock, so that a listener may ask about devices. */
+struct ofr_device *ofr_open_device(enum ofr_kind kind, int number,
+                                   const struct offramp_site *site) {
+  require_device(kind, number, site);
+  if (ofr_find_device(kind, number))
+    return open_or_update(kind, number, site);
+  OFR_SPAN(span, OFR_EVENT_OPEN, site,
+           .device = &(struct ofr_device){ofr_backends[kind], kind, .number = number});
+  struct ofr_device *device = open_or_update(kind, number, site);
+  if (span)
+    span->device = device;
+  return device;
+}
+
 void ofr_close_device(struct ofr_device *device, const struct offramp_site *site) {
+  OFR_SPAN(span, OFR_EVENT_CLOSE, site, .device = device);
   pthread_mutex_lock(&lock);
   pthread_mutex_lock(&device->table.lock);
   if (device->is_open) {
@@ -153,6 +167,7 @@ void ofr_close_device(struct ofr_device *device, const struct offramp_site *site
     ofr_pool_empty(device);
     device->backend->close(device->handle);
     device->declarations = 0;
+    device->clock_offset = 0;
     device->is_open = false;
     ofr_reconsider_choices();
   }

@@ -26,7 +26,8 @@ struct ofr_device {
   struct ofr_table table;
   struct ofr_pool pool;
   struct ofr_queues queues;
-  size_t declarations; /* how many have been carried out here */
+  size_t declarations;  /* how many have been carried out here */
+  int64_t clock_offset; /* from its clock to the host's; 0 until that is known */
 };
 
 extern const struct ofr_backend *const ofr_backends[OFR_KINDS];

@@ -19,24 +19,31 @@ static bool begin(struct ofr_plan *plan, enum ofr_counter counter,
   return true;
 }
 
-static void run_standalone(const struct offramp_directive *directive, ofr_step *step) {
+static void carry_out(struct ofr_plan *plan, ofr_step *step, enum ofr_event_kind kind,
+                      const struct offramp_directive *directive) {
+  OFR_SPAN(span, kind, directive->site, plan->mover.queue, .directive = directive);
+  ofr_carry_out(plan, step);
+}
+
+static void run_standalone(const struct offramp_directive *directive, ofr_step *step,
+                           enum ofr_event_kind kind) {
   struct ofr_plan plan;
   if (!begin(&plan, OFR_FOR_DIRECTIVE, directive))
     return;
-  ofr_carry_out(&plan, step);
+  carry_out(&plan, step, kind, directive);
   ofr_finish_plan(&plan);
 }
 
 void offramp_enter_data(struct offramp_directive *directive) {
-  run_standalone(directive, ofr_enter);
+  run_standalone(directive, ofr_enter, OFR_EVENT_ENTER);
 }
 
 void offramp_exit_data(struct offramp_directive *directive) {
-  run_standalone(directive, ofr_exit);
+  run_standalone(directive, ofr_exit, OFR_EVENT_EXIT);
 }
 
 void offramp_update(struct offramp_directive *directive) {
-  run_standalone(directive, ofr_update);
+  run_standalone(directive, ofr_update, OFR_EVENT_UPDATE);
 }
 
 void offramp_data_begin(struct offramp_directive *directive) {
@@ -45,7 +52,7 @@ void offramp_data_begin(struct offramp_directive *directive) {
     return;
   struct ofr_plan *plan = ofr_resize(NULL, 1, sizeof *plan);
   begin(plan, OFR_FOR_CONSTRUCT, directive);
-  ofr_carry_out(plan, ofr_enter);
+  carry_out(plan, ofr_enter, OFR_EVENT_ENTER, directive);
   directive->state = plan;
 }
 
@@ -57,7 +64,7 @@ void offramp_data_end(struct offramp_directive *directive) {
   plan->mover.site = directive->site;
   if (ofr_is_async(plan->mover.queue))
     ofr_settle();
-  ofr_carry_out(plan, ofr_leave);
+  carry_out(plan, ofr_leave, OFR_EVENT_EXIT, directive);
   ofr_finish_plan(plan);
   free(plan);
   directive->state = NULL;
@@ -79,11 +86,13 @@ static void translate(struct ofr_plan *plan) {
   for (size_t i = 0; i < plan->pieces.count; i++) {
     struct ofr_piece *piece = &plan->pieces.at[i];
     const struct ofr_mapping *mapping = ofr_look_up(plan, piece);
-    if (mapping)
+    if (mapping) {
       piece->shift = mapping->shift;
-    else if (piece->base && !(piece->flags & OFFRAMP_MAP_IF_PRESENT) &&
-             !ofr_is_device_address(plan->mover.queue->device, piece->base))
+      ofr_report_mapping(OFR_EVENT_LEND, plan->mover.queue, mapping, plan->mover.site);
+    } else if (piece->base && !(piece->flags & OFFRAMP_MAP_IF_PRESENT) &&
+               !ofr_is_device_address(plan->mover.queue->device, piece->base)) {
       ofr_report_absent(plan, piece);
+    }
   }
 }
 

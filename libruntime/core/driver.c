@@ -1,26 +1,8 @@
 /* What a region's generated driver calls.  It holds its queue for as long as it runs.
    SPDX-License-Identifier: MIT */
 #include "core/run.h"
-#include "core/unit.h"
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
-
-void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, int64_t lanes,
-                       int64_t scratchpad_bytes) {
-  const struct offramp_site *site = run->region->site;
-  const struct ofr_device *device = run->queue->device;
-  run->launched = true;
-  ofr_emit(&(struct ofr_event){OFR_EVENT_LAUNCH,
-                               {site->file, site->function, line},
-                               device->backend,
-                               device->number,
-                               ofr_async_number(run->queue),
-                               groups,
-                               lanes,
-                               .scratchpad_bytes = scratchpad_bytes,
-                               .placement = run->placement});
-}
 
 static enum offramp_simd host_simd(void) {
 #ifdef __x86_64__
@@ -50,65 +32,13 @@ int64_t offramp_fact(struct offramp_run *run, int64_t fact) {
   ofr_fatal(run->region->site, "this region was compiled for a newer libofframp");
 }
 
-/* ---- Launches ---- */
-
-void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t groups, int64_t lanes,
-                           int64_t scratchpad_bytes, const uint64_t *arguments) {
-  if (groups <= 0)
-    return;
-  struct ofr_queue *queue = run->queue;
-  struct offramp_unit *unit = run->region->unit;
-  /* Output waits in a buffer of fixed size, and other units' routines may have some too. */
-  if ((unit->kernels[kernel].needs & OFFRAMP_NEEDS_PRINTF) || (run->units && run->units[1]))
-    ofr_stop_lingering();
-  struct ofr_launch launch = {
-      unit,      ofr_loaded_word(unit, queue->device), kernel, groups, scratchpad_bytes, lanes,
-      arguments, .may_be_held = ofr_self.may_linger};
-  ofr_check(queue->device, run->region->site,
-            queue->device->backend->launch(queue->handle, &launch));
-  if (ofr_heard(OFR_EVENT_LAUNCH))
-    ofr_report_launch(run, unit->kernels[kernel].line, groups, launch.lanes, scratchpad_bytes);
-}
-
-/* The team's size ignores PARTS, since libgomp ends the threads that a smaller team leaves out.
-   Each thread starts with the part of its own number, which is then likely to be in its cache. */
-static void share_out(struct offramp_run *run, offramp_share *share, int64_t parts, int threads,
-                      const uint64_t *arguments) {
-  atomic_long taken = 0;
-#pragma omp parallel num_threads(threads)
-  {
-    struct offramp_run *outer = ofr_self.run;
-    ofr_self.run = run;
-    int64_t team = omp_get_num_threads();
-    for (int64_t part = omp_get_thread_num();
-         part<parts; part = parts> team ? team + taken++ : parts)
-      share(arguments, part, parts);
-    ofr_self.run = outer;
-  }
-}
-
-void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share *share,
-                            int64_t parts, const uint64_t *arguments) {
-  if (ofr_heard(OFR_EVENT_LAUNCH))
-    ofr_report_launch(run, line, parts, 1, 0);
-  int threads =
-      run->placement.threads ? run->placement.threads : (int)run->queue->device->facts.units;
-  /* In the child of a fork, libgomp would wait for ever for the parent's threads. */
-  if (parts > 1 && threads > 1 && !ofr_forked()) {
-    share_out(run, share, parts, threads, arguments);
-    return;
-  }
-  for (int64_t part = 0; part < parts; part++)
-    share(arguments, part, parts);
-}
-
 /* ---- Memory that a queue keeps for its drivers ---- */
 
 static void *reserve(struct offramp_run *run, struct ofr_block **block, size_t bytes) {
   if (*block && (*block)->bytes >= bytes)
     return (*block)->address;
   if (*block)
-    ofr_retire_block(run->queue, *block);
+    ofr_retire_block(run->queue, *block, run->region->site);
   *block = NULL;
   *block = ofr_take_block(run->queue, bytes, "the region's private data", run->region->site);
   return (*block)->address;
@@ -223,7 +153,7 @@ void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, in
   if (posix_memalign(&memory, (size_t)OFR_MAX(align, 16), (size_t)bytes) == 0)
     return memory;
   const char *function = ofr_self.run ? ofr_self.run->region->site->function : "";
-  ofr_fatal(&(struct offramp_site){file, function, line},
+  ofr_fatal(&(struct offramp_site){file, function, .line = line},
             "out of memory for a private array of %lld bytes", (long long)bytes);
 }
 

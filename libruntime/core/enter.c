@@ -111,6 +111,7 @@ static struct ofr_mapping *create(struct ofr_plan *plan, const struct ofr_group 
     mapping->lifetime = OFR_RESIDENT;
   mapping->postponed =
       plan->postpones && whole && mapping->lifetime == OFR_COUNTED && can_postpone(plan, group);
+  ofr_report_mapping(OFR_EVENT_CREATE, plan->mover.queue, mapping, plan->mover.site);
   initialise(plan, group, mapping);
   return mapping;
 }

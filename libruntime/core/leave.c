@@ -40,7 +40,7 @@ static void let_go(struct ofr_plan *plan) {
   ofr_detach_pieces(plan);
   ofr_flush(&plan->mover);
   for (size_t i = 0; i < plan->holds.count; i++)
-    ofr_delete_mapping(plan->mover.queue, plan->holds.at[i]);
+    ofr_delete_mapping(plan->mover.queue, plan->holds.at[i], plan->mover.site);
 }
 
 void ofr_leave(struct ofr_plan *plan) {

@@ -1,11 +1,21 @@
 /* Device memory in queue order: a freed block waits for the work that may still use it.
    SPDX-License-Identifier: MIT */
 #include "core/linger.h"
+#include "report/message.h"
 #include <stdlib.h>
 
 enum { RETIRED_BLOCKS_TRIED = 64 };
 
-void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block) {
+void ofr_free_block(struct ofr_device *device, struct ofr_block *block,
+                    const struct offramp_site *site) {
+  OFR_MOMENT(OFR_EVENT_FREE, site, .device = device, .address = block->address,
+             .bytes = block->bytes);
+  ofr_pool_give(device, block);
+}
+
+void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block,
+                      const struct offramp_site *site) {
+  OFR_MOMENT(OFR_EVENT_FREE, site, queue, .address = block->address, .bytes = block->bytes);
   if (!ofr_is_async(queue) && !queue->unawaited) {
     ofr_pool_give(queue->device, block);
     return;
@@ -19,7 +29,8 @@ void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block) {
   pthread_mutex_unlock(&queue->guard);
 }
 
-void ofr_release_block(struct ofr_queue *queue, struct ofr_block *block) {
+void ofr_release_block(struct ofr_queue *queue, struct ofr_block *block,
+                       const struct offramp_site *site) {
   if (--block->mappings > 0) {
     block->users |= queue->bit;
     return;
@@ -29,7 +40,7 @@ void ofr_release_block(struct ofr_queue *queue, struct ofr_block *block) {
     if (block->users & other->bit)
       ofr_join(queue, other, NULL);
   block->users = 0;
-  ofr_retire_block(queue, block);
+  ofr_retire_block(queue, block, site);
 }
 
 void ofr_note_idle(struct ofr_queue *queue, uint64_t stamp) {
@@ -68,7 +79,7 @@ static struct ofr_block *take_retired(struct ofr_queue *queue, size_t bytes) {
 
 static void give_back(struct ofr_queue *queue, struct ofr_block **block) {
   if (*block)
-    ofr_pool_give(queue->device, *block);
+    ofr_free_block(queue->device, *block, &ofr_runtime_site);
   *block = NULL;
 }
 
@@ -91,8 +102,8 @@ static void reclaim(struct ofr_queue *queue, const struct ofr_queue *driving,
   pthread_mutex_unlock(&queue->work);
 }
 
-struct ofr_block *ofr_try_block(struct ofr_queue *queue, size_t bytes,
-                                const struct offramp_site *site) {
+static struct ofr_block *find_block(struct ofr_queue *queue, size_t bytes,
+                                    const struct offramp_site *site) {
   struct ofr_device *device = queue->device;
   /* A driver may run behind the host, so that a retired block is still to be used after it. */
   const struct ofr_queue *driving = ofr_self.run ? queue : NULL;
@@ -106,6 +117,14 @@ struct ofr_block *ofr_try_block(struct ofr_queue *queue, size_t bytes,
     if (other == queue || !device->backend->shares_memory)
       reclaim(other, driving, site);
   return ofr_pool_take(device, bytes, site);
+}
+
+struct ofr_block *ofr_try_block(struct ofr_queue *queue, size_t bytes,
+                                const struct offramp_site *site) {
+  struct ofr_block *block = find_block(queue, bytes, site);
+  if (block)
+    OFR_MOMENT(OFR_EVENT_ALLOCATE, site, queue, .address = block->address, .bytes = block->bytes);
+  return block;
 }
 
 struct ofr_block *ofr_take_block(struct ofr_queue *queue, size_t bytes, const char *name,

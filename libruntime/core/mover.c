@@ -10,7 +10,7 @@ enum { CAPTURED_BYTES = 64 << 10 };
 static void write_into_pack(struct ofr_mover *mover, struct ofr_part part) {
   struct ofr_pack *pack = &mover->pack;
   size_t offset = (size_t)((char *)part.to - pack->block->address);
-  ofr_note_upload(mover->queue, part.bytes, mover->name, mover->site);
+  ofr_note_upload(mover->queue, part, mover->name, mover->site);
   memcpy(pack->image + offset, part.from, part.bytes);
   pack->filled = OFR_MAX(pack->filled, offset + part.bytes);
 }
@@ -35,7 +35,7 @@ static void download(struct ofr_mover *mover, struct ofr_part part) {
   }
   if (mover->part_count > 0 && !continues_parts(mover, part.from))
     send_parts(mover);
-  ofr_note_download(queue, part.bytes, mover->name, mover->site);
+  ofr_note_download(queue, part, mover->name, mover->site);
   mover->parts[mover->part_count++] = part;
 }
 

@@ -56,6 +56,6 @@ void ofr_scatter_overlays(struct ofr_plan *plan) {
     for (size_t k = 0; !overlay->is_private && k < plan->pieces.count; k++)
       if (may_write(&plan->pieces.at[k], overlay))
         exchange(plan, overlay, ofr_common(plan->pieces.at[k].extent, overlay->host), false);
-    ofr_retire_block(plan->mover.queue, overlay->block);
+    ofr_retire_block(plan->mover.queue, overlay->block, plan->mover.site);
   }
 }

@@ -1,6 +1,7 @@
 /* A device's queues: their order and their threads.
    SPDX-License-Identifier: MIT */
 #include "core/linger.h"
+#include "report/timing.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -219,6 +220,8 @@ static ofr_error drain(struct ofr_queue *queue) {
   await_task(queue, queue->posted);
   pthread_mutex_lock(&queue->work);
   ofr_error error = queue->handle ? queue->device->backend->wait(queue->handle) : NULL;
+  if (queue->first_timed && !error)
+    ofr_collect_times(queue);
   pthread_mutex_unlock(&queue->work);
   /* A task knows nothing of the later ones. */
   if (served_queue != queue)
@@ -226,8 +229,23 @@ static ofr_error drain(struct ofr_queue *queue) {
   return error;
 }
 
-void ofr_wait(struct ofr_queue *queue, const struct offramp_site *site) {
+/* A wait that the program asks for is reported as such already. */
+static bool is_implicit_wait(const struct offramp_site *site) {
+  const struct ofr_event *span = ofr_current_span();
+  return site && !(span && span->kind == OFR_EVENT_WAIT);
+}
+
+__attribute__((noinline)) static void wait_aloud(struct ofr_queue *queue,
+                                                 const struct offramp_site *site) {
+  OFR_SPAN(span, OFR_EVENT_WAIT, site, queue, .is_implicit = true);
   ofr_check(queue->device, site, drain(queue));
+}
+
+void ofr_wait(struct ofr_queue *queue, const struct offramp_site *site) {
+  if (ofr_heard(OFR_EVENT_WAIT) && is_implicit_wait(site))
+    wait_aloud(queue, site);
+  else
+    ofr_check(queue->device, site, drain(queue));
 }
 
 bool ofr_test(struct ofr_queue *queue, const struct offramp_site *site) {
@@ -306,8 +324,10 @@ void ofr_obey_waits(struct ofr_queue *queue, const struct offramp_directive *dir
   for (int64_t i = 0; device && i < (all ? OFR_ASYNC_QUEUES : directive->wait_count); i++) {
     struct ofr_queue *other =
         all ? device->queues.async[i] : ofr_find_queue(device, directive->waits[i], site);
-    if (other)
-      ofr_join(queue, other, site);
+    if (!other)
+      continue;
+    OFR_SPAN(span, OFR_EVENT_WAIT, site, other, .directive = directive);
+    ofr_join(queue, other, site);
   }
 }
 

@@ -28,6 +28,7 @@ struct ofr_task {
   const void *from;
   size_t bytes;
   unsigned flags;
+  const char *name; /* of a transfer, for reports */
   uint64_t ticket;
   bool waits_for_host; /* so it must not be performed with `work` held */
   struct ofr_task *next;
@@ -57,6 +58,7 @@ struct ofr_queue {
   size_t scratch_slots;
   uint64_t *context_words; /* what `context` holds */
   size_t context_count;
+  struct ofr_timed *first_timed, *last_timed; /* work whose times are still to be read */
 
   pthread_mutex_t guard; /* for the rest */
   pthread_cond_t posted_more, finished_more;
@@ -138,9 +140,14 @@ struct ofr_block *ofr_try_block(struct ofr_queue *queue, size_t bytes,
 struct ofr_block *ofr_take_block(struct ofr_queue *queue, size_t bytes, const char *name,
                                  const struct offramp_site *site);
 /* Frees BLOCK once the work now on QUEUE is done. */
-void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block);
+void ofr_retire_block(struct ofr_queue *queue, struct ofr_block *block,
+                      const struct offramp_site *site);
+/* Frees BLOCK, which no queued work uses. */
+void ofr_free_block(struct ofr_device *device, struct ofr_block *block,
+                    const struct offramp_site *site);
 /* One of the mappings in BLOCK leaves on QUEUE, and the last one retires it. */
-void ofr_release_block(struct ofr_queue *queue, struct ofr_block *block);
+void ofr_release_block(struct ofr_queue *queue, struct ofr_block *block,
+                       const struct offramp_site *site);
 /* All work up to STAMP is done: forgets what waited for it. */
 void ofr_note_idle(struct ofr_queue *queue, uint64_t stamp);
 /* Frees the memory that drivers left with an idle, locked queue. */
@@ -156,9 +163,9 @@ void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t 
 void ofr_scatter(struct ofr_queue *queue, const struct ofr_part *parts, size_t count,
                  const struct offramp_site *site);
 /* Each of these tells of a transfer that travels as part of another. */
-void ofr_note_upload(struct ofr_queue *queue, size_t bytes, const char *name,
+void ofr_note_upload(struct ofr_queue *queue, struct ofr_part part, const char *name,
                      const struct offramp_site *site);
-void ofr_note_download(struct ofr_queue *queue, size_t bytes, const char *name,
+void ofr_note_download(struct ofr_queue *queue, struct ofr_part part, const char *name,
                        const struct offramp_site *site);
 /* Stores only where HOST differs, so it may be read-only if the device has not changed it. */
 void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from, size_t bytes,

@@ -43,12 +43,7 @@ struct ofr_code {
   void (*serial)(void *record); /* if there is no driver */
 };
 
-void ofr_report_launch(struct offramp_run *run, int64_t line, int64_t groups, int64_t lanes,
-                       int64_t scratchpad_bytes);
-
-static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, void *record) {
-  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
-    ofr_settle();
+static inline void ofr_call_code(struct offramp_run *run, struct ofr_code code, void *record) {
   struct offramp_run *outer = ofr_self.run;
   ofr_self.run = run;
   if (code.driver)
@@ -56,9 +51,18 @@ static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, vo
   else
     code.serial(record);
   ofr_self.run = outer;
-  if (ofr_heard(OFR_EVENT_LAUNCH) && !run->launched)
-    ofr_report_launch(run, run->region->site->line,
-                      run->queue->device->facts.target == OFFRAMP_TARGET_THREADS, 1, 0);
+}
+
+/* launch.c: the same, while a report listens. */
+void ofr_execute_aloud(struct offramp_run *run, struct ofr_code code, void *record);
+
+static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, void *record) {
+  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
+    ofr_settle();
+  if (ofr_heard(OFR_EVENT_LAUNCH))
+    ofr_execute_aloud(run, code, record);
+  else
+    ofr_call_code(run, code, record);
 }
 
 /* Overwrites the pointers in RECORD with their bindings' addresses. */

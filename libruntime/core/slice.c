@@ -237,7 +237,7 @@ void ofr_end_slice(const struct ofr_slicing *slicing, struct ofr_slice *slice) {
   move_slice(slicing, slice, OFFRAMP_MAP_FROM);
   ofr_wait(slice->queue, slicing->site);
   if (slice->results)
-    ofr_pool_give(slice->queue->device, slice->results);
+    ofr_free_block(slice->queue->device, slice->results, slicing->site);
 }
 
 void ofr_end_slices(struct ofr_slicing *slicing) {

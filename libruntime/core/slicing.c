@@ -183,8 +183,6 @@ bool ofr_run_in_slices(struct offramp_run *run, struct ofr_plan *plan, bool spli
                 ((splits && ofr_run_split(&slicing)) || ofr_run_pipelined(&slicing));
   for (size_t i = 0; i < slicing.data.count; i++)
     ofr_upload_whole(&slicing, &slicing.data.at[i]);
-  if (is_cut)
-    ofr_leave(plan);
   OFR_FINISH(slicing.data);
   OFR_FINISH(slicing.uses);
   OFR_FINISH(slicing.reductions);

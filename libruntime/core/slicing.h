@@ -65,7 +65,7 @@ struct ofr_reach {
 /* ---- slicing.c: what the region says of itself ---- */
 
 /* Called with the table locked, after a plan that postpones has been entered.  Either runs the
-   region and leaves the plan, or returns false after making the postponed uploads. */
+   region, or returns false after making the postponed uploads. */
 bool ofr_run_in_slices(struct offramp_run *run, struct ofr_plan *plan, bool splits,
                        size_t directive_maps, char *record);
 /* The datum that map number MAP points into, or null. */

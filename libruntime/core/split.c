@@ -27,7 +27,7 @@ struct partner {
 static void dismiss(const struct ofr_slicing *slicing, struct partner *partner) {
   for (size_t i = 0; partner->blocks && i < slicing->data.count; i++)
     if (partner->blocks[i])
-      ofr_pool_give(partner->slice.queue->device, partner->blocks[i]);
+      ofr_free_block(partner->slice.queue->device, partner->blocks[i], slicing->site);
   free((void *)partner->blocks);
   free((void *)partner->slice.shifts);
 }

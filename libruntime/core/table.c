@@ -88,11 +88,13 @@ static void forget_mapping(struct ofr_table *table, struct ofr_mapping *mapping)
   ofr_arena_give(&table->records, mapping);
 }
 
-void ofr_delete_mapping(struct ofr_queue *queue, struct ofr_mapping *mapping) {
+void ofr_delete_mapping(struct ofr_queue *queue, struct ofr_mapping *mapping,
+                        const struct offramp_site *site) {
+  ofr_report_mapping(OFR_EVENT_DELETE, queue, mapping, site);
   struct ofr_block *block = mapping->block;
   forget_mapping(&queue->device->table, mapping);
   if (block)
-    ofr_release_block(queue, block);
+    ofr_release_block(queue, block, site);
 }
 
 void ofr_clear_table(struct ofr_device *device, const struct offramp_site *site) {

@@ -6,6 +6,7 @@
 #define OFFRAMP_CORE_TABLE_H
 
 #include "core/queue.h"
+#include "report/event.h"
 
 struct ofr_mapping {
   struct ofr_range host;
@@ -75,9 +76,17 @@ struct ofr_mapping *ofr_add_mapping(struct ofr_table *table, struct ofr_range ho
                                     ptrdiff_t shift, const char *name,
                                     const struct offramp_site *site);
 /* Its memory is freed after the work that is now on QUEUE. */
-void ofr_delete_mapping(struct ofr_queue *queue, struct ofr_mapping *mapping);
+void ofr_delete_mapping(struct ofr_queue *queue, struct ofr_mapping *mapping,
+                        const struct offramp_site *site);
 /* Deletes every mapping, leaving the memory to the pool.  Fatal if a construct holds one. */
 void ofr_clear_table(struct ofr_device *device, const struct offramp_site *site);
+
+static inline void ofr_report_mapping(enum ofr_event_kind kind, struct ofr_queue *queue,
+                                      const struct ofr_mapping *mapping,
+                                      const struct offramp_site *site) {
+  OFR_MOMENT(kind, site, queue, .variable = mapping->name, .host = mapping->host.start,
+             .address = mapping->host.start + mapping->shift, .bytes = ofr_bytes(mapping->host));
+}
 
 /* Call these before queueing work on a mapping, after that, and before it leaves the device. */
 static inline void ofr_follow_creator(struct ofr_queue *queue, const struct ofr_mapping *mapping,

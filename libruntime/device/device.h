@@ -34,13 +34,20 @@ struct ofr_facts {
   int64_t units, max_lanes, scratchpad; /* see enum offramp_fact */
 };
 
+/* Points in a queue, at which the device reads its clock.  They are the device's own handles. */
+struct ofr_marks {
+  void *start, *end;
+  int64_t issued; /* by the host's clock, if a launch first had to load its kernel */
+};
+
 struct ofr_launch {
   const struct offramp_unit *unit;
   void **loaded; /* the device's own word for this unit: null until the device sets it */
   int64_t kernel, groups, scratchpad_bytes; /* groups > 0 */
   int64_t lanes;                            /* the hook lowers it to what it used */
   const uint64_t *arguments;
-  bool may_be_held; /* back until `wait`, to travel with the launches that follow */
+  bool may_be_held;        /* back until `wait`, to travel with the launches that follow */
+  struct ofr_marks *marks; /* null, or for the hook to fill; `end` may be left to `mark` */
 };
 
 enum ofr_copy_flag {
@@ -123,6 +130,12 @@ struct ofr_backend {
   /* Frees a `loaded` word that is not null.  No queued work uses the unit. */
   void (*unload)(void *device, void *loaded);
 
+  /* Only if ofr_wants_device_times.  The first places a new mark after the work now on QUEUE.  The
+     second is false until both have passed.  Then it frees them, and gives nanoseconds on a clock
+     of the device's; *END is below *START if the device cannot tell. */
+  ofr_error (*mark)(void *queue, void **mark);
+  bool (*read_marks)(void *device, struct ofr_marks marks, int64_t *start, int64_t *end);
+
   /* Optional: the vendor's own handles, for acc_get_cuda_stream and its like.  QUEUE is null
      unless it is the queue's handle that is wanted. */
   void *(*handle)(void *device, void *queue, enum ofr_handle which);
@@ -143,6 +156,11 @@ const char *ofr_text(const char *format, ...) __attribute__((format(printf, 1, 2
 /* Prints the message and SITE, which may be null, and exits with status 1. */
 _Noreturn void ofr_fatal(const struct offramp_site *site, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Whether a report needs marks.  The answer never changes. */
+bool ofr_wants_device_times(void);
+/* Nanoseconds on the host's monotonic clock. */
+int64_t ofr_now(void);
 
 /* Zeroed host memory, and realloc of an array.  Running out is fatal. */
 void *ofr_allocate(size_t bytes) __attribute__((malloc, returns_nonnull));

@@ -58,7 +58,7 @@ static bool is_first_at_its_place(const struct ofr_suspect *list, size_t index) 
   return true;
 }
 
-ofr_error ofr_blame(struct ofr_suspects *suspects, const char *cause, const char *advice) {
+ofr_error ofr_blame(struct ofr_suspects *suspects, const char *cause) {
   int places = 0;
   pthread_mutex_lock(&suspects->lock);
   for (size_t i = 0; i < suspects->count; i++)
@@ -66,5 +66,5 @@ ofr_error ofr_blame(struct ofr_suspects *suspects, const char *cause, const char
       cause = ofr_text("%s%s %s:%ld", cause, places++ ? " or" : ", in the kernel at",
                        suspects->list[i].file, (long)suspects->list[i].line);
   pthread_mutex_unlock(&suspects->lock);
-  return places > 1 && advice ? ofr_text("%s; %s", cause, advice) : cause;
+  return places > 1 ? ofr_text("%s; run with OFFRAMP_SYNCHRONOUS=1 to learn which", cause) : cause;
 }

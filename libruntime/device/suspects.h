@@ -18,7 +18,7 @@ void ofr_suspects_destroy(struct ofr_suspects *suspects);
 void ofr_suspect(struct ofr_suspects *suspects, const void *queue, const struct ofr_launch *launch);
 /* All work on QUEUE has ended well. */
 void ofr_acquit(struct ofr_suspects *suspects, const void *queue);
-/* CAUSE, followed by where it may come from, and by ADVICE if that is more than one place. */
-ofr_error ofr_blame(struct ofr_suspects *suspects, const char *cause, const char *advice);
+/* CAUSE, followed by where it may come from, and by how to choose among several places. */
+ofr_error ofr_blame(struct ofr_suspects *suspects, const char *cause);
 
 #endif

@@ -15,9 +15,31 @@ enum { OFFRAMP_ABI_VERSION = 1 };
 
 /* ---- Directives ---- */
 
+/* The values of acc_construct_t.  Other dialects' directives take the nearest. */
+enum offramp_construct {
+  OFFRAMP_CONSTRUCT_PARALLEL = 0,
+  OFFRAMP_CONSTRUCT_KERNELS = 1,
+  OFFRAMP_CONSTRUCT_DATA = 3,
+  OFFRAMP_CONSTRUCT_ENTER_DATA = 4,
+  OFFRAMP_CONSTRUCT_EXIT_DATA = 5,
+  OFFRAMP_CONSTRUCT_HOST_DATA = 6,
+  OFFRAMP_CONSTRUCT_DECLARE = 8,
+  OFFRAMP_CONSTRUCT_INIT = 9,
+  OFFRAMP_CONSTRUCT_SHUTDOWN = 10,
+  OFFRAMP_CONSTRUCT_SET = 11,
+  OFFRAMP_CONSTRUCT_UPDATE = 12,
+  OFFRAMP_CONSTRUCT_WAIT = 14,
+  OFFRAMP_CONSTRUCT_API = 15,
+  OFFRAMP_CONSTRUCT_SERIAL = 16,
+};
+
 struct offramp_site {
   const char *file, *function;
   int64_t line;
+  /* The rest is for reports. */
+  int64_t construct;
+  int64_t last_line; /* of its last statement */
+  int64_t loop_line; /* of the outermost loop around it in its function, or 0 */
 };
 
 /* What a map does, whichever dialect spelled it.  With no flag it is `create` or `delete`. */
@@ -182,10 +204,15 @@ static inline int offramp_spills_arguments(int64_t target, const char *signature
   return bytes > (target == OFFRAMP_TARGET_PIPELINE ? 256 : 1024);
 }
 
+/* One execution of a region: the runtime's. */
+struct offramp_run;
+typedef void offramp_driver(struct offramp_run *run, const void *record);
+
 /* What keeps devices from running an exported routine, and so the regions that import it. */
 struct offramp_limits {
   int64_t needs;                              /* of an OpenCL device */
   const char *refusals[OFFRAMP_TARGET_COUNT]; /* null where the target can run it */
+  offramp_driver *checked;                    /* see offramp-check.h; null if it was not lifted */
 };
 
 struct offramp_unit {
@@ -208,10 +235,6 @@ struct offramp_unit {
 
 void offramp_register_unit(struct offramp_unit *unit);
 void offramp_unregister_unit(struct offramp_unit *unit);
-
-/* One execution of a region: the runtime's. */
-struct offramp_run;
-typedef void offramp_driver(struct offramp_run *run, const void *record);
 
 /* A pointer in a region's record, which becomes the device address of maps[map].base. */
 struct offramp_argument {
@@ -247,6 +270,9 @@ struct offramp_region {
   offramp_driver *infer;
   /* Given the translated record, describes how the region can be cut into slices; or null. */
   offramp_driver *slices;
+  /* For OFFRAMP_COMPARE: see offramp-check.h.  The first is null if it was not lifted. */
+  offramp_driver *checked;
+  const char *shape;
   /* Runs the region, given the translated record.  Null if the target cannot; its refusal says
      why, and is itself null if the unit was compiled without that target. */
   offramp_driver *drivers[OFFRAMP_TARGET_COUNT];

@@ -1,28 +1,104 @@
 /* The one stream of events that every report is made from.
    SPDX-License-Identifier: MIT */
 #include "report/event.h"
+#include "core/devices.h"
+#include <time.h>
 
-static const struct {
-  unsigned (*wants)(void);
-  void (*hear)(const struct ofr_event *event);
-} listeners[] = {{ofr_notify_wants, ofr_notify}};
+/* Each hears an event in this order. */
+static const struct ofr_listener *const listeners[] = {
+    &ofr_notify_listener,
+    &ofr_synchronous_listener,
+};
 
 static unsigned wanted[OFR_COUNT(listeners)];
+static atomic_bool has_asked;
 atomic_uint ofr_heard_events = ~0U;
+
+static _Thread_local struct ofr_event *current_span;
+static _Thread_local bool is_in_listener;
 
 static void ask_listeners(void) {
   unsigned heard = 0;
+  is_in_listener = true;
   for (size_t i = 0; i < OFR_COUNT(listeners); i++) {
-    wanted[i] = listeners[i].wants();
+    wanted[i] = listeners[i]->wants();
     heard |= wanted[i];
   }
-  ofr_heard_events = heard;
+  is_in_listener = false;
+  /* A launch is timed on the path that reports it. */
+  ofr_heard_events = heard | (heard & OFR_BIT(WORKED) ? OFR_BIT(LAUNCH) : 0);
+  has_asked = true;
 }
 
-void ofr_emit(const struct ofr_event *event) {
+bool ofr_is_wanted(enum ofr_event_kind kind) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (is_in_listener)
+    return false;
   pthread_once(&once, ask_listeners);
+  return ofr_heard(kind);
+}
+
+static void tell(struct ofr_event *event) {
+  if (!event->listeners)
+    return;
+  is_in_listener = true;
   for (size_t i = 0; i < OFR_COUNT(listeners); i++)
-    if (wanted[i] >> event->kind & 1)
-      listeners[i].hear(event);
+    if (event->listeners >> i & 1)
+      listeners[i]->hear(event);
+  is_in_listener = false;
+}
+
+void ofr_emit(struct ofr_event *moment) {
+  if (!ofr_is_wanted(moment->kind))
+    return;
+  for (size_t i = 0; i < OFR_COUNT(listeners); i++)
+    moment->listeners |= (wanted[i] >> moment->kind & 1) << i;
+  if (!moment->device && moment->queue)
+    moment->device = moment->queue->device;
+  if (!moment->line && moment->site)
+    moment->line = moment->site->line;
+  if (!moment->start)
+    moment->start = moment->end = ofr_now();
+  moment->parent = current_span;
+  tell(moment);
+}
+
+struct ofr_event *ofr_begin(struct ofr_event *span) {
+  ofr_emit(span);
+  if (span->listeners)
+    current_span = span;
+  return span;
+}
+
+void ofr_end(struct ofr_event *span) {
+  if (!span->listeners)
+    return;
+  current_span = span->parent;
+  span->has_ended = true;
+  span->end = ofr_now();
+  tell(span);
+}
+
+/* This runs after the destructors of everything that was linked with the library. */
+__attribute__((destructor)) static void finish(void) {
+  if (has_asked)
+    OFR_MOMENT(OFR_EVENT_FINISH, .site = NULL);
+}
+
+const struct ofr_event *ofr_current_span(void) {
+  return current_span;
+}
+
+int64_t ofr_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int ofr_thread_number(void) {
+  static atomic_int threads;
+  static _Thread_local int number;
+  if (!number)
+    number = ++threads;
+  return number;
 }

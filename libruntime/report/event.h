@@ -1,11 +1,41 @@
 /* The one stream of events that every report is made from.
-   SPDX-License-Identifier: MIT */
+   SPDX-License-Identifier: MIT
+
+   An event that nobody listens to costs a load and a branch.  A listener runs on the thread where
+   the event happens, maybe with the present table or the event's queue locked. */
 #ifndef OFFRAMP_REPORT_EVENT_H
 #define OFFRAMP_REPORT_EVENT_H
 
 #include "core/support.h"
 
-enum ofr_event_kind { OFR_EVENT_LAUNCH, OFR_EVENT_UPLOAD, OFR_EVENT_DOWNLOAD };
+enum ofr_event_kind {
+  /* Spans, which nest on each thread.  A listener hears each as it starts, and as it ends. */
+  OFR_EVENT_OPEN, /* of a device */
+  OFR_EVENT_CLOSE,
+  OFR_EVENT_COMPUTE, /* the whole of a compute construct */
+  OFR_EVENT_ENTER,   /* data work, of a directive or of the construct around it */
+  OFR_EVENT_EXIT,
+  OFR_EVENT_UPDATE,
+  OFR_EVENT_RUN, /* a region's code is issued: its data has entered, and has not left */
+  OFR_EVENT_LAUNCH,
+  OFR_EVENT_UPLOAD, /* a variable's transfer is issued */
+  OFR_EVENT_DOWNLOAD,
+  OFR_EVENT_WAIT,
+  /* Moments. */
+  OFR_EVENT_CREATE, /* of a mapping, or of memory from acc_malloc */
+  OFR_EVENT_DELETE,
+  OFR_EVENT_ALLOCATE, /* of a block of device memory */
+  OFR_EVENT_FREE,
+  OFR_EVENT_LEND,   /* host_data hands the program this device data */
+  OFR_EVENT_WORKED, /* the device's own times for a launch or a transfer: see timing.h */
+  OFR_EVENT_ERROR,  /* the program is about to stop */
+  OFR_EVENT_FINISH, /* the program has ended */
+};
+
+#define OFR_BIT(kind) (1U << OFR_EVENT_##kind)
+#define OFR_DIRECTIVE_BITS (OFR_BIT(COMPUTE) | OFR_BIT(ENTER) | OFR_BIT(EXIT) | OFR_BIT(UPDATE))
+#define OFR_TRANSFER_BITS (OFR_BIT(UPLOAD) | OFR_BIT(DOWNLOAD))
+#define OFR_MEMORY_BITS (OFR_BIT(CREATE) | OFR_BIT(DELETE) | OFR_BIT(ALLOCATE) | OFR_BIT(FREE))
 
 /* TEXT is about the variable NAME, or about the region if that is null.  Both are static. */
 struct ofr_reason {
@@ -20,14 +50,39 @@ struct ofr_placement {
 
 struct ofr_event {
   enum ofr_event_kind kind;
-  struct offramp_site site;
-  const struct ofr_backend *backend;
-  int device_number;
-  int64_t async;
-  int64_t groups, lanes, scratchpad_bytes; /* of a launch */
-  const char *variable;                    /* of a transfer */
+  const struct offramp_site *site; /* null only for ERROR and FINISH */
+  struct ofr_queue *queue; /* null for those, OPEN and CLOSE, and maybe for DELETE and FREE */
+
+  /* Unless they are given, the stream takes these from the queue and the site. */
+  struct ofr_device *device;
+  int64_t line;
+
+  bool is_implicit;                          /* ENTER, EXIT, WAIT: no directive asks for it */
+  const struct offramp_directive *directive; /* COMPUTE, ENTER, EXIT, UPDATE; null for a copy */
+
+  /* RUN, LAUNCH */
+  struct offramp_run *run;
+  const struct ofr_plan *plan; /* RUN; null with shared memory */
+  const void *record;          /* RUN: translated, and with the region's globals */
+  const char *kernel;          /* LAUNCH: null on host threads */
+  int64_t groups, lanes, scratchpad_bytes;
+
+  /* Transfers, WORKED and memory */
+  const char *variable; /* null for the runtime's own data, and for several that travel as one */
+  char *host, *address; /* the second is the device's */
   size_t bytes;
-  struct ofr_placement placement; /* of a launch */
+  enum ofr_event_kind work; /* WORKED: LAUNCH, UPLOAD or DOWNLOAD */
+
+  /* ERROR */
+  const char *message;
+  int code; /* an acc_error_t */
+
+  /* The stream fills these.  Times are as ofr_now gives them. */
+  bool has_ended;
+  int64_t start, end;
+  struct ofr_event *parent; /* the span that this thread is in, of those that are heard */
+  unsigned listeners;
+  void *tool_info; /* for the profiling interface, from a span's start to its end */
 };
 
 /* A bit for each kind that someone listens to.  All are set until the first event has read the
@@ -39,11 +94,43 @@ static inline bool ofr_heard(enum ofr_event_kind kind) {
                           0);
 }
 
-/* Build the event only if it is heard. */
-void ofr_emit(const struct ofr_event *event);
+void ofr_emit(struct ofr_event *moment);
+struct ofr_event *ofr_begin(struct ofr_event *span); /* returns SPAN */
+void ofr_end(struct ofr_event *span);
 
-/* The listeners.  Each says once which kinds it wants. */
-unsigned ofr_notify_wants(void);
-void ofr_notify(const struct ofr_event *event);
+static inline void ofr_end_if_begun(struct ofr_event **span) {
+  if (__builtin_expect(*span != NULL, 0))
+    ofr_end(*span);
+}
+
+/* Each builds an event from its KIND and further initialisers, only if that is heard.  The second
+   declares NAME, which is null otherwise; the span ends with the enclosing block. */
+#define OFR_MOMENT(kind, ...)                                                                      \
+  (ofr_heard(kind) ? ofr_emit(&(struct ofr_event){kind, __VA_ARGS__}) : (void)0)
+#define OFR_SPAN(name, kind, ...)                                                                  \
+  struct ofr_event *name __attribute__((cleanup(ofr_end_if_begun), unused)) =                      \
+      ofr_heard(kind) ? ofr_begin(&(struct ofr_event){kind, __VA_ARGS__}) : NULL
+
+/* ---- For listeners ---- */
+
+struct ofr_listener {
+  unsigned (*wants)(void); /* a bit for each kind; asked before the first event */
+  /* What this itself makes the runtime do is not heard by anyone. */
+  void (*hear)(struct ofr_event *event);
+};
+
+extern const struct ofr_listener ofr_notify_listener, ofr_synchronous_listener;
+
+/* Whether the event is of a span that has only just started. */
+static inline bool ofr_is_start(const struct ofr_event *event) {
+  return event->kind <= OFR_EVENT_WAIT && !event->has_ended;
+}
+
+/* Whether an event of KIND on this thread would reach a listener.  It reads the environment. */
+bool ofr_is_wanted(enum ofr_event_kind kind);
+/* The innermost span that this thread is in, or null. */
+const struct ofr_event *ofr_current_span(void);
+/* Host threads count from 1, in the order in which they are first asked. */
+int ofr_thread_number(void);
 
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+const struct offramp_site ofr_runtime_site = {"(runtime)", "", .construct = OFFRAMP_CONSTRUCT_API};
+
 /* These use no heap, since running out of it is one of the things to report. */
 enum { LINE_BYTES = 8192, ESCAPE_BYTES = 4 };
 

@@ -6,7 +6,12 @@
 #include "core/support.h"
 
 /* The site of a call of the API function that this stands in. */
-#define OFR_API_SITE(name) static const struct offramp_site name = {"(OpenACC API)", __func__, 0}
+#define OFR_API_SITE(name)                                                                         \
+  static const struct offramp_site name = {"(OpenACC API)", __func__,                              \
+                                           .construct = OFFRAMP_CONSTRUCT_API}
+
+/* For what the runtime does of its own accord. */
+extern const struct offramp_site ofr_runtime_site;
 
 /* Writes one whole line.  Control characters in it, which a file's name may have, are escaped. */
 void ofr_print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -53,21 +53,6 @@ tree static_constant(const char *name, tree value) {
   return static_variable(name, TREE_TYPE(value), value);
 }
 
-tree site_address(location_t at) {
-  const expanded_location place = expand_location(at);
-  const char *function =
-      current_function_decl ? lang_hooks.decl_printable_name(current_function_decl, 1) : "";
-  vec<constructor_elt, va_gc> *fields = nullptr;
-  for (tree field :
-       {string_pointer(place.file ? place.file : ""), string_pointer(function), word(place.line)}) {
-    tree index = size_int(vec_safe_length(fields));
-    CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
-  }
-  tree value = build_constructor(build_array_type_nelts(ptr_type_node, fields->length()), fields);
-  TREE_CONSTANT(value) = TREE_STATIC(value) = 1;
-  return address_of(static_constant("offramp_site", value));
-}
-
 tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters) {
   static std::map<std::string, tree> declared;
   tree &function = declared[name];

@@ -18,8 +18,6 @@ tree address_of(tree object);
 
 /* A new read-only variable of this unit that starts as VALUE, and so has its type. */
 tree static_constant(const char *name, tree value);
-/* The address of a new offramp_site for AT in the current function. */
-tree site_address(location_t at);
 
 /* The C function NAME, which throws nothing.  It is declared on first use. */
 tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters);

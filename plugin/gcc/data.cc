@@ -3,6 +3,7 @@
 #include "gcc/data.h"
 
 #include "gcc/record.h"
+#include "gcc/site.h"
 
 namespace offramp {
 namespace {
@@ -96,7 +97,7 @@ tree lower_device_directive(const marker &mark, const char *function) {
       clause ? device_types(clause->devices) : std::vector<int>{OFFRAMP_NO_VALUE};
   code out(mark.at);
   out.add_if(evaluate_condition(out, mark), [&] {
-    std::vector<tree> arguments = {out.save(site_address(mark.at)), NULL_TREE,
+    std::vector<tree> arguments = {out.save(site_address(mark)), NULL_TREE,
                                    optional_value(out, mark, DIR_CLAUSE_DEVICE_NUM)};
     if (mark.directive->construct == DIR_SET)
       arguments.push_back(optional_value(out, mark, DIR_CLAUSE_DEFAULT_ASYNC));

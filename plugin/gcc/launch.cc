@@ -65,7 +65,7 @@ launch::launch(code &out, const marker &mark) : out(out), mark(mark), record(out
   region.construct = construct_of(mark.directive);
   region.at = mark.at;
   region.user_function = xstrdup(lang_hooks.decl_printable_name(current_function_decl, 1));
-  region.site = keep_alive(site_address(mark.at));
+  region.site = keep_alive(record.site);
   region.num_gangs = -1;
   /* The variable would be dropped as unused before the region's descriptor names it. */
   varpool_node::get(TREE_OPERAND(tree_strip_nop_conversions(region.site), 0))->force_output = true;

@@ -16,6 +16,7 @@
 #include "gcc/outline.h"
 #include "gcc/routine.h"
 #include "gcc/section.h"
+#include "gcc/site.h"
 #include "gcc/tokens.h"
 
 namespace offramp {
@@ -97,6 +98,7 @@ void lower_body(tree function) {
     return;
   }
   survey_function(function);
+  find_host_loops(DECL_SAVED_TREE(function));
   lower_directives(&DECL_SAVED_TREE(function));
   save_parameter_bounds(function);
   forget_folded_expressions();

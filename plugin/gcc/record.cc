@@ -2,7 +2,10 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/record.h"
 
+#include "gimplify.h"
+
 #include "gcc/front-end.h"
+#include "gcc/site.h"
 
 namespace offramp {
 namespace {
@@ -78,7 +81,7 @@ tree evaluate_condition(code &out, const marker &mark) {
 }
 
 directive_record::directive_record(code &out, const marker &mark)
-    : out(out), mark(mark), condition(evaluate_condition(out, mark)) {
+    : site(site_address(mark)), out(out), mark(mark), condition(evaluate_condition(out, mark)) {
   evaluate_queues();
   /* `if(s) copy(s->a[0:s->n])` must not follow a null pointer.  The body of `host_data` takes its
      addresses from the maps in either case. */
@@ -238,7 +241,7 @@ tree directive_record::finish() {
   map_array = store_words(map_words, "maps");
 
   std::vector<tree> fields(WORD_COUNT(offramp_directive));
-  fields[WORD_INDEX(offramp_directive, site)] = site_address(mark.at);
+  fields[WORD_INDEX(offramp_directive, site)] = unshare_expr(site);
   fields[WORD_INDEX(offramp_directive, maps)] = address(map_array);
   fields[WORD_INDEX(offramp_directive, map_count)] = word(static_cast<int64_t>(maps.size()));
   fields[WORD_INDEX(offramp_directive, condition)] = condition;

@@ -42,6 +42,8 @@ public:
     return maps;
   }
 
+  tree site; /* the address of its offramp_site */
+
 private:
   code &out;
   const marker &mark;

@@ -362,7 +362,7 @@ struct ir_region {
   struct ir_var *num_gangs; /* the parameter that holds that clause's value, or null */
   IR_VEC(struct ir_region_reduction *) reductions;
   /* The kernel compiler's answer; offramp_region says what each is. */
-  struct ir_symbol *estimate, *infer, *slices, *drivers[OFFRAMP_TARGET_COUNT];
+  struct ir_symbol *estimate, *infer, *slices, *checked, *drivers[OFFRAMP_TARGET_COUNT];
   const char *refusals[OFFRAMP_TARGET_COUNT];
   unsigned flags, needs;
   /* Not in the text form: parameters that narrow the outer loop, if there is a `slices`. */

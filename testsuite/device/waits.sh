@@ -39,5 +39,7 @@ line_of() {
 first=$(line_of FIRST) second=$(line_of SECOND)
 GPU_FAULT=1 refuses "in the kernel at [^ ]*$first\$" ./chains two_regions
 GPU_FAULT=2 refuses "in the kernel at [^ ]*$second\$" ./chains two_regions
-GPU_FAULT=8 refuses "$first or [^ ]*$second; run with" ./chains two_regions
+GPU_FAULT=8 refuses "$first or [^ ]*$second; run with OFFRAMP_SYNCHRONOUS=1" ./chains two_regions
+OFFRAMP_SYNCHRONOUS=1 GPU_FAULT=8 refuses "$second: .*in the kernel at [^ ]*$second\$" ./chains two_regions
+PGI_ACC_SYNCHRONOUS=1 GPU_FAULT=7 refuses "$first: .*in the kernel at [^ ]*$first\$" ./chains two_regions
 CUDA_LAUNCH_BLOCKING=1 GPU_FAULT=8 refuses "in the kernel at [^ ]*$second\$" ./chains two_regions

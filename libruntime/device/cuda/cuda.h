@@ -17,7 +17,9 @@ struct cuda_device {
   int scratchpad;   /* bytes that a block can have without asking */
   size_t resident_threads;
   bool launches_block;
-  pthread_mutex_t loading;
+  pthread_mutex_t loading; /* also guards the next two */
+  CUevent origin;          /* a mark that has passed, or null */
+  int64_t origin_time;
   struct ofr_pinned_pool pool;
   struct ofr_suspects suspects;
 };
@@ -53,6 +55,11 @@ ofr_error ofr_cuda_scatter(void *any_queue, const struct ofr_part *parts, size_t
 ofr_error ofr_cuda_copy(void *any_queue, void *to, const void *from, size_t bytes);
 ofr_error ofr_cuda_fill(void *any_queue, void *to, unsigned char value, size_t bytes);
 ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream);
+
+/* marks.c */
+
+ofr_error ofr_cuda_mark(void *any_queue, void **mark);
+bool ofr_cuda_read_marks(void *device, struct ofr_marks marks, int64_t *start, int64_t *end);
 
 /* module.c */
 

@@ -72,8 +72,7 @@ ofr_error ofr_cuda_check(struct cuda_device *device, CUresult result) {
     return NULL;
   if (!is_kernel_fault(result))
     return ofr_cuda_explain(result);
-  return ofr_blame(&device->suspects, ofr_text("device fault: %s", ofr_cuda_explain(result)),
-                   "run with CUDA_LAUNCH_BLOCKING=1 to learn which");
+  return ofr_blame(&device->suspects, ofr_text("device fault: %s", ofr_cuda_explain(result)));
 }
 
 CUresult ofr_cuda_bind(const struct cuda_device *device) {
@@ -128,6 +127,8 @@ static ofr_error open_device(int number, void **any_device, struct ofr_facts *fa
 static void close_device(void *any_device) {
   struct cuda_device *device = any_device;
   ofr_cuda_bind(device);
+  if (device->origin)
+    ofr_cuda.cuEventDestroy(device->origin);
   ofr_pinned_destroy(&device->pool);
   ofr_suspects_destroy(&device->suspects);
   pthread_mutex_destroy(&device->loading);
@@ -202,6 +203,8 @@ const struct ofr_backend ofr_cuda_backend = {
     .refusal = ofr_cuda_refusal,
     .launch = ofr_cuda_launch,
     .unload = ofr_cuda_unload,
+    .mark = ofr_cuda_mark,
+    .read_marks = ofr_cuda_read_marks,
     .handle = handle,
     .adopt_stream = ofr_cuda_adopt_stream,
 };

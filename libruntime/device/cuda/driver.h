@@ -63,7 +63,12 @@ typedef enum { CU_JIT_INPUT_CUBIN = 0, CU_JIT_INPUT_PTX = 1 } CUjitInputType;
 
 typedef enum { CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2 } CUpointer_attribute;
 
-enum { CU_STREAM_DEFAULT = 0, CU_EVENT_DISABLE_TIMING = 2, CU_MEMORYTYPE_DEVICE = 2 };
+enum {
+  CU_STREAM_DEFAULT = 0,
+  CU_EVENT_DEFAULT = 0,
+  CU_EVENT_DISABLE_TIMING = 2,
+  CU_MEMORYTYPE_DEVICE = 2
+};
 
 extern struct ofr_cuda_driver {
 #define CUDA_FUNCTION(name, suffix, parameters) CUresult(*name) parameters;

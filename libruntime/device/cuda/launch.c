@@ -114,6 +114,10 @@ ofr_error ofr_cuda_launch(void *any_queue, struct ofr_launch *launch) {
   ofr_error error = module->linkage.failure ?: ofr_cuda_check(device, ofr_cuda_bind(device));
   if (!error)
     error = prepare(device, module, launch);
+  if (!error && launch->marks) {
+    launch->marks->issued = ofr_now();
+    error = ofr_cuda_mark(queue, &launch->marks->start);
+  }
   if (error)
     return error;
 

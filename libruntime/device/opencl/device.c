@@ -27,8 +27,7 @@ ofr_error ofr_opencl_check(struct opencl_device *device, cl_int status) {
     return NULL;
   if (!is_kernel_fault(status))
     return ofr_opencl_explain(status);
-  return ofr_blame(&device->suspects, ofr_text("device fault: %s", ofr_opencl_explain(status)),
-                   NULL);
+  return ofr_blame(&device->suspects, ofr_text("device fault: %s", ofr_opencl_explain(status)));
 }
 
 static int64_t lanes_of(const struct opencl_hardware *hardware) {
@@ -142,6 +141,8 @@ const struct ofr_backend ofr_opencl_backend = {
     .refusal = ofr_opencl_refusal,
     .launch = ofr_opencl_launch,
     .unload = ofr_opencl_unload,
+    .mark = ofr_opencl_mark,
+    .read_marks = ofr_opencl_read_marks,
     .handle = handle,
     .adopt_stream = ofr_opencl_adopt_queue,
 };

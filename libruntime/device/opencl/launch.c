@@ -124,9 +124,14 @@ static ofr_error enqueue(struct opencl_queue *queue, struct opencl_kernel *kerne
     launch->lanes /= 2;
   size_t lanes = (size_t)launch->lanes, items = lanes * (size_t)launch->groups;
   cl_int status = pass_arguments(queue, kernel, launch, failure);
+  cl_event *own_event = NULL;
+  if (launch->marks) {
+    launch->marks->issued = ofr_now();
+    own_event = (cl_event *)&launch->marks->end;
+  }
   if (!status)
     status = ofr_cl.clEnqueueNDRangeKernel(queue->handle, kernel->handle, 1, NULL, &items, &lanes,
-                                           0, NULL, NULL);
+                                           0, NULL, own_event);
   queue->stage.computes = true;
   ofr_suspect(&queue->device->suspects, queue, launch);
   queue->unmarked = true;

@@ -87,6 +87,8 @@ ofr_error ofr_opencl_wait(void *any_queue);
 ofr_error ofr_opencl_test(void *any_queue, bool *idle);
 ofr_error ofr_opencl_join(void *any_queue, void *any_other);
 ofr_error ofr_opencl_adopt_queue(void *any_queue, void *handle);
+ofr_error ofr_opencl_mark(void *any_queue, void **mark);
+bool ofr_opencl_read_marks(void *device, struct ofr_marks marks, int64_t *start, int64_t *end);
 
 /* module.c */
 

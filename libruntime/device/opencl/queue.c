@@ -7,8 +7,9 @@
 ofr_error ofr_opencl_create_queue(void *any_device, void **any_queue) {
   struct opencl_device *device = any_device;
   cl_int status;
-  cl_command_queue handle =
-      ofr_cl.clCreateCommandQueue(device->context, device->hardware->id, 0, &status);
+  cl_command_queue handle = ofr_cl.clCreateCommandQueue(
+      device->context, device->hardware->id,
+      ofr_wants_device_times() ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   if (status)
     return ofr_text("cannot create a queue: %s", ofr_opencl_explain(status));
   struct opencl_queue *queue = ofr_allocate(sizeof *queue);
@@ -88,4 +89,30 @@ ofr_error ofr_opencl_join(void *any_queue, void *any_other) {
   if (!status)
     status = ofr_cl.clEnqueueBarrierWithWaitList(queue->handle, 1, &end, NULL);
   return ofr_opencl_submit(queue, status);
+}
+
+ofr_error ofr_opencl_mark(void *any_queue, void **mark) {
+  struct opencl_queue *queue = any_queue;
+  return ofr_opencl_check(queue->device, ofr_opencl_transport.place(queue, mark));
+}
+
+static bool read_clock(cl_event event, cl_profiling_info which, int64_t *time) {
+  return !ofr_cl.clGetEventProfilingInfo(event, which, sizeof *time, time, NULL);
+}
+
+/* A kernel has no first mark: its own event tells both times.  A queue that the program gave may
+   keep none. */
+bool ofr_opencl_read_marks(void *device, struct ofr_marks marks, int64_t *start, int64_t *end) {
+  if (!ofr_opencl_transport.passed(device, marks.end))
+    return false;
+  bool has_start = marks.start ? read_clock(marks.start, CL_PROFILING_COMMAND_END, start)
+                               : read_clock(marks.end, CL_PROFILING_COMMAND_START, start);
+  if (!has_start || !read_clock(marks.end, CL_PROFILING_COMMAND_END, end)) {
+    *start = 0;
+    *end = -1;
+  }
+  if (marks.start)
+    ofr_cl.clReleaseEvent(marks.start);
+  ofr_cl.clReleaseEvent(marks.end);
+  return true;
 }

@@ -428,3 +428,10 @@ int cuGetErrorString(int status, const char **words) {
   *words = "an illegal memory access was encountered";
   return status != ILLEGAL_ADDRESS;
 }
+
+/* Everything takes a quarter of a millisecond. */
+int cuEventElapsedTime(float *milliseconds, void *start, void *end) {
+  ENTER();
+  *milliseconds = 0.25F;
+  return cuEventQuery(start) ?: cuEventQuery(end);
+}
