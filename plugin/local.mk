@@ -164,6 +164,7 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/target.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/teams.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/threads.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/tiles.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/trace.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/widen.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/work.c
 

@@ -145,6 +145,14 @@ tree host_scope::new_local(tree type, const char *name) {
   return locals = local;
 }
 
+const char *simd_in_options() {
+#ifdef TARGET_AVX512F
+  if (TARGET_AVX2 && TARGET_FMA)
+    return TARGET_AVX512VL && TARGET_AVX512BW && TARGET_AVX512DQ ? "avx512" : "avx2";
+#endif
+  return nullptr;
+}
+
 bool is_host_function(const ir_symbol *symbol) {
   return host_functions.count(symbol);
 }

@@ -9,6 +9,9 @@
 
 namespace offramp {
 
+/* The name of the widest offramp_simd that the user's options already ask for, or null. */
+const char *simd_in_options();
+
 /* Defines every HOST function of ANSWER.  Its other symbols go by those of LIFTED. */
 void define_host_functions(const ir_unit *answer, ir_unit *lifted);
 

@@ -49,7 +49,10 @@ private:
 
 bool read_argument(const plugin_argument &argument) {
   const std::string key = argument.key;
-  bool *flag = key == "info" ? &options.info : key == "keep" ? &options.keep : nullptr;
+  bool *flag = key == "info"             ? &options.info
+               : key == "keep"           ? &options.keep
+               : key == "trace-rewrites" ? &options.trace_rewrites
+                                         : nullptr;
   const char **list = key == "gpu" ? &options.gpu : key == "disable" ? &options.disable : nullptr;
   if (flag != nullptr && !argument.value)
     *flag = true;
@@ -60,7 +63,8 @@ bool read_argument(const plugin_argument &argument) {
   else if (list)
     error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, argument.key);
   else
-    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %<info%>, %<keep%>, %<gpu=%> and "
+    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %<info%>, %<keep%>, "
+          "%<trace-rewrites%>, %<gpu=%> and "
           "%<disable=%>",
           plugin_name, argument.key);
   return !seen_error();

@@ -11,6 +11,7 @@ namespace offramp {
 struct plugin_options {
   bool info;
   bool keep;
+  bool trace_rewrites;
   const char *gpu;     /* a list with commas, or null */
   const char *disable; /* likewise */
 };

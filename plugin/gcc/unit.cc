@@ -54,6 +54,10 @@ std::vector<const char *> kernelc_command(const char *keep) {
     command.push_back(ir_format("--gpu=%s", options.gpu));
   if (options.disable)
     command.push_back(ir_format("--disable=%s", options.disable));
+  if (options.trace_rewrites)
+    command.push_back("--trace-rewrites");
+  if (const char *simd = simd_in_options())
+    command.push_back(ir_format("--simd=%s", simd));
   if (keep)
     command.push_back(ir_format("--keep=%s", keep));
   if (debug_info_level > DINFO_LEVEL_NONE)

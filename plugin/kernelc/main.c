@@ -15,6 +15,7 @@
 
 struct options {
   struct emit_options emit;
+  struct schedule_options schedule;
   char *disable;
 };
 
@@ -57,9 +58,10 @@ static void answer_with_cuda_images(const struct ir_unit *unit) {
 
 static struct options parse_options(int argc, char **argv) {
   static const struct option known[] = {
-      {"gpu", required_argument, NULL, 'g'}, {"keep", required_argument, NULL, 'k'},
-      {"line-info", no_argument, NULL, 'l'}, {"disable", required_argument, NULL, 'd'},
-      {"sequel", no_argument, NULL, 's'},    {0}};
+      {"gpu", required_argument, NULL, 'g'},      {"keep", required_argument, NULL, 'k'},
+      {"line-info", no_argument, NULL, 'l'},      {"disable", required_argument, NULL, 'd'},
+      {"sequel", no_argument, NULL, 's'},         {"simd", required_argument, NULL, 'v'},
+      {"trace-rewrites", no_argument, NULL, 't'}, {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
     switch (option) {
@@ -77,6 +79,12 @@ static struct options parse_options(int argc, char **argv) {
       break;
     case 's':
       options.emit.before_nvrtc = answer_early;
+      break;
+    case 'v':
+      options.schedule.simd = strcmp(optarg, "avx512") ? OFFRAMP_SIMD_AVX2 : OFFRAMP_SIMD_AVX512;
+      break;
+    case 't':
+      options.schedule.traces = true;
       break;
     default:
       exit(EXIT_FAILURE);
@@ -120,7 +128,7 @@ static void verify(struct ir_function *function, const char *stage) {
 
 /* ANALYSED, if not null, gets the region as the schedules see it. */
 static void compile_region(struct ir_unit *unit, struct ir_region *region,
-                           const struct emit_options *options, unsigned disabled, FILE *analysed) {
+                           const struct options *options, FILE *analysed) {
   normalise_function(region->function, region);
   verify(region->function, "normalising");
   find_observations(unit, region);
@@ -133,14 +141,14 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
   estimate_region(unit, region);
   if (analysed)
     ir_print_function(analysed, region->function);
-  allow_slices(unit, region, disabled);
+  allow_slices(unit, region, options->schedule.disabled);
   for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
-    if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, options))
-      schedule_region(unit, region, target, disabled);
+    if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, &options->emit))
+      schedule_region(unit, region, target, &options->schedule);
 }
 
-static void compile_unit(struct ir_unit *unit, const struct options *options) {
-  unsigned disabled = disabled_rewrites(unit, options->disable);
+static void compile_unit(struct ir_unit *unit, struct options *options) {
+  options->schedule.disabled = disabled_rewrites(unit, options->disable);
   const char *keep = options->emit.keep;
   FILE *analysed = keep ? fopen(ir_format("%s.analysed.ir", keep), "we") : NULL;
   IR_EACH (function, unit->functions)
@@ -148,7 +156,7 @@ static void compile_unit(struct ir_unit *unit, const struct options *options) {
       normalise_function(function, NULL);
   IR_EACH (region, unit->regions)
     if (region->function)
-      compile_region(unit, region, &options->emit, disabled, analysed);
+      compile_region(unit, region, options, analysed);
   if (analysed)
     fclose(analysed);
   IR_EACH (function, unit->functions)

@@ -5,6 +5,7 @@
    that was copied.  An empty window turns the rewrite off, with no second kernel. */
 #include "kernelc/schedule/bins.h"
 #include "kernelc/schedule/partial.h"
+#include "kernelc/schedule/trace.h"
 
 /* Clearing and flushing a bin costs about as much as this many updates save. */
 enum { UPDATES_PER_BIN = 4, MOST_REPLICAS = 32 };
@@ -221,6 +222,7 @@ struct bins *privatise_atomics(struct launch *launch, struct ir_expr *budget,
     choose_window(launch, array, ir_let(&launch->host, "room", minus(budget, bins->bytes)),
                   updates);
     privatise(launch, bins, array);
+    trace_rewrite(launch, REWRITE_PRIVATISE);
     explain(launch->driver, launch->nest,
             "atomic updates of %s go to private copies if it is small", array->argument->var->name);
     ir_index(launch->host.function);

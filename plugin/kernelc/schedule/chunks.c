@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/blocks.h"
 #include "kernelc/schedule/host.h"
+#include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/work.h"
 
 enum { UNEVEN_CHUNKS_PER_THREAD = 16, STRIP_BYTES = 16384, CROSSING_BLOCK = 32 };
@@ -155,9 +156,11 @@ static void emit_chunk(struct ir_builder *b, const struct driver *driver, const 
   const struct sweep *sweep = is_enabled(driver, REWRITE_STRIPS) ? sweep_of(driver, band) : NULL;
   if (crossing) {
     explain(driver, band->root, "blocks of %d x %d", CROSSING_BLOCK, CROSSING_BLOCK);
+    note_rewrite(driver, band->root, REWRITE_STAGE);
     emit_crossing(*b, band, partials, chunk, crossing);
   } else if (sweep && wants_strips(sweep)) {
     explain(driver, sweep->axis.loop, "this loop is moved outside strips of the one around it");
+    note_rewrite(driver, band->root, REWRITE_STRIPS);
     emit_strips(*b, sweep, partials, chunk);
   } else {
     emit_plain(*b, band, partials, chunk);

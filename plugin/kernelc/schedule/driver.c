@@ -2,27 +2,31 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/driver.h"
 #include "kernelc/schedule/prepare.h"
-#include "kernelc/schedule/schedule.h"
+#include "kernelc/schedule/trace.h"
 
 #include <string.h>
 
 /* Enough to fill any device, and small enough to multiply. */
 enum { LARGE_COUNT = 1 << 20 };
 
-unsigned rewrite_named(const char *name) {
+const char *rewrite_name(enum rewrite rewrite) {
   static const char *const names[] = {
 #define REWRITE(name, text) text,
 #include "kernelc/schedule/rewrites.def"
 #undef REWRITE
   };
+  return names[rewrite];
+}
+
+unsigned rewrite_named(const char *name) {
   for (unsigned rewrite = 0; rewrite < REWRITE_COUNT; rewrite++)
-    if (!strcmp(name, names[rewrite]))
+    if (!strcmp(name, rewrite_name(rewrite)))
       return 1U << rewrite;
   return 0;
 }
 
 bool is_enabled(const struct driver *driver, enum rewrite rewrite) {
-  return !(driver->disabled & 1U << rewrite);
+  return !(driver->options->disabled & 1U << rewrite);
 }
 
 bool is_parallel(const struct ir_stmt *stmt) {
@@ -112,12 +116,12 @@ static void report_refusal(const struct driver *driver, struct ir_region *region
 }
 
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
-                     unsigned disabled) {
+                     const struct schedule_options *options) {
   static const char *const roles[] = {"threads", "cuda", "opencl", "pipeline"};
   size_t earlier_functions = unit->functions.count;
   size_t earlier_remarks = unit->remarks.count;
   struct driver driver = {entry_open(unit, region, roles[target]), target_facts(target),
-                          .disabled = disabled};
+                          .options = options, .trace = new_trace(options)};
   if (calls_routines(region->function->body))
     region->flags |= OFFRAMP_REGION_CALLS_ROUTINES;
   prepare_nests(&driver);
@@ -131,7 +135,7 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
   }
   if (entry_close(&driver.entry, body, on_host ? NULL : "offramp_read"))
     region->flags |= OFFRAMP_REGION_READS_DEVICE;
-  driver.entry.region->function->is_minor = !on_host;
+  driver.entry.region->function->is_minor |= !on_host;
   region->drivers[target] = driver.entry.region->function->symbol;
   for (size_t f = earlier_functions; target == OFFRAMP_TARGET_OPENCL && f < unit->functions.count;
        f++)

@@ -9,6 +9,7 @@
 #include "kernelc/analyse/access.h"
 #include "kernelc/schedule/arithmetic.h"
 #include "kernelc/schedule/entry.h"
+#include "kernelc/schedule/schedule.h"
 #include "kernelc/schedule/target.h"
 
 enum rewrite {
@@ -21,7 +22,8 @@ enum rewrite {
 struct driver {
   struct entry entry;
   const struct target *target;
-  unsigned disabled;
+  const struct schedule_options *options;
+  struct trace *trace;
   unsigned scratch_slots, outlined;
   struct ir_var *results; /* device memory for the scalars that kernels hand on */
   int64_t result_bytes;
@@ -40,6 +42,7 @@ struct launch {
   bool is_settled; /* variants already cover every case */
 };
 
+const char *rewrite_name(enum rewrite rewrite);
 bool is_enabled(const struct driver *driver, enum rewrite rewrite);
 bool is_parallel(const struct ir_stmt *stmt);
 bool holds_parallel_loop(ir_list list);

@@ -6,6 +6,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/trace.h"
 
 enum { NARROWEST_GROUP = 32, ITERATIONS_PER_LANE = 8 };
 
@@ -128,6 +129,7 @@ void map_to_groups(struct launch *launch, const struct band *band, ir_list loops
                    struct ir_expr *width) {
   explain(launch->driver, band->root, "#pragma acc loop gang%s",
           band->rank > 1 ? ir_format(" collapse(%u)", band->rank) : "");
+  trace_rewrite(launch, REWRITE_INNER_LANES);
   struct ir_expr *count = guess_count(launch, band_size(band));
   struct group_code code = {launch->driver, loops, {.max_lanes = launch->driver->target->lanes}};
   code.shape.groups = groups_up_to(launch, band, count);

@@ -6,6 +6,7 @@
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/modes.h"
+#include "kernelc/schedule/trace.h"
 
 struct ir_expr *lanes_in_kernel(const struct target *target, struct shape shape) {
   return target->lanes_are_exact && shape.lanes->kind == IR_INT ? shape.lanes
@@ -118,6 +119,7 @@ static void launch_second_pass(struct launch *launch, partial_list partials, str
 void launch_parallel(struct launch *launch, struct shape shape, ir_list work, partial_list partials,
                      bool per_lane) {
   const struct target *target = launch->driver->target;
+  trace_nest(launch);
   ir_list body;
   struct ir_builder b = start_kernel(launch, &body);
   work = with_own_arrays(b.function, work);

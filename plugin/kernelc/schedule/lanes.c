@@ -4,6 +4,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/widen.h"
 #include "kernelc/schedule/work.h"
 
@@ -102,6 +103,10 @@ void map_to_lanes(struct launch *launch, const struct band *band) {
   if (plan.run)
     explain(launch->driver, contiguous, "%u elements to an access where they are aligned",
             plan.run);
+  if (plan.copies > 1)
+    trace_rewrite(launch, plan.along_rows ? REWRITE_NEIGHBOURS : REWRITE_INTERLEAVE);
+  if (plan.run)
+    trace_rewrite(launch, REWRITE_WIDEN);
   struct shape shape = plain_shape(launch, band, &plan);
   ir_list work = {0};
   struct ir_builder b = ir_inside(&launch->host, &work);

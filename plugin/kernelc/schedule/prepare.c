@@ -6,6 +6,7 @@
 #include "kernelc/analyse/scalars.h"
 #include "kernelc/schedule/band.h"
 #include "kernelc/schedule/forward.h"
+#include "kernelc/schedule/trace.h"
 
 enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 128, WORTH_A_LAUNCH = 16384 };
 
@@ -73,7 +74,9 @@ static void split_long_reductions(struct driver *driver, ir_list *list, size_t a
       ir_emit_if(&(struct ir_builder){NULL, function, &choice, nest->at}, test);
   branch->body = second_version(function, nest);
   branch->body.items[0]->loop.facts = (struct ir_loop_facts){0};
-
+  IR_EACH (inner, ir_flatten(branch->body))
+    if (is_parallel(inner))
+      note_rewrite(driver, inner, REWRITE_SPLIT);
   branch->orelse = ir_list_of(nest);
   list->items[at] = branch;
   ir_index(function);
@@ -109,6 +112,7 @@ static bool reshape_list(struct driver *driver, ir_list *list) {
     }
     serialise_contended_loops(driver, stmt);
     if (unroll_short_loops(driver, stmt)) {
+      note_rewrite(driver, stmt, REWRITE_UNROLL);
       ir_index(driver->entry.region->function);
       changed = true;
     }
@@ -150,7 +154,12 @@ static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
   ir_list plain = waits ? second_version(function, nest) : (ir_list){0};
   struct guard *guard = guard_for(driver->entry.region, nest, waits);
   bool changed = is_enabled(driver, REWRITE_FORWARD) && forward_stores(guard);
-  changed |= waits && is_enabled(driver, REWRITE_AHEAD) && load_ahead(guard, &nest->body);
+  if (changed)
+    note_rewrite(driver, nest, REWRITE_FORWARD);
+  if (waits && is_enabled(driver, REWRITE_AHEAD) && load_ahead(guard, &nest->body)) {
+    note_rewrite(driver, nest, REWRITE_AHEAD);
+    changed = true;
+  }
   if (!changed || !guard->tests.count)
     return changed;
   explain(driver, nest, "loads go ahead of stores if a test at run time finds them apart");

@@ -3,6 +3,7 @@
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/dependence.h"
 #include "kernelc/schedule/prepare.h"
+#include "kernelc/schedule/trace.h"
 
 enum { MOST_UNROLLED_TRIPS = 16, MOST_UNROLLED_STATEMENTS = 400 };
 
@@ -136,6 +137,7 @@ ir_list distribute(const struct driver *driver, struct ir_stmt *nest) {
       continue;
     keep_only(siblings, at);
     IR_PUSH(nests, second_version(driver->entry.region->function, nest).items[0]);
+    note_rewrite(driver, nests.items[nests.count - 1], REWRITE_DISTRIBUTE);
     *siblings = whole;
   }
   return nests;

@@ -5,6 +5,12 @@
 
 #include "ir/ir.h"
 
+struct schedule_options {
+  unsigned disabled;      /* a set of `enum rewrite` bits */
+  bool traces;            /* see trace.h */
+  enum offramp_simd simd; /* what the user's own options take every processor to have */
+};
+
 /* Spells out the gangs of a `parallel` region where the program can tell that there are several,
    and gives gang loops their own copies of private arrays.  It comes before decide_loops. */
 void separate_gangs(struct ir_region *region);
@@ -19,10 +25,9 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
    after decide_loops. */
 void allow_slices(struct ir_unit *unit, struct ir_region *region, unsigned disabled);
 
-/* Makes REGION's driver for TARGET, with its kernels, or records why there can be none.  DISABLED
-   is a set of `enum rewrite` bits. */
+/* Makes REGION's driver for TARGET, with its kernels, or records why there can be none. */
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
-                     unsigned disabled);
+                     const struct schedule_options *options);
 
 /* The bit for the rewrite called NAME, or 0. */
 unsigned rewrite_named(const char *name);

@@ -3,6 +3,7 @@
 #include "kernelc/schedule/share.h"
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/schedule/simd.h"
+#include "kernelc/schedule/trace.h"
 
 enum { ARGUMENT_BYTES = 16 };
 
@@ -53,13 +54,17 @@ static struct ir_expr *version_for(struct ir_unit *unit, const struct ir_functio
   return ir_address_of(version->symbol);
 }
 
+struct ir_expr *has_simd(struct launch *launch, enum offramp_simd simd) {
+  if (simd <= launch->driver->options->simd)
+    return ir_int(IR_BOOL, 1);
+  return at_least(device_fact(launch, OFFRAMP_FACT_SIMD), number(simd));
+}
+
 static struct ir_expr *best_version(struct launch *launch, const struct ir_function *function,
                                     enum offramp_simd highest) {
   struct ir_expr *best = ir_address_of(function->symbol);
-  struct ir_expr *available = device_fact(launch, OFFRAMP_FACT_SIMD);
   for (int simd = (int)function->simd + 1; simd <= (int)highest; simd++)
-    best = ir_select(at_least(available, number(simd)),
-                     version_for(launch->host.unit, function, simd), best);
+    best = ir_select(has_simd(launch, simd), version_for(launch->host.unit, function, simd), best);
   return best;
 }
 
@@ -69,10 +74,14 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   ir_vars inputs;
   ir_vars twins;
   struct ir_function *function = outline(launch, IR_FUNCTION_HOST, body, &inputs, &twins);
-  function->simd = lowest;
+  enum offramp_simd given = launch->driver->options->simd;
+  function->simd = given > lowest ? given : lowest;
   take_arguments(function, share, inputs, twins);
   bool has_vectors = is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
   simplify_function(function);
+  trace_nest(launch);
+  if (has_vectors)
+    trace_rewrite(launch, REWRITE_SIMD);
 
   struct ir_expr *arguments =
       ir_emit_alloc(host, "arguments", IR_SPACE_PRIVATE,
@@ -80,7 +89,7 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   for (size_t i = 0; i < inputs.count; i++)
     if (inputs.items[i] != share.part->var && inputs.items[i] != share.parts->var)
       ir_emit_store(host, argument_slot(arguments, i), ir_ref(inputs.items[i]));
-  function->is_minor = has_vectors && lowest == OFFRAMP_SIMD_BASE && highest > lowest;
+  function->is_minor = has_vectors && function->simd == OFFRAMP_SIMD_BASE && highest > lowest;
   struct ir_expr *code =
       has_vectors ? best_version(launch, function, highest) : ir_address_of(function->symbol);
   ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,

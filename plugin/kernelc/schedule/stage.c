@@ -3,6 +3,7 @@
 #include "kernelc/schedule/blocks.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/interleave.h"
+#include "kernelc/schedule/trace.h"
 
 enum { STAGE_LANES = 256, WIDEST_TILE = 64, NARROWEST_TILE = 32 };
 enum { LOADED, STORED };
@@ -110,6 +111,7 @@ static void launch_staged(struct launch *launch, struct stage *stage) {
             ir_emit_alloc(&b, access_name(load), IR_SPACE_SCRATCHPAD,
                           times(load->bytes, number(buffer_elements(stage->widths))), 16));
   }
+  trace_rewrite(launch, REWRITE_STAGE);
   struct ir_builder inside =
       each_block(&b, band, &stage->blocking, wide(ir_position(IR_GROUP)), NULL,
                  wide(ir_position(IR_GROUPS)), &stage->corner, stage->inside);

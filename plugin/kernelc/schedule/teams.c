@@ -7,6 +7,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/trace.h"
 
 enum { LARGEST_TEAM = 32, ITERATIONS_PER_MEMBER = 4 };
 
@@ -104,6 +105,7 @@ void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt
   const struct target *target = launch->driver->target;
   explain(launch->driver, loop, "up to %d lanes share this loop if %s is short", LARGEST_TEAM,
           members_adjoin ? "it" : "the outer one");
+  trace_rewrite(launch, REWRITE_TEAMS);
   struct shape shape = {.lanes = lanes_up_to(launch, number(target->lanes)),
                         .max_lanes = target->lanes};
   struct ir_expr *count = guess_count(launch, band_size(band));

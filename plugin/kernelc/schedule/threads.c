@@ -4,6 +4,7 @@
 #include "kernelc/schedule/band.h"
 #include "kernelc/schedule/bins.h"
 #include "kernelc/schedule/host.h"
+#include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/work.h"
 
 enum {
@@ -117,10 +118,11 @@ static void try_panels(struct launch *launch, const struct reuse *reuse, struct 
   if (!variant_if(launch, when_whole(launch->driver->entry.region, suits), &tiled))
     return;
   explain(launch->driver, launch->nest, "tiles in vector registers");
-  struct ir_expr *simd = device_fact(&tiled, OFFRAMP_FACT_SIMD);
-  if (variant_if(&tiled, at_least(simd, number(OFFRAMP_SIMD_AVX512)), &widest))
+  trace_rewrite(&tiled, REWRITE_TILE);
+  if (variant_if(&tiled, has_simd(&tiled, OFFRAMP_SIMD_AVX512), &widest))
     share_in_panels(&widest, reuse, parts, OFFRAMP_SIMD_AVX512, OFFRAMP_SIMD_AVX512);
-  share_in_panels(&tiled, reuse, parts, OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX2);
+  if (!tiled.is_settled)
+    share_in_panels(&tiled, reuse, parts, OFFRAMP_SIMD_BASE, OFFRAMP_SIMD_AVX2);
 }
 
 static void share_nest(struct launch *launch) {

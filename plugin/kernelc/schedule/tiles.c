@@ -4,6 +4,7 @@
    Every point still takes the inner loop in order, so the results have the same bits. */
 #include "kernelc/schedule/feed.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/trace.h"
 
 enum { MOST_FEEDS = 8, SHORT_STEP = 8, DEEPEST_SLAB = 16 };
 
@@ -189,6 +190,7 @@ static void launch_tiles(struct launch *launch, const struct reuse *reuse, struc
   explain(launch->driver, band->root, "tiles of %u x %u x %u, %u x %u to a lane",
           tile_width(&tiling, ROWS), tile_width(&tiling, COLUMNS), tiling.depth,
           tiling.per_lane[ROWS], tiling.per_lane[COLUMNS]);
+  trace_rewrite(launch, REWRITE_TILE);
   struct tile *tile = IR_NEW(struct tile);
   *tile = (struct tile){reuse, .tiling = tiling};
   struct blocking blocking = blocking_of(reuse, &tiling);

@@ -1,0 +1,159 @@
+"""Kinds of nest, each with the sizes at which the scheduler has something special to do.
+SPDX-License-Identifier: GPL-3.0-or-later
+
+Chance alone would seldom produce a matrix product or a stencil.  A shape fixes only the skeleton:
+types, operators, layouts, loop forms and further statements are still random."""
+from dataclasses import dataclass
+from functools import reduce
+from typing import Callable, Sequence
+
+from .ctype import Value
+from .expressions import arithmetic, combined, leaf
+from .model import Counter, Dice, Loop, Scope, Size, Statement
+from .places import Access, must_reach, new_array, new_place, reach
+from .statements import (Body, accumulation, any_size, assignment, atomic, local, loop, may_promise,
+                         statements)
+from .updates import OPERATORS, store, update
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Shape:
+    spans: Sequence[tuple[Span, Span]]  # for each size, its range in the first and the last round
+    rank: int  # the loops around BODY
+    body: Body
+
+    def sizes(self, dice: Dice) -> list[Size]:
+        def size(name: str, usual: Span, large: Span) -> Size:
+            values = dice.randint(*usual), dice.choice([0, 1, 1, 2, 2, 3]), dice.randint(*large)
+            return Size.constant(values[0]) if dice.chance(12) else Size(name, values)
+        return [size(name, *spans) for name, spans in zip("nmlkh", self.spans)]
+
+
+def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild: bool) -> Loop:
+    def inner(inside: Scope) -> list[Statement]:
+        if len(sizes) == 1:
+            return body(inside)
+        return [_nest(inside, sizes[1:], body, may_promise(inside), wild)]
+    return loop(scope, sizes[0], inner, not wild or scope.dice.chance(30), promised,
+                plain=scope.dice.chance(70))
+
+
+def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
+    def body(inside: Scope) -> list[Statement]:
+        made = shape.body(inside)
+        return made + (statements(inside, 1) if scope.dice.chance(12) else [])
+    wild = shape.body is _anything and scope.dice.chance(45)
+    return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
+
+
+def _load(scope: Scope, along: Sequence[Counter]) -> Value:
+    return new_place(scope, scope.dice.choice(["", "", "", "="]), Access.READ, along).value
+
+
+def _anything(scope: Scope) -> list[Statement]:
+    return statements(scope, 3)
+
+
+def _elementwise(scope: Scope) -> list[Statement]:
+    return assignment(scope, combined(scope, _load(scope, scope.counters), leaf(scope)))
+
+
+def _stencil(scope: Scope) -> list[Statement]:
+    grid = new_array(scope, scope.dice.choice(["", "="]), [each.size for each in scope.counters])
+    points = [must_reach(scope, grid, Access.READ, scope.counters).value
+              for _ in range(scope.dice.randint(3, 6))]
+    total = reduce(lambda a, b: arithmetic(a, scope.dice.choice("+-"), b), points)
+    return [store(new_place(scope, "=", Access.WRITE, scope.counters), total)]
+
+
+def _transposition(scope: Scope) -> list[Statement]:
+    orders = scope.dice.shuffled([scope.counters, scope.counters[::-1]])
+    moved = combined(scope, _load(scope, orders[0]), leaf(scope))
+    return [store(new_place(scope, "=", Access.WRITE, orders[1]), moved)]
+
+
+def _inner_reduction(scope: Scope, term: Callable[[Scope], Value]) -> list[Statement]:
+    """Along the first size that the nest has not used, into a scalar or straight into memory."""
+    dice, size = scope.dice, scope.program.sizes[len(scope.counters)]
+    operator = dice.choice(OPERATORS + ["+"] * 8)
+    if dice.chance(25):
+        place = new_place(scope, operator, Access.UPDATE, scope.counters)
+        return [loop(scope, size, lambda inside: [update(inside, place, term(inside))], False,
+                     plain=True)]
+    declaration, total = local(scope, operator, leaf(scope))
+    scope = scope.having(total)
+    inner = loop(scope, size, lambda inside: [
+        update(inside, must_reach(inside, total, Access.UPDATE), term(inside))],
+                 True, may_promise(scope), plain=dice.chance(75))
+    kept = must_reach(scope, total, Access.READ).value
+    return [declaration, inner, store(new_place(scope, "=", Access.WRITE, scope.counters), kept)]
+
+
+def _rows(scope: Scope) -> list[Statement]:
+    return _inner_reduction(scope, lambda inside: combined(inside, _load(inside, inside.counters),
+                                                           leaf(inside)))
+
+
+def _columns(scope: Scope) -> list[Statement]:
+    return _inner_reduction(scope, lambda inside: _load(inside, inside.counters[::-1]))
+
+
+def _product(scope: Scope) -> list[Statement]:
+    def term(inside: Scope) -> Value:
+        row, column, step = inside.counters[-3:]
+        left, right = (_load(inside, inside.dice.shuffled([each, step])) for each in (row, column))
+        return arithmetic(left, inside.dice.choice("***+-"), right)
+    return _inner_reduction(scope, term)
+
+
+def _recurrence(scope: Scope) -> list[Statement]:
+    def step(inside: Scope) -> list[Statement]:
+        along = inside.dice.choice([inside.counters, inside.counters[::-1]])
+        target = new_place(inside, "=", Access.WRITE, along)
+        earlier = reach(inside, target.variable, Access.READ, along) or target
+        made = store(target, combined(inside, earlier.value, _load(inside, along)))
+        return [made, *(assignment(inside, target.value) if inside.dice.chance(40) else [])]
+    return [loop(scope, scope.program.sizes[1], step, False, plain=True)]
+
+
+def _siblings(scope: Scope) -> list[Statement]:
+    parts: list[Body] = scope.dice.shuffled([_rows, scope.dice.choice([_elementwise, _columns])])
+    return [loop(scope, scope.program.sizes[1], part, True, may_promise(scope), plain=True)
+            for part in parts]
+
+
+def _window(scope: Scope) -> list[Statement]:
+    size = any_size(scope) or Size.constant(2)
+    return [loop(scope, Size.constant(min(size.values[0], 4) or 2), _anything, False, plain=True),
+            *assignment(scope)]
+
+
+SHORT = ((2, 6), (2, 9))
+LINE = [((200, 2600), (30_000, 90_000)), SHORT]
+PLANE = [((17, 40), (150, 330)), ((17, 50), (150, 330)), ((2, 5), (2, 3))]
+CUBE = [((5, 12), (30, 70))] * 3
+SHAPES: Sequence[tuple[int, Shape]] = [
+    (12, Shape(LINE, 1, _anything)),
+    (8, Shape([((9, 40), (100, 400))] * 2, 1, _anything)),
+    (12, Shape(PLANE, 2, _anything)),
+    (4, Shape(CUBE, 3, _anything)),
+    (1, Shape([((2, 5), (6, 12))] * 5, 5, _anything)),
+    (7, Shape(LINE, 1, _elementwise)),
+    (6, Shape(LINE, 1, accumulation)),
+    (2, Shape(PLANE, 2, accumulation)),
+    (4, Shape(LINE, 1, atomic)),
+    (3, Shape([((100, 600), (9_000, 30_000)), SHORT], 1, _window)),
+    (6, Shape(PLANE, 2, _stencil)),
+    (2, Shape(CUBE, 3, _stencil)),
+    (5, Shape(PLANE, 2, _transposition)),
+    (1, Shape(CUBE, 3, _transposition)),
+    (5, Shape(PLANE, 1, _rows)),
+    (2, Shape([((2, 5), (20, 90)), ((40, 1300), (1000, 4000))], 1, _rows)),
+    (2, Shape([((1, 3), (1, 3)), ((50, 900), (50_000, 120_000))], 1, _rows)),
+    (4, Shape(PLANE, 1, _columns)),
+    (4, Shape([((24, 34), (50, 130)), ((24, 34), (50, 100)), ((16, 20), (17, 30))], 2, _product)),
+    (5, Shape(PLANE, 1, _recurrence)),
+    (2, Shape(CUBE, 1, _siblings)),
+]
