@@ -9,6 +9,13 @@
 
 enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = _Alignof(max_align_t) };
 
+/* AddressSanitizer sees only the ends of what calloc gave, so it gets no pool. */
+#ifdef __SANITIZE_ADDRESS__
+enum { POOLED_BELOW = 1 };
+#else
+enum { POOLED_BELOW = CHUNK_BYTES / 8 };
+#endif
+
 static char *allocate_zeros(size_t bytes) {
   char *memory = calloc(1, bytes);
   if (!memory)
@@ -19,7 +26,7 @@ static char *allocate_zeros(size_t bytes) {
 void *ir_alloc(size_t bytes) {
   static char *next;
   static size_t left;
-  if (bytes > CHUNK_BYTES / 8)
+  if (bytes >= POOLED_BELOW)
     return allocate_zeros(bytes);
   bytes = bytes ? (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
   if (bytes > left) {
