@@ -46,6 +46,20 @@ printf damage | dd of="$entry" bs=1 seek=200 conv=notrunc status=none
 builds ./split-add
 reuses ./split-add
 
+# What another user could have written is not loaded, and a pipe is not waited for.
+chmod g+w "$entry"
+builds ./split-add
+chmod o+w "$OFFRAMP_CACHE_DIR"
+builds ./split-add
+chmod o-w "$OFFRAMP_CACHE_DIR"
+rm "$entry"
+mkfifo -m 600 "$entry"
+builds ./split-add
+if chown nobody "$entry" 2>/dev/null; then
+  builds ./split-add
+fi
+reuses ./split-add
+
 # The oldest entry goes when the cache is over its size, and other files stay.
 old=$OFFRAMP_CACHE_DIR/opencl-0123456789abcdef
 truncate -s 256M "$old" "$OFFRAMP_CACHE_DIR/notes"
@@ -59,6 +73,7 @@ OFFRAMP_CACHE_DIR='' builds ./split-add
 unset OFFRAMP_CACHE_DIR XDG_CACHE_HOME
 HOME=$PWD/home builds ./split-add
 HOME=$PWD/home reuses ./split-add
+(cd home && HOME=. builds ../split-add)
 # A file for a home is one that even root cannot write in.
 HOME=$PWD/other builds ./split-add
 lacks stderr '^offramp'

@@ -24,7 +24,7 @@ static const char *cache_directory(void) {
     return *named ? ofr_text("%s", named) : NULL;
   if (caches && *caches == '/')
     return ofr_text("%s/offramp", caches);
-  return home && *home ? ofr_text("%s/.cache/offramp", home) : NULL;
+  return home && *home == '/' ? ofr_text("%s/.cache/offramp", home) : NULL;
 }
 
 static char *key_of(const struct opencl_hardware *hardware, const char *source) {
@@ -37,15 +37,34 @@ static char *key_of(const struct opencl_hardware *hardware, const char *source) 
   return key;
 }
 
-/* An entry is code that will run, so only the user's own are trusted. */
+/* An entry is code that will run, so only what nobody else can write is trusted. */
+static bool is_private(const struct stat *status) {
+  return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* One that is not there yet will be made private. */
+static bool is_trusted(const char *directory) {
+  struct stat status;
+  return directory && (stat(directory, &status) || is_private(&status));
+}
+
+static bool read_entry(const char *path, struct ofr_bytes *file) {
+  FILE *stream = ofr_open_file(path);
+  if (!stream)
+    return false;
+  struct stat status;
+  bool is_read =
+      !fstat(fileno(stream), &status) && is_private(&status) && !ofr_read_stream(stream, file);
+  (void)fclose(stream);
+  return is_read;
+}
+
 static bool fetch(const struct opencl_hardware *hardware, cl_context context, const char *path,
                   const char *key, cl_program *program) {
-  struct stat status;
   struct ofr_bytes file = {0}, binary;
   const char *label;
-  bool found = !stat(path, &status) && status.st_uid == geteuid() && !ofr_read_file(path, &file) &&
-               ofr_unseal(file, &label, &binary) == OFR_SEAL_INTACT && !strcmp(label, key) &&
-               !ofr_opencl_load_binary(hardware, context, binary, program);
+  bool found = read_entry(path, &file) && ofr_unseal(file, &label, &binary) == OFR_SEAL_INTACT &&
+               !strcmp(label, key) && !ofr_opencl_load_binary(hardware, context, binary, program);
   free(file.start);
   if (found)
     utimensat(AT_FDCWD, path, NULL, 0);
@@ -125,7 +144,7 @@ static void store(const char *path, const char *key, cl_program program) {
 
 ofr_error ofr_opencl_build_cached(const struct opencl_hardware *hardware, cl_context context,
                                   const char *source, cl_program *program) {
-  if (!cache_directory())
+  if (!is_trusted(cache_directory()))
     return ofr_opencl_build(hardware, context, source, program);
   char *key = key_of(hardware, source);
   char *path = ofr_copy_text(

@@ -4,6 +4,7 @@
 
 #include "device/device.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -23,20 +24,28 @@ uint64_t ofr_hash_bytes(const char *start, size_t length) {
   return hash;
 }
 
+const char *ofr_read_stream(FILE *stream, struct ofr_bytes *file) {
+  struct stat status;
+  if (fstat(fileno(stream), &status))
+    return strerror(errno);
+  if (!S_ISREG(status.st_mode))
+    return "not a regular file";
+  file->start = ofr_allocate((size_t)status.st_size + 1);
+  file->length = fread(file->start, 1, (size_t)status.st_size, stream);
+  return ferror(stream) ? strerror(errno) : NULL;
+}
+
+FILE *ofr_open_file(const char *path) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "rb");
+}
+
 const char *ofr_read_file(const char *path, struct ofr_bytes *file) {
   *file = (struct ofr_bytes){0};
-  struct stat status;
-  if (!stat(path, &status) && !S_ISREG(status.st_mode))
-    return "not a regular file";
-  FILE *stream = fopen(path, "rbe");
+  FILE *stream = ofr_open_file(path);
   if (!stream)
     return strerror(errno);
-  bool failed = fstat(fileno(stream), &status);
-  if (!failed) {
-    file->start = ofr_allocate((size_t)status.st_size + 1);
-    file->length = fread(file->start, 1, (size_t)status.st_size, stream);
-  }
-  const char *reason = failed || ferror(stream) ? strerror(errno) : NULL;
+  const char *reason = ofr_read_stream(stream, file);
   (void)fclose(stream);
   return reason;
 }

@@ -20,6 +20,9 @@ uint64_t ofr_hash_bytes(const char *start, size_t length);
 /* Reads a regular file and puts a zero after it; the caller frees its start.  Returns null, or the
    reason why not. */
 const char *ofr_read_file(const char *path, struct ofr_bytes *file);
+/* Its two steps.  Opening does not wait for the writer of a pipe. */
+FILE *ofr_open_file(const char *path);
+const char *ofr_read_stream(FILE *stream, struct ofr_bytes *file);
 
 /* A failure shows in STREAM's error indicator. */
 void ofr_write_sealed(FILE *stream, const char *label, struct ofr_bytes binary);
