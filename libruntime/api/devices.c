@@ -137,11 +137,14 @@ static void *vendor_handle(enum ofr_kind kind, enum ofr_handle which, int async,
     return NULL;
   struct ofr_queue *queue = ofr_queue_for(ofr_current(site), async, site);
   const struct ofr_device *device = queue->device;
-  if (which != OFR_HANDLE_QUEUE)
-    return device->backend->handle(device->handle, NULL, which);
+  void *handle = NULL;
+  if (which != OFR_HANDLE_QUEUE) {
+    ofr_check(device, site, device->backend->handle(device->handle, NULL, which, &handle));
+    return handle;
+  }
   ofr_expose_queue(queue, site);
   ofr_lock_queue(queue, site);
-  void *handle = device->backend->handle(device->handle, queue->handle, which);
+  ofr_check(device, site, device->backend->handle(device->handle, queue->handle, which, &handle));
   ofr_unlock_queue(queue);
   return handle;
 }

@@ -42,8 +42,10 @@ void ofr_select_device(struct ofr_device *device, const struct offramp_site *sit
 }
 
 bool ofr_is_device_address(struct ofr_device *device, const void *address) {
-  return ofr_pool_find(device, address) ||
-         (device->backend->reaches && device->backend->reaches(device->handle, address));
+  bool reached = ofr_pool_find(device, address);
+  if (!reached && device->backend->reaches)
+    ofr_check(device, NULL, device->backend->reaches(device->handle, address, &reached));
+  return reached;
 }
 
 const struct ofr_census *ofr_census(enum ofr_kind kind) {
@@ -86,14 +88,14 @@ bool ofr_has_separate_device(void) {
   return device != NULL;
 }
 
-/* Queued work may still have output to give.  Nothing is closed, since the program's destructors
-   may yet use the devices. */
+/* Queued work may still have output or a fault to give.  Nothing is closed, since the program's
+   destructors may yet use the devices. */
 static void drain_at_exit(void) {
   exiting = true;
   if (ofr_self.run)
     return;
   for (struct ofr_device *device = NULL; (device = ofr_next_device(device));)
-    ofr_drain_queues(device);
+    ofr_wait_for_device(device, NULL);
 }
 
 static void require_device(enum ofr_kind kind, int number, const struct offramp_site *site) {
@@ -188,7 +190,7 @@ static void before_fork(void) {
   for (struct ofr_device *device = newest_device; device; device = device->next) {
     pthread_mutex_lock(&device->table.lock);
     if (is_usable(device) && survives_fork(device->backend))
-      ofr_drain_queues(device);
+      ofr_wait_for_device(device, NULL);
     pthread_mutex_lock(&device->pool.lock);
   }
 }

@@ -48,9 +48,8 @@ void ofr_check(const struct ofr_device *device, const struct offramp_site *site,
 /* Whether ADDRESS is in the device's memory, so that it needs no translation. */
 bool ofr_is_device_address(struct ofr_device *device, const void *address);
 
-/* Whether the process is the child of a fork, and whether it has begun to exit. */
+/* Whether the process is the child of a fork. */
 bool ofr_forked(void);
-bool ofr_exiting(void);
 
 /* Makes DEVICE the calling thread's for the vendor's libraries too. */
 void ofr_select_device(struct ofr_device *device, const struct offramp_site *site);

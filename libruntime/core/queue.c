@@ -339,12 +339,6 @@ void ofr_wait_for_device(struct ofr_device *device, const struct offramp_site *s
       ofr_wait(device->queues.async[slot], site);
 }
 
-void ofr_drain_queues(struct ofr_device *device) {
-  for (int slot = 0; slot < OFR_ASYNC_QUEUES; slot++)
-    if (device->queues.async[slot])
-      drain(device->queues.async[slot]);
-}
-
 void ofr_close_queues(struct ofr_device *device, const struct offramp_site *site) {
   for (struct ofr_queue *queue = device->queues.newest; queue; queue = queue->next)
     ofr_wait(queue, site);

@@ -125,9 +125,8 @@ void ofr_obey_waits(struct ofr_queue *queue, const struct offramp_directive *dir
    with the queue's thread when a directive ends, or that work could overtake it. */
 void ofr_expose_queue(struct ofr_queue *queue, const struct offramp_site *site);
 
-/* Both wait for every async queue, but the second ignores errors. */
+/* Waits for every async queue. */
 void ofr_wait_for_device(struct ofr_device *device, const struct offramp_site *site);
-void ofr_drain_queues(struct ofr_device *device);
 void ofr_close_queues(struct ofr_device *device, const struct offramp_site *site);
 void ofr_forget_queue_threads(struct ofr_device *device);
 

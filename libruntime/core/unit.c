@@ -41,15 +41,16 @@ static const struct offramp_unit **copy_of(const struct unit_list *list) {
   return list->count ? ofr_duplicate((void *)list->at, bytes) : ofr_allocate(bytes);
 }
 
-/* A constructor may run a region before that of the region's unit has registered it. */
+/* A constructor may run a region before that of the region's unit has registered it.  Only the
+   first two fields lie in the same place in every version. */
 static struct unit_state *state_of(struct offramp_unit *unit) {
-  struct unit_state *state = __atomic_load_n(&unit->state, __ATOMIC_ACQUIRE);
-  if (state)
-    return state;
   if (unit->version != OFFRAMP_ABI_VERSION)
     ofr_fatal(NULL,
               "%s was compiled for version %ld of libofframp's interface, not %d: recompile it",
               unit->file, (long)unit->version, OFFRAMP_ABI_VERSION);
+  struct unit_state *state = __atomic_load_n(&unit->state, __ATOMIC_ACQUIRE);
+  if (state)
+    return state;
   pthread_mutex_lock(&lock);
   if (!unit->state) {
     __atomic_store_n(&unit->state, ofr_allocate(sizeof *state), __ATOMIC_RELEASE);

@@ -83,7 +83,7 @@ struct ofr_backend {
   void (*describe)(int number, struct ofr_description *description);
   ofr_error (*open)(int number, void **device, struct ofr_facts *facts);
   /* All memory is freed, queues destroyed and units unloaded by then.  `open` may follow.  At exit
-     the core only waits for the queues, and ignores errors.  After a fork it calls no hook of a
+     the core only waits for the queues.  After a fork it calls no hook of a
      kind whose census the parent took, unless the kind `blocks` or `shares_memory`. */
   void (*close)(void *device);
   /* Optional: the calling thread has just chosen this device, or got one of its addresses. */
@@ -93,7 +93,7 @@ struct ofr_backend {
 
   /* Optional: whether kernels can follow ADDRESS, which `allocate` did not give: the program had it
      from the vendor's own allocator. */
-  bool (*reaches)(void *device, const void *address);
+  ofr_error (*reaches)(void *device, const void *address, bool *reached);
 
   /* Aligned to 256 bytes, and the core carves it up.  With too little memory, this succeeds and
      stores null. */
@@ -138,7 +138,7 @@ struct ofr_backend {
 
   /* Optional: the vendor's own handles, for acc_get_cuda_stream and its like.  QUEUE is null
      unless it is the queue's handle that is wanted. */
-  void *(*handle)(void *device, void *queue, enum ofr_handle which);
+  ofr_error (*handle)(void *device, void *queue, enum ofr_handle which, void **handle);
   /* Optional: the idle QUEUE uses the program's stream from now on, and never destroys it. */
   ofr_error (*adopt_stream)(void *queue, void *stream);
 };
@@ -161,6 +161,9 @@ _Noreturn void ofr_fatal(const struct offramp_site *site, const char *format, ..
 bool ofr_wants_device_times(void);
 /* Nanoseconds on the host's monotonic clock. */
 int64_t ofr_now(void);
+
+/* Whether the process has begun to exit. */
+bool ofr_exiting(void);
 
 /* Zeroed host memory, and realloc of an array.  Running out is fatal. */
 void *ofr_allocate(size_t bytes) __attribute__((malloc, returns_nonnull));

@@ -335,10 +335,9 @@ int ofr_stage_join(struct ofr_stage *stage, struct ofr_stage *other) {
   return status;
 }
 
-/* After a failure the next wait fails too, and reports it. */
-void ofr_stage_lend(struct ofr_stage *stage) {
-  (void)hasten_deliveries(stage);
+int ofr_stage_lend(struct ofr_stage *stage) {
   stage->lent = true;
+  return hasten_deliveries(stage);
 }
 
 void ofr_stage_destroy(struct ofr_stage *stage) {

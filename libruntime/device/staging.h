@@ -36,7 +36,7 @@ int ofr_stage_wait(struct ofr_stage *stage);
 /* The queue of STAGE is about to be made to wait for that of OTHER. */
 int ofr_stage_join(struct ofr_stage *stage, struct ofr_stage *other);
 /* The program may wait for the queue by itself from now on. */
-void ofr_stage_lend(struct ofr_stage *stage);
+int ofr_stage_lend(struct ofr_stage *stage);
 void ofr_stage_destroy(struct ofr_stage *stage);
 
 #endif

@@ -157,8 +157,8 @@ static void compile_unit(struct ir_unit *unit, struct options *options) {
   IR_EACH (region, unit->regions)
     if (region->function)
       compile_region(unit, region, options, analysed);
-  if (analysed)
-    fclose(analysed);
+  if (keep && (!analysed || fclose(analysed)))
+    error(EXIT_FAILURE, errno, "cannot write %s.analysed.ir", keep);
   IR_EACH (function, unit->functions)
     verify(function, "scheduling");
   emit_images(unit, &options->emit);

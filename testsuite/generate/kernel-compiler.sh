@@ -39,6 +39,13 @@ printf '%s\n' '' 'unit _' 'remark error \"found late\"' end >&3"
 refuses 'error: found late' "${compile[@]}" loop.c
 [ ! -e loop.o ] || fail "a failed compilation left an object file"
 
+# It dies after its first answer, when most of the assembly has been written.
+kernel_compiler_does "'$build/lib/offramp/offramp-kernelc' --gpu=none; echo >&3; kill -KILL \$\$"
+for way in -pipe -S -flto -save-temps; do
+  refuses 'error: the kernel compiler .* was killed by signal 9' "${compile[@]}" $way loop.c -o output
+  [ ! -e output ] || fail "a failed compilation with $way left its output"
+done
+
 ln -sf "$build/lib/offramp/offramp-kernelc" "$folder"
 "${compile[@]}" -fplugin-arg-offramp-{keep,info} loop.c 2>remarks
 contains loop.offramp.lifted.ir '^region 0 parallel'

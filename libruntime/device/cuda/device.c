@@ -21,38 +21,40 @@ static const char *explain_absence(CUresult result) {
   return "the NVIDIA driver sees no GPU; check with nvidia-smi, and in a container pass the GPU in";
 }
 
-static struct ofr_description read_description(int number) {
+static CUresult read_description(int number, struct ofr_description *description) {
   CUdevice handle = 0;
   char name[256] = "";
   int version = 0;
   size_t memory = 0;
-  ofr_cuda.cuDeviceGet(&handle, number);
-  ofr_cuda.cuDeviceGetName(name, sizeof name - 1, handle);
-  ofr_cuda.cuDeviceTotalMem(&memory, handle);
-  ofr_cuda.cuDriverGetVersion(&version);
+  CUresult result = ofr_cuda.cuDeviceGet(&handle, number)
+                        ?: ofr_cuda.cuDeviceGetName(name, sizeof name - 1, handle)
+                        ?: ofr_cuda.cuDeviceTotalMem(&memory, handle)
+                        ?: ofr_cuda.cuDriverGetVersion(&version);
   const char *driver = ofr_text("CUDA %d.%d", version / 1000, version % 1000 / 10);
-  return (struct ofr_description){ofr_copy_text(name), "NVIDIA", ofr_copy_text(driver), memory};
+  *description =
+      (struct ofr_description){ofr_copy_text(name), "NVIDIA", ofr_copy_text(driver), memory};
+  return result;
 }
 
 static void take_census(struct ofr_census *census) {
   const char *complaint = ofr_cuda_load_driver();
   if (complaint) {
-    census->missing = ofr_copy_text(ofr_text(
-        "no usable NVIDIA driver (%s); install it, on Debian as nvidia-driver and libcuda1",
-        complaint));
+    census->missing = ofr_copy_text(ofr_text("no usable NVIDIA driver (%s); install or update it, "
+                                             "on Debian as nvidia-driver and libcuda1",
+                                             complaint));
     return;
   }
   int count = 0;
   CUresult result = ofr_cuda.cuInit(0);
   if (!result)
     result = ofr_cuda.cuDeviceGetCount(&count);
+  descriptions = ofr_allocate((size_t)count * sizeof *descriptions);
+  for (int number = 0; !result && number < count; number++)
+    result = read_description(number, &descriptions[number]);
   if (result || !count) {
     census->missing = ofr_copy_text(explain_absence(result));
     return;
   }
-  descriptions = ofr_allocate((size_t)count * sizeof *descriptions);
-  for (int number = 0; number < count; number++)
-    descriptions[number] = read_description(number);
   census->count = count;
   census->preferred = 0;
 }
@@ -81,22 +83,27 @@ CUresult ofr_cuda_bind(const struct cuda_device *device) {
   return result || current == device->context ? result : ofr_cuda.cuCtxSetCurrent(device->context);
 }
 
-static int attribute(const struct cuda_device *device, CUdevice_attribute which) {
+/* Keeps the first failure in *RESULT. */
+static int attribute(const struct cuda_device *device, CUdevice_attribute which, CUresult *result) {
   int value = 0;
-  ofr_cuda.cuDeviceGetAttribute(&value, which, device->handle);
+  if (!*result)
+    *result = ofr_cuda.cuDeviceGetAttribute(&value, which, device->handle);
   return value;
 }
 
-static void learn_facts(struct cuda_device *device, struct ofr_facts *facts) {
-  device->architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-  device->scratchpad = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+static CUresult learn_facts(struct cuda_device *device, struct ofr_facts *facts) {
+  CUresult result = CUDA_SUCCESS;
+  int major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &result);
+  int minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &result);
+  int threads = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &result);
+  device->architecture = 10 * major + minor;
+  device->scratchpad = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, &result);
   facts->target = OFFRAMP_TARGET_CUDA;
-  facts->units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-  facts->max_lanes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  facts->units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &result);
+  facts->max_lanes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &result);
   facts->scratchpad = device->scratchpad;
-  device->resident_threads =
-      (size_t)facts->units * attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+  device->resident_threads = (size_t)facts->units * threads;
+  return result;
 }
 
 static ofr_error select_device(void *device) {
@@ -108,6 +115,8 @@ static ofr_error open_device(int number, void **any_device, struct ofr_facts *fa
   struct cuda_device *device = ofr_allocate(sizeof *device);
   CUresult result = ofr_cuda.cuDeviceGet(&device->handle, number);
   if (!result)
+    result = learn_facts(device, facts);
+  if (!result)
     result = ofr_cuda.cuDevicePrimaryCtxRetain(&device->context, device->handle);
   if (result) {
     free(device);
@@ -116,7 +125,6 @@ static ofr_error open_device(int number, void **any_device, struct ofr_facts *fa
   const char *blocking = getenv("CUDA_LAUNCH_BLOCKING");
   device->launches_block = blocking && !strcmp(blocking, "1");
   device->description = descriptions[number];
-  learn_facts(device, facts);
   pthread_mutex_init(&device->loading, NULL);
   ofr_pinned_init(&device->pool, &ofr_cuda_transport, device);
   ofr_suspects_init(&device->suspects);
@@ -142,14 +150,16 @@ static size_t free_memory(void *device) {
 }
 
 /* Managed memory counts as the device's.  Pinned memory stays the host's, and is copied. */
-static bool reaches(void *device, const void *address) {
+static ofr_error reaches(void *device, const void *address, bool *reached) {
   CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
   unsigned type = 0;
   void *answer = &type;
   /* The call for one attribute fails on host memory, which compute-sanitizer would report. */
-  return !ofr_cuda_bind(device) &&
-         !ofr_cuda.cuPointerGetAttributes(1, &wanted, &answer, (CUdeviceptr)address) &&
-         type == CU_MEMORYTYPE_DEVICE;
+  CUresult result =
+      ofr_cuda_bind(device)
+          ?: ofr_cuda.cuPointerGetAttributes(1, &wanted, &answer, (CUdeviceptr)address);
+  *reached = type == CU_MEMORYTYPE_DEVICE;
+  return ofr_cuda_check(device, result);
 }
 
 static ofr_error allocate(void *device, size_t bytes, void **address) {
@@ -166,16 +176,16 @@ static void release(void *device, void *address) {
     ofr_cuda.cuMemFree((CUdeviceptr)address);
 }
 
-static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
+/* The program is about to call CUDA itself, so it needs the context too. */
+static ofr_error handle(void *any_device, void *any_queue, enum ofr_handle which, void **found) {
   struct cuda_device *device = any_device;
   struct cuda_queue *queue = any_queue;
-  ofr_cuda_bind(device); /* The program is about to call CUDA itself. */
-  if (which == OFR_HANDLE_DEVICE)
-    return &device->handle;
-  if (which == OFR_HANDLE_CONTEXT)
-    return device->context;
-  ofr_stage_lend(&queue->stage);
-  return queue->stream;
+  if (which != OFR_HANDLE_QUEUE) {
+    *found = which == OFR_HANDLE_DEVICE ? (void *)&device->handle : device->context;
+    return select_device(device);
+  }
+  *found = queue->stream;
+  return select_device(device) ?: ofr_cuda_check(device, ofr_stage_lend(&queue->stage));
 }
 
 const struct ofr_backend ofr_cuda_backend = {

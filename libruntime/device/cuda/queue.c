@@ -121,12 +121,18 @@ ofr_error ofr_cuda_adopt_stream(void *any_queue, void *stream) {
   return NULL;
 }
 
+/* Many programs end with cudaDeviceReset, which leaves nothing to wait for. */
+static bool is_torn_down(CUresult result) {
+  return result == CUDA_ERROR_DEINITIALIZED || result == CUDA_ERROR_INVALID_CONTEXT ||
+         result == CUDA_ERROR_INVALID_HANDLE || result == CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
 ofr_error ofr_cuda_wait(void *any_queue) {
   struct cuda_queue *queue = any_queue;
   CUresult result = ofr_stage_wait(&queue->stage);
   if (!result)
     ofr_acquit(&queue->device->suspects, queue);
-  return ofr_cuda_check(queue->device, result);
+  return is_torn_down(result) && ofr_exiting() ? NULL : ofr_cuda_check(queue->device, result);
 }
 
 /* Waiting for an idle stream is what delivers its printf output. */

@@ -108,15 +108,15 @@ static ofr_error open_device(int number, void **any_device, struct ofr_facts *fa
   return NULL;
 }
 
-static void *handle(void *any_device, void *any_queue, enum ofr_handle which) {
+static ofr_error handle(void *any_device, void *any_queue, enum ofr_handle which, void **found) {
   struct opencl_device *device = any_device;
   struct opencl_queue *queue = any_queue;
-  if (which == OFR_HANDLE_DEVICE)
-    return device->hardware->id;
-  if (which == OFR_HANDLE_CONTEXT)
-    return device->context;
-  ofr_stage_lend(&queue->stage);
-  return queue->handle;
+  if (which != OFR_HANDLE_QUEUE) {
+    *found = which == OFR_HANDLE_DEVICE ? (void *)device->hardware->id : device->context;
+    return NULL;
+  }
+  *found = queue->handle;
+  return ofr_opencl_check(device, ofr_stage_lend(&queue->stage));
 }
 
 const struct ofr_backend ofr_opencl_backend = {

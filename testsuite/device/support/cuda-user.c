@@ -60,13 +60,15 @@ static int use_a_child(void) {
 }
 
 static void use_handles(void) {
-  static size_t own_stream;
-  CHECK(acc_get_current_cuda_context());
+  int (*create)(void **, unsigned) = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuStreamCreate");
+  int (*is_busy)(void *) = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuStreamQuery");
+  void *own_stream = NULL;
+  CHECK(acc_get_current_cuda_context() && !create(&own_stream, 0));
   CHECK(acc_get_cuda_stream(1) && acc_get_cuda_stream(1) != acc_get_cuda_stream(2));
-  acc_set_cuda_stream(1, &own_stream);
-  CHECK(acc_get_cuda_stream(1) == &own_stream);
+  acc_set_cuda_stream(1, own_stream);
+  CHECK(acc_get_cuda_stream(1) == own_stream);
 #pragma acc update device(data[0 : 4]) async(1)
-  CHECK(own_stream > 0); /* The stand-in keeps a count of work there. */
+  CHECK(is_busy(own_stream));
   acc_wait(1);
   CHECK(
       !strcmp(acc_get_property_string(0, acc_device_nvidia, acc_property_name), "Stand-in GPU 0"));

@@ -1,24 +1,29 @@
-/* A stand-in for libcuda.so.1 with host memory for a GPU.  It runs no kernels.
+/* A stand-in for libcuda.so.1 with host memory for a GPU.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   It is as lazy and as strict as the driver may be: queued work happens only when something waits
-   for it, and a thread needs a current context.  Calls of note are listed on stderr.
+   It is as lazy (streams.h) and as strict as the driver may be: a thread needs a current context,
+   and new memory holds rubbish.  Calls of note are listed on stderr.
 
    GPU_COUNT, GPU_ARCHITECTURE, GPU_MEGABYTES, GPU_KERNEL_LANES   what the machine has
-   GPU_OWN_ADDRESS=n                                              as if from cudaMalloc
-   GPU_FAILS=cuName:status                                        that call always fails
-   GPU_FAULT=n                                                    launch n touches a bad address */
+   GPU_KERNELS=library      the kernels, built with host-gpu.h; without it they do nothing
+   GPU_OWN_ADDRESS=n        as if from cudaMalloc
+   GPU_FAILS=cuName:status  that call always fails
+   GPU_FAILS=n:status       the Nth call of all fails, and a status from 700 to 719 sticks
+   GPU_FAULT=n              launch n touches a bad address
+   GPU_QUIET=1              only failures are listed */
+#include "streams.h"
+
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { OUT_OF_MEMORY = 2, INVALID_DEVICE = 101, INVALID_CONTEXT = 201 };
-enum { NOT_READY = 600, ILLEGAL_ADDRESS = 700 };
-enum { MOST_DEVICES = 8, MOST_PINNED = 256 };
+enum { NOT_READY = 600, LAUNCH_FAILED = 719 };
+enum { MOST_DEVICES = 8, MOST_PINNED = 256, RUBBISH = 0xA5, RUBBISH_BYTES = 4 << 20 };
 
 static long setting(const char *name, long otherwise) {
   const char *value = getenv(name);
@@ -26,6 +31,8 @@ static long setting(const char *name, long otherwise) {
 }
 
 __attribute__((format(printf, 1, 2))) static int note(const char *format, ...) {
+  if (getenv("GPU_QUIET"))
+    return 0;
   char line[512];
   va_list arguments;
   va_start(arguments, format);
@@ -35,148 +42,113 @@ __attribute__((format(printf, 1, 2))) static int note(const char *format, ...) {
   return 0;
 }
 
-static int injected_failure(const char *function) {
+static bool always_fails(const char *function) {
   const char *fails = getenv("GPU_FAILS");
-  size_t length = strlen(function);
-  bool named = fails && !strncmp(fails, function, length) && fails[length] == ':';
-  return named ? (int)strtol(fails + length + 1, NULL, 10) : 0;
+  return fails && !strncmp(fails, function, strlen(function)) && fails[strlen(function)] == ':';
+}
+
+static int injected_failure(const char *function) {
+  static _Atomic long calls;
+  long number = ++calls;
+  if (number != setting("GPU_FAILS", 0) && !always_fails(function))
+    return 0;
+  int status = (int)strtol(strchr(getenv("GPU_FAILS"), ':') + 1, NULL, 10);
+  if (!always_fails(function))
+    (void)fprintf(stderr, "gpu: call %ld fails: %s\n", number, function);
+  if (status >= ILLEGAL_ADDRESS && status <= LAUNCH_FAILED)
+    sticky_error = status;
+  return status;
 }
 
 static __thread void *current_context;
-static _Atomic int sticky_error;
 
-#define ENTER()                                                                                    \
+#define RETURN_ANY(status)                                                                         \
   do {                                                                                             \
-    int failure = current_context ? sticky_error ?: injected_failure(__func__) : INVALID_CONTEXT;  \
+    int failure = (status);                                                                        \
     if (failure)                                                                                   \
       return failure;                                                                              \
   } while (0)
 
-/* ---- All streams share one list of work.  A stream or event is a position in it. ---- */
-
-struct work {
-  enum { COPY, FILL, CALL, FAULT } kind;
-  void *to;
-  const void *from;
-  size_t bytes;
-  unsigned char value;
-  void (*function)(void *);
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct work *list;
-static size_t queued, done, null_stream;
-
-static size_t *position(size_t *stream) {
-  return stream ? stream : &null_stream;
-}
-
-static int add(size_t *stream, struct work work) {
-  pthread_mutex_lock(&lock);
-  if (queued % 1024 == 0 && !(list = reallocarray(list, queued + 1024, sizeof *list)))
-    abort();
-  list[queued++] = work;
-  *position(stream) = queued;
-  pthread_mutex_unlock(&lock);
-  return 0;
-}
-
-static int run_until(const size_t *end) {
-  pthread_mutex_lock(&lock);
-  if (done < *end && gettid() == getpid())
-    note("the main thread blocks");
-  for (; done < *end && !sticky_error; done++) {
-    const struct work *work = &list[done];
-    if (work->kind == COPY)
-      memcpy(work->to, work->from, work->bytes);
-    else if (work->kind == FILL)
-      memset(work->to, work->value, work->bytes);
-    else if (work->kind == CALL)
-      work->function(work->to);
-    else
-      sticky_error = ILLEGAL_ADDRESS;
-  }
-  pthread_mutex_unlock(&lock);
-  return sticky_error;
-}
-
-static int new_position(size_t **handle) {
-  *handle = calloc(1, sizeof **handle);
-  return 0;
-}
+/* Every function starts with one of these, by whether it needs a context. */
+#define ENTER()                                                                                    \
+  RETURN_ANY(current_context ? sticky_error ?: injected_failure(__func__) : INVALID_CONTEXT)
+#define ENTER_WITHOUT_CONTEXT() RETURN_ANY(injected_failure(__func__))
 
 static int free_handle(void *handle) {
   free(handle);
   return 0;
 }
 
-static int move_up_to(size_t *moved, const size_t *target) {
-  pthread_mutex_lock(&lock);
-  *moved = *moved > *target ? *moved : *target;
-  pthread_mutex_unlock(&lock);
+/* ---- Streams and events ---- */
+
+static int add(struct stream *stream, struct work work) {
+  add_work(stream, work);
   return 0;
 }
 
-static bool is_done(const size_t *end) {
-  pthread_mutex_lock(&lock);
-  bool reached = done >= *end;
-  pthread_mutex_unlock(&lock);
-  return reached;
+static int block_until(struct position position) {
+  if (!is_reached(position) && gettid() == getpid())
+    note("the main thread blocks");
+  return run_until(position);
 }
 
-int cuStreamCreate(size_t **stream, unsigned flags) {
+int cuStreamCreate(struct stream **stream, unsigned flags) {
   ENTER();
-  note("stream flags=%u", flags);
-  return new_position(stream);
+  *stream = new_stream();
+  return note("stream flags=%u", flags);
 }
 
-int cuStreamDestroy_v2(size_t *stream) {
-  return free_handle(stream);
+int cuStreamDestroy_v2(struct stream *stream) {
+  ENTER();
+  return !stream;
 }
 
-int cuStreamSynchronize(size_t *stream) {
+int cuStreamSynchronize(struct stream *stream) {
   ENTER();
   note("wait");
-  return run_until(position(stream));
+  return block_until(end_of(stream));
 }
 
 /* Being asked gets the work going, so that polling ends. */
-int cuStreamQuery(size_t *stream) {
+int cuStreamQuery(struct stream *stream) {
   ENTER();
-  return is_done(position(stream)) ? 0 : run_until(position(stream)) ?: NOT_READY;
+  return is_reached(end_of(stream)) ? 0 : block_until(end_of(stream)) ?: NOT_READY;
 }
 
-int cuStreamWaitEvent(size_t *stream, size_t *event, unsigned flags) {
+int cuStreamWaitEvent(struct stream *stream, const struct position *event, unsigned flags) {
   ENTER();
-  return flags ? 1 : move_up_to(position(stream), event);
+  return flags ? 1 : add(stream, (struct work){WAIT, .awaited = *event});
 }
 
-int cuEventCreate(size_t **event, unsigned flags) {
+int cuEventCreate(struct position **event, unsigned flags) {
   (void)flags;
   ENTER();
-  return new_position(event);
+  *event = calloc(1, sizeof **event);
+  return 0;
 }
 
-int cuEventDestroy_v2(size_t *event) {
+int cuEventDestroy_v2(struct position *event) {
+  ENTER();
   return free_handle(event);
 }
 
-int cuEventRecord(size_t *event, size_t *stream) {
+int cuEventRecord(struct position *event, struct stream *stream) {
   ENTER();
-  return move_up_to(event, position(stream));
+  *event = end_of(stream);
+  return 0;
 }
 
-int cuEventQuery(size_t *event) {
+int cuEventQuery(const struct position *event) {
   ENTER();
-  return is_done(event) ? 0 : NOT_READY;
+  return is_reached(*event) ? 0 : NOT_READY;
 }
 
-int cuEventSynchronize(size_t *event) {
+int cuEventSynchronize(const struct position *event) {
   ENTER();
-  return run_until(event);
+  return block_until(*event);
 }
 
-int cuLaunchHostFunc(size_t *stream, void (*function)(void *), void *data) {
+int cuLaunchHostFunc(struct stream *stream, void (*function)(void *), void *data) {
   ENTER();
   note("call");
   return add(stream, (struct work){CALL, .to = data, .function = function});
@@ -189,6 +161,7 @@ static struct {
   size_t bytes;
 } pinned[MOST_PINNED];
 static size_t pinned_count;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t total_memory(void) {
   return (size_t)setting("GPU_MEGABYTES", 4096) << 20;
@@ -196,7 +169,10 @@ static size_t total_memory(void) {
 
 int cuMemAlloc_v2(void **address, size_t bytes) {
   ENTER();
-  return bytes > total_memory() || posix_memalign(address, 256, bytes) ? OUT_OF_MEMORY : 0;
+  if (bytes > total_memory() || posix_memalign(address, 256, bytes))
+    return OUT_OF_MEMORY;
+  memset(*address, RUBBISH, bytes < RUBBISH_BYTES ? bytes : RUBBISH_BYTES);
+  return 0;
 }
 
 int cuMemFree_v2(void *address) {
@@ -245,22 +221,22 @@ int cuPointerGetAttributes(unsigned count, int *attributes, unsigned **types, co
   return count != 1 || *attributes != 2;
 }
 
-int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
+int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes, struct stream *stream) {
   ENTER();
   return add(stream, (struct work){COPY, .to = to, .from = from, .bytes = bytes});
 }
 
-int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
+int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, struct stream *stream) {
   note("upload%s", is_pinned(from, bytes) ? "" : " of pageable memory");
   return cuMemcpyDtoDAsync_v2(to, from, bytes, stream);
 }
 
-int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, size_t *stream) {
+int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, struct stream *stream) {
   note("download%s", is_pinned(to, bytes) ? "" : " to pageable memory");
   return cuMemcpyDtoDAsync_v2(to, from, bytes, stream);
 }
 
-int cuMemsetD8Async(void *to, unsigned char value, size_t bytes, size_t *stream) {
+int cuMemsetD8Async(void *to, unsigned char value, size_t bytes, struct stream *stream) {
   ENTER();
   return add(stream, (struct work){FILL, .to = to, .bytes = bytes, .value = value});
 }
@@ -276,7 +252,7 @@ int cuModuleLoadDataEx(const void **module, const void *image, unsigned count, c
   enum { ERROR_LOG_BUFFER = 5 };
   static const char complaint[] = "the stand-in's log";
   for (unsigned i = 0; i < count; i++)
-    if (options[i] == ERROR_LOG_BUFFER && injected_failure(__func__))
+    if (options[i] == ERROR_LOG_BUFFER && always_fails(__func__))
       memcpy(values[i], complaint, sizeof complaint);
   ENTER();
   *module = image;
@@ -298,18 +274,21 @@ int cuLinkCreate_v2(unsigned count, const int *options, void **values, const voi
 int cuLinkAddData_v2(const void **link, int type, const void *image, size_t bytes, const char *name,
                      unsigned count, const int *options, void **values) {
   (void)count, (void)options, (void)values;
+  ENTER();
   *link = image;
   bool ptx = !strcmp(kind_of(image), "ptx");
   return type != ptx || (ptx && bytes != strlen(image) + 1) ? 1 : note("link %s", name);
 }
 
 int cuLinkComplete(const void **link, const void **image, size_t *bytes) {
+  ENTER();
   *image = *link;
   *bytes = 1;
   return 0;
 }
 
 int cuLinkDestroy(void *link) {
+  ENTER();
   return free_handle(link);
 }
 
@@ -322,18 +301,32 @@ int cuModuleGetFunction(const char **function, void *module, const char *name) {
 
 int cuFuncGetAttribute(int *value, int attribute, void *function) {
   (void)function;
+  ENTER();
   *value = attribute == 0 ? (int)setting("GPU_KERNEL_LANES", 1024) : 0;
   return 0;
 }
 
 int cuFuncSetAttribute(void *function, int attribute, int value) {
   (void)function;
+  ENTER();
   return note("attribute %d = %d", attribute, value);
+}
+
+static void queue_kernel(struct stream *stream, const char *name, void **parameters,
+                         unsigned groups, unsigned lanes) {
+  char symbol[512];
+  (void)snprintf(symbol, sizeof symbol, "capture_%s", name);
+  void *kernels = dlopen(getenv("GPU_KERNELS"), RTLD_LAZY);
+  void *(*capture)(void **, unsigned, unsigned) = kernels ? dlsym(kernels, symbol) : NULL;
+  if (!capture)
+    abort();
+  add(stream, (struct work){CALL, .to = capture(parameters, groups, lanes),
+                            .function = dlsym(kernels, "run_captured")});
 }
 
 int cuLaunchKernel(const char *name, unsigned groups, unsigned groups_y, unsigned groups_z,
                    unsigned lanes, unsigned lanes_y, unsigned lanes_z, unsigned shared,
-                   size_t *stream, void **parameters, void **extra) {
+                   struct stream *stream, void **parameters, void **extra) {
   static _Atomic long launches;
   ENTER();
   if (!groups || !lanes || groups_y * groups_z * lanes_y * lanes_z != 1 || !parameters || extra)
@@ -341,43 +334,51 @@ int cuLaunchKernel(const char *name, unsigned groups, unsigned groups_y, unsigne
   note("launch %s groups=%u lanes=%u shared=%u", name, groups, lanes, shared);
   if (++launches == setting("GPU_FAULT", 0))
     add(stream, (struct work){.kind = FAULT});
-  return setting("CUDA_LAUNCH_BLOCKING", 0) ? run_until(position(stream)) : 0;
+  else if (getenv("GPU_KERNELS"))
+    queue_kernel(stream, name, parameters, groups, lanes);
+  return setting("CUDA_LAUNCH_BLOCKING", 0) ? block_until(end_of(stream)) : 0;
 }
 
 /* ---- Devices and contexts ---- */
 
 int cuInit(unsigned flags) {
-  note("init flags=%u", flags);
-  return injected_failure(__func__);
+  ENTER_WITHOUT_CONTEXT();
+  return note("init flags=%u", flags);
 }
 
 int cuDriverGetVersion(int *version) {
+  ENTER_WITHOUT_CONTEXT();
   *version = 12040;
   return 0;
 }
 
 int cuDeviceGetCount(int *count) {
+  ENTER_WITHOUT_CONTEXT();
   *count = (int)setting("GPU_COUNT", 1);
   return 0;
 }
 
 int cuDeviceGet(int *device, int number) {
+  ENTER_WITHOUT_CONTEXT();
   *device = number;
   return number < setting("GPU_COUNT", 1) ? 0 : INVALID_DEVICE;
 }
 
 int cuDeviceGetName(char *name, int bytes, int device) {
+  ENTER_WITHOUT_CONTEXT();
   return snprintf(name, (size_t)bytes, "Stand-in GPU %d", device) < 0;
 }
 
 int cuDeviceTotalMem_v2(size_t *bytes, int device) {
   (void)device;
+  ENTER_WITHOUT_CONTEXT();
   *bytes = total_memory();
   return 0;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
   (void)device;
+  ENTER_WITHOUT_CONTEXT();
   int architecture = (int)setting("GPU_ARCHITECTURE", 90);
   const int values[] = {[1] = 1024,  [8] = 48 << 10,           [16] = 4,
                         [39] = 2048, [75] = architecture / 10, [76] = architecture % 10};
@@ -386,22 +387,26 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 int cuDevicePrimaryCtxRetain(void **context, int device) {
+  ENTER_WITHOUT_CONTEXT();
   static char contexts[MOST_DEVICES];
   *context = &contexts[device];
-  return injected_failure(__func__) ?: note("retain %d", device);
+  return note("retain %d", device);
 }
 
 int cuDevicePrimaryCtxRelease_v2(int device) {
+  ENTER_WITHOUT_CONTEXT();
   current_context = NULL;
   return note("release %d", device);
 }
 
 int cuCtxGetCurrent(void **context) {
+  ENTER_WITHOUT_CONTEXT();
   *context = current_context;
   return 0;
 }
 
 int cuCtxSetCurrent(void *context) {
+  ENTER_WITHOUT_CONTEXT();
   current_context = context;
   return 0;
 }

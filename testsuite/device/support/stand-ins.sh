@@ -8,9 +8,22 @@ build_stand_in() {
   "$OFFRAMP_GCC" -D_GNU_SOURCE -Wall -Wextra -Werror -shared -fPIC -pthread "$@"
 }
 
+# use_stand_in_cuda [OPTION...]
+# shellcheck disable=SC2120 # most tests give none
 use_stand_in_cuda() {
-  build_stand_in "$here/support/libcuda.c" -o drivers/libcuda.so.1
+  build_stand_in "$testsuite"/device/support/{libcuda,streams}.c "$@" -ldl -o drivers/libcuda.so.1
   export LD_LIBRARY_PATH=$PWD/drivers${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+# use_kernels_of FILE.cu...: the stand-in runs these, which -fplugin-arg-offramp-keep left.
+use_kernels_of() {
+  for source in "$@"; do
+    sed -nE 's/^extern "C" __global__ void (__launch_bounds__[^)]*\) )?(\w+).*/ENTRY(\2)/p' "$source" |
+      cat "$source" - >"$source.cc"
+  done
+  "$OFFRAMP_GXX" -std=c++17 -w -shared -fPIC -include "$testsuite/device/support/host-gpu.h" \
+    "${@/%/.cc}" -o drivers/kernels.so
+  export GPU_KERNELS=$PWD/drivers/kernels.so
 }
 
 use_pocl() {
