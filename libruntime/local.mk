@@ -8,6 +8,8 @@ EXTRA_DIST += libruntime/libofframp.map
 
 pluginincludedir = $(plugindir)/include
 plugininclude_HEADERS =
+plugininclude_HEADERS += libruntime/include/acc_callback.h
+plugininclude_HEADERS += libruntime/include/acc_prof.h
 plugininclude_HEADERS += libruntime/include/accelmath.h
 plugininclude_HEADERS += libruntime/include/openacc.h
 
@@ -37,6 +39,7 @@ libruntime_libruntime_la_SOURCES += libruntime/core/launch.c
 libruntime_libruntime_la_SOURCES += libruntime/core/leave.c
 libruntime_libruntime_la_SOURCES += libruntime/core/linger.c
 libruntime_libruntime_la_SOURCES += libruntime/core/memory.c
+libruntime_libruntime_la_SOURCES += libruntime/core/meter.c
 libruntime_libruntime_la_SOURCES += libruntime/core/mover.c
 libruntime_libruntime_la_SOURCES += libruntime/core/observe.c
 libruntime_libruntime_la_SOURCES += libruntime/core/overlay.c
@@ -81,13 +84,23 @@ libruntime_libruntime_la_SOURCES += libruntime/device/staging.c
 libruntime_libruntime_la_SOURCES += libruntime/device/suspects.c
 libruntime_libruntime_la_SOURCES += libruntime/device/threads.c
 libruntime_libruntime_la_SOURCES += libruntime/device/vendor.c
+libruntime_libruntime_la_SOURCES += libruntime/report/advice.c
+libruntime_libruntime_la_SOURCES += libruntime/report/callbacks.c
+libruntime_libruntime_la_SOURCES += libruntime/report/dump.c
 libruntime_libruntime_la_SOURCES += libruntime/report/event.c
 libruntime_libruntime_la_SOURCES += libruntime/report/lasting.c
 libruntime_libruntime_la_SOURCES += libruntime/report/message.c
 libruntime_libruntime_la_SOURCES += libruntime/report/notify.c
+libruntime_libruntime_la_SOURCES += libruntime/report/nvtx.c
+libruntime_libruntime_la_SOURCES += libruntime/report/profile-pgi.c
+libruntime_libruntime_la_SOURCES += libruntime/report/profile-table.c
+libruntime_libruntime_la_SOURCES += libruntime/report/profile.c
 libruntime_libruntime_la_SOURCES += libruntime/report/settings.c
 libruntime_libruntime_la_SOURCES += libruntime/report/synchronous.c
 libruntime_libruntime_la_SOURCES += libruntime/report/timing.c
+libruntime_libruntime_la_SOURCES += libruntime/report/title.c
+libruntime_libruntime_la_SOURCES += libruntime/report/tools.c
+libruntime_libruntime_la_SOURCES += libruntime/report/trace.c
 
 # Never unloaded, since its threads and exit handlers outlive a dlclose of its user.
 lib_LTLIBRARIES = lib/libofframp.la

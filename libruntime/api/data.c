@@ -1,6 +1,7 @@
 /* The API's routines for present data.  Most are directives with one map.
    SPDX-License-Identifier: MIT */
 #include "core/choice.h"
+#include "report/dump.h"
 #include "report/message.h"
 
 typedef void directive_function(struct offramp_directive *directive);
@@ -120,7 +121,8 @@ void acc_map_data(void *host, void *device, size_t bytes) {
   if (bytes == 0)
     return;
   if (!host || !device)
-    ofr_fatal(&site, "the %s address is null", host ? "device" : "host");
+    ofr_fail(acc_error_invalid_null_pointer, &site, "the %s address is null",
+             host ? "device" : "host");
   struct ofr_table *table = lock_table(&site);
   if (!table) {
     if (host != device)
@@ -131,8 +133,8 @@ void acc_map_data(void *host, void *device, size_t bytes) {
   struct ofr_range range = ofr_range_of(host, bytes);
   const struct ofr_mapping *other = ofr_first_mapping(table, range);
   if (other)
-    ofr_fatal(&site, "the %zu bytes at %p overlap %s, which is present already", bytes, host,
-              other->name);
+    ofr_fail(acc_error_present, &site, "the %zu bytes at %p overlap %s, which is present already",
+             bytes, host, other->name);
   struct ofr_mapping *mapping =
       ofr_add_mapping(table, range, host, (char *)device - (char *)host, unnamed, &site);
   mapping->lifetime = OFR_BORROWED;
@@ -149,9 +151,11 @@ void acc_unmap_data(void *host) {
     return;
   struct ofr_mapping *mapping = ofr_mapping_at(table, host);
   if (!mapping || mapping->lifetime != OFR_BORROWED || mapping->host.start != host)
-    ofr_fatal(&site, "%p is not an address that acc_map_data has mapped", host);
+    ofr_fail(acc_error_invalid_argument, &site, "%p is not an address that acc_map_data has mapped",
+             host);
   if (mapping->structured > 0)
-    ofr_fatal(&site, "the data at %p is in use by a construct that has not ended", host);
+    ofr_fail(acc_error_invalid_argument, &site,
+             "the data at %p is in use by a construct that has not ended", host);
   ofr_follow_users(queue, mapping, &site);
   ofr_delete_mapping(queue, mapping, &site);
   pthread_mutex_unlock(&table->lock);
@@ -159,19 +163,8 @@ void acc_unmap_data(void *host) {
 
 void acc_present_dump(void) {
   OFR_API_SITE(site);
-  const struct ofr_device *device = ofr_current(&site)->device;
-  ofr_print_line("Present table dump for device[%d]: %s %d", device->number + 1,
-                 device->backend->label, device->number);
-  struct ofr_table *table = lock_table(&site);
-  if (!table || !ofr_first_mapping(table, OFR_EVERYWHERE))
-    ofr_print_line("...empty...");
-  if (!table)
-    return;
-  OFR_EACH_MAPPING (mapping, table, OFR_EVERYWHERE) {
-    ofr_print_line("host:%p device:%p size:%zu presentcount:%ld+%ld line:%d name:%s",
-                   (void *)mapping->host.start, (void *)(mapping->host.start + mapping->shift),
-                   ofr_bytes(mapping->host), (long)mapping->structured, (long)mapping->dynamic,
-                   mapping->line, mapping->name);
-  }
-  pthread_mutex_unlock(&table->lock);
+  struct ofr_device *device = ofr_current(&site)->device;
+  pthread_mutex_lock(&device->table.lock);
+  ofr_dump_table(device);
+  pthread_mutex_unlock(&device->table.lock);
 }

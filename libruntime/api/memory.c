@@ -33,7 +33,8 @@ void acc_free(void *address) {
       return;
     }
   }
-  ofr_fatal(&site, "%p is not from acc_malloc, or has been freed already", address);
+  ofr_fail(acc_error_invalid_argument, &site,
+           "%p is not from acc_malloc, or has been freed already", address);
 }
 
 size_t acc_bytesalloc(void) {
@@ -52,7 +53,7 @@ static void copy(const struct offramp_site *site, enum direction direction, void
   if (bytes == 0 || to == from)
     return;
   if (!to || !from)
-    ofr_fatal(site, "the %s is null", to ? "source" : "destination");
+    ofr_fail(acc_error_invalid_null_pointer, site, "the %s is null", to ? "source" : "destination");
   struct ofr_queue *queue = ofr_queue_for(ofr_current(site), async, site);
   OFR_SPAN(span, OFR_EVENT_UPDATE, site, .queue = queue);
   if (direction == TO_DEVICE)
@@ -93,8 +94,8 @@ static struct side find_side(const struct offramp_site *site, void *host, size_t
   pthread_mutex_lock(&device->table.lock);
   struct ofr_survey survey = ofr_survey(&device->table, ofr_range_of(host, bytes));
   if (survey.presence != OFR_PRESENT || survey.scattered)
-    ofr_fatal(site, "the %zu bytes at %p are not present on %s device %d", bytes, host,
-              device->backend->name, number);
+    ofr_fail(acc_error_not_present, site, "the %zu bytes at %p are not present on %s device %d",
+             bytes, host, device->backend->name, number);
   ofr_follow_creator(side.queue, survey.first, site);
   side.address += survey.first->shift;
   pthread_mutex_unlock(&device->table.lock);

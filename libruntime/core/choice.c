@@ -135,7 +135,7 @@ enum ofr_kind ofr_kind_of(acc_device_t type, const struct offramp_site *site) {
   case acc_device_emulator:
     return OFR_EMULATOR;
   }
-  ofr_fatal(site, "%d is not an acc_device_t", (int)type);
+  ofr_fail(acc_error_invalid_argument, site, "%d is not an acc_device_t", (int)type);
 }
 
 acc_device_t ofr_type_of(enum ofr_kind kind) {
@@ -177,7 +177,8 @@ struct ofr_device *ofr_sibling_if_open(int64_t number, const struct offramp_site
   if (number == OFFRAMP_NO_VALUE)
     return ofr_find_device(kind, ofr_current_number(kind));
   if (number < 0 || number >= ofr_census(kind)->count)
-    ofr_fatal(site, "there is no %s device %ld", ofr_backends[kind]->name, (long)number);
+    ofr_fail(acc_error_device_unavailable, site, "there is no %s device %ld",
+             ofr_backends[kind]->name, (long)number);
   return ofr_find_device(kind, (int)number);
 }
 
@@ -197,7 +198,8 @@ static enum ofr_kind asked_kind(const struct offramp_site *site, int64_t type) {
     return ofr_current_kind();
   enum ofr_kind kind = ofr_kind_of((acc_device_t)type, site);
   if (kind == OFR_KINDS)
-    ofr_fatal(site, "there is no device of type %ld; offramp-info lists the devices", (long)type);
+    ofr_fail(acc_error_device_type_unavailable, site,
+             "there is no device of type %ld; offramp-info lists the devices", (long)type);
   return kind;
 }
 

@@ -3,6 +3,7 @@
 #include "core/choice.h"
 #include "core/declare.h"
 #include "core/unit.h"
+#include "report/message.h"
 #include <stdlib.h>
 
 const struct ofr_backend *const ofr_backends[OFR_KINDS] = {
@@ -33,7 +34,8 @@ bool ofr_exiting(void) {
 
 void ofr_check(const struct ofr_device *device, const struct offramp_site *site, ofr_error error) {
   if (error)
-    ofr_fatal(site, "%s device %d: %s", device->backend->name, device->number, error);
+    ofr_fail(acc_error_execution, site, "%s device %d: %s", device->backend->name, device->number,
+             error);
 }
 
 void ofr_select_device(struct ofr_device *device, const struct offramp_site *site) {
@@ -102,10 +104,12 @@ static void require_device(enum ofr_kind kind, int number, const struct offramp_
   const struct ofr_census *census = ofr_census(kind);
   const char *name = ofr_backends[kind]->name;
   if (census->count == 0)
-    ofr_fatal(site, "there is no %s device: %s", name, census->missing);
+    ofr_fail(acc_error_device_type_unavailable, site, "there is no %s device: %s", name,
+             census->missing);
   if (number < 0 || number >= census->count)
-    ofr_fatal(site, "there is no %s device %d: the numbers go from 0 to %d", name, number,
-              census->count - 1);
+    ofr_fail(acc_error_device_unavailable, site,
+             "there is no %s device %d: the numbers go from 0 to %d", name, number,
+             census->count - 1);
   if (kinds[kind].left_with_parent)
     ofr_fatal(site,
               "%s devices cannot be used after a fork, since the parent had started their driver: "

@@ -1,6 +1,7 @@
 /* Device memory in queue order: a freed block waits for the work that may still use it.
    SPDX-License-Identifier: MIT */
 #include "core/linger.h"
+#include "report/dump.h"
 #include "report/message.h"
 #include <stdlib.h>
 
@@ -131,8 +132,12 @@ struct ofr_block *ofr_take_block(struct ofr_queue *queue, size_t bytes, const ch
                                  const struct offramp_site *site) {
   struct ofr_device *device = queue->device;
   struct ofr_block *block = ofr_try_block(queue, bytes, site);
+  /* A driver runs with the table unlocked. */
+  if (!block && !ofr_self.run)
+    ofr_dump_table_for_error(device);
   if (!block)
-    ofr_fatal(site, "out of memory on %s device %d: %s needs %zu bytes, and %zu are free",
-              device->backend->name, device->number, name, bytes, ofr_pool_available(device));
+    ofr_fail(acc_error_out_of_memory, site,
+             "out of memory on %s device %d: %s needs %zu bytes, and %zu are free",
+             device->backend->name, device->number, name, bytes, ofr_pool_available(device));
   return block;
 }

@@ -1,6 +1,8 @@
 /* From a directive's maps to sorted pieces and their groups.
    SPDX-License-Identifier: MIT */
 #include "core/plan.h"
+#include "report/dump.h"
+#include "report/message.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +55,8 @@ void ofr_add_maps(struct ofr_plan *plan, const struct offramp_map *maps, int64_t
       piece->base = piece->host.start = piece->host.end = map->pointer ? *map->pointer : NULL;
     } else if (map->base && !(map->flags & OFFRAMP_MAP_UNBOUNDED)) {
       if (!ofr_has_valid_length(map))
-        ofr_fatal(plan->mover.site, "the length of %s is negative or too large", map->name);
+        ofr_fail(acc_error_invalid_data_section, plan->mover.site,
+                 "the length of %s is negative or too large", map->name);
       piece->host.end += map->bytes;
       piece->rank = map->rank;
       piece->dimensions = map->rank > 0 ? map->dimensions : NULL;
@@ -200,11 +203,6 @@ struct ofr_mapping *ofr_look_up(const struct ofr_plan *plan, const struct ofr_pi
   return mapping;
 }
 
-static bool same_variable(const char *a, const char *b) {
-  size_t length = strcspn(a, "[");
-  return a == b || (strcspn(b, "[") == length && memcmp(a, b, length) == 0);
-}
-
 /* One variable in two clauses counts once, but two pointers to the same data count twice, since
    they may well leave in separate directives. */
 int64_t ofr_references(const struct ofr_plan *plan, const struct ofr_group *group) {
@@ -213,7 +211,7 @@ int64_t ofr_references(const struct ofr_plan *plan, const struct ofr_group *grou
   int64_t count = 0;
   for (size_t i = group->first; i < group->last; i++) {
     size_t earlier = group->first;
-    while (!same_variable(plan->order.at[earlier]->name, plan->order.at[i]->name))
+    while (!ofr_same_variable(plan->order.at[earlier]->name, plan->order.at[i]->name))
       earlier++;
     count += earlier == i;
   }
@@ -265,20 +263,22 @@ void ofr_move_group(struct ofr_plan *plan, const struct ofr_group *group, int64_
 void ofr_report_absent(const struct ofr_plan *plan, const struct ofr_piece *piece) {
   const struct ofr_device *device = plan->mover.queue->device;
   size_t bytes = ofr_bytes(piece->host);
-  ofr_fatal(plan->mover.site, "%s is not present on %s device %d (%s %p)", piece->name,
-            device->backend->name, device->number,
-            bytes ? ofr_text("%zu bytes at", bytes) : "it points to", (void *)piece->host.start);
+  ofr_dump_table_for_error(device);
+  ofr_fail(acc_error_not_present, plan->mover.site, "%s is not present on %s device %d (%s %p)",
+           piece->name, device->backend->name, device->number,
+           bytes ? ofr_text("%zu bytes at", bytes) : "it points to", (void *)piece->host.start);
 }
 
 void ofr_report_partial(const struct ofr_plan *plan, const struct ofr_piece *piece) {
   const struct ofr_device *device = plan->mover.queue->device;
   struct ofr_survey survey = ofr_survey(plan->table, piece->host);
   const struct ofr_mapping *other = survey.first;
-  ofr_fatal(
-      plan->mover.site,
-      "%s is %s on %s device %d: it is %zu bytes at %p, but %s%s is %zu bytes at %p", piece->name,
-      survey.presence == OFR_PRESENT ? "present only in separate parts" : "partly present",
-      device->backend->name, device->number, ofr_bytes(piece->host), (void *)piece->host.start,
-      other->name, other->line ? ofr_text(", from line %d,", other->line) : "",
-      ofr_bytes(other->host), (void *)other->host.start);
+  ofr_dump_table_for_error(device);
+  ofr_fail(acc_error_partly_present, plan->mover.site,
+           "%s is %s on %s device %d: it is %zu bytes at %p, but %s%s is %zu bytes at %p",
+           piece->name,
+           survey.presence == OFR_PRESENT ? "present only in separate parts" : "partly present",
+           device->backend->name, device->number, ofr_bytes(piece->host), (void *)piece->host.start,
+           other->name, other->line ? ofr_text(", from line %d,", other->line) : "",
+           ofr_bytes(other->host), (void *)other->host.start);
 }

@@ -1,6 +1,7 @@
 /* A device's queues: their order and their threads.
    SPDX-License-Identifier: MIT */
 #include "core/linger.h"
+#include "report/message.h"
 #include "report/timing.h"
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,8 @@ int64_t ofr_resolve_async(int64_t async, const struct offramp_site *site) {
   if (async == acc_async_noval || async == acc_async_default)
     return ofr_default_async();
   if (async < 0 && async != acc_async_sync)
-    ofr_fatal(site, "%ld is not an async queue: their numbers start at 0", (long)async);
+    ofr_fail(acc_error_invalid_async, site, "%ld is not an async queue: their numbers start at 0",
+             (long)async);
   return async;
 }
 
@@ -162,7 +164,8 @@ static void start_thread(struct ofr_queue *queue, const struct offramp_site *sit
   int error = pthread_create(&thread, &attributes, serve, queue);
   pthread_attr_destroy(&attributes);
   if (error)
-    ofr_fatal(site, "cannot start a thread for an async queue: %s", strerror(error));
+    ofr_fail(acc_error_system, site, "cannot start a thread for an async queue: %s",
+             strerror(error));
   queue->has_thread = true;
 }
 

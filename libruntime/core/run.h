@@ -34,6 +34,7 @@ struct offramp_run {
 
   struct ofr_inference *inference; /* while `infer` runs */
   struct ofr_slicing *slicing;     /* while `slices` runs */
+  struct ofr_meter *meter;         /* in its place, while that runs for the profile */
   const int64_t *slice;            /* the limits of the outer loop, or null if it runs whole */
 };
 

@@ -1,6 +1,7 @@
 /* Hearing from a region how it can be cut into slices, and choosing whether to cut it.
    SPDX-License-Identifier: MIT */
 #include "core/slicing.h"
+#include "core/meter.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,8 @@ static struct ofr_datum *datum_to_use(struct ofr_slicing *slicing, size_t map) {
 
 void offramp_slice_use(struct offramp_run *run, int64_t map, int64_t flags, int64_t low,
                        int64_t low_step, int64_t high, int64_t high_step) {
+  if (run->meter)
+    return ofr_meter_use(run, map, flags, low, low_step, high, high_step);
   struct ofr_slicing *slicing = run->slicing;
   struct ofr_datum *datum = datum_to_use(slicing, (size_t)map);
   if (!datum)
@@ -75,6 +78,8 @@ void offramp_slice_use(struct offramp_run *run, int64_t map, int64_t flags, int6
 
 void offramp_slice_reduction(struct offramp_run *run, int64_t map, const void *identity,
                              int64_t bytes, offramp_combiner *combine) {
+  if (run->meter)
+    return;
   struct ofr_slicing *slicing = run->slicing;
   struct ofr_datum *datum = ofr_datum_of(slicing, (size_t)map);
   if (!datum || datum->used || datum->reduced ||
@@ -90,6 +95,8 @@ void offramp_slice_reduction(struct offramp_run *run, int64_t map, const void *i
 
 void offramp_slice_loop(struct offramp_run *run, int64_t first, int64_t end, int64_t width,
                         int64_t operations, int64_t rounds) {
+  if (run->meter)
+    return ofr_meter_loop(run, first, end, operations);
   struct ofr_slicing *slicing = run->slicing;
   slicing->first = first;
   slicing->is_impossible |= __builtin_sub_overflow(end, first, &slicing->trips);
@@ -99,6 +106,8 @@ void offramp_slice_loop(struct offramp_run *run, int64_t first, int64_t end, int
 }
 
 void offramp_slice_read(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
+  if (run->meter)
+    return ofr_meter_read(run, value, device, bytes);
   struct ofr_slicing *slicing = run->slicing;
   for (size_t i = 0; i < slicing->data.count; i++) {
     struct ofr_datum *datum = &slicing->data.at[i];

@@ -88,6 +88,11 @@ void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range who
     ofr_read_carefully(value, part.start, ofr_bytes(part));
 }
 
+bool ofr_same_variable(const char *a, const char *b) {
+  size_t length = strcspn(a, "[");
+  return a == b || (strcspn(b, "[") == length && memcmp(a, b, length) == 0);
+}
+
 int ofr_number_setting(const char *name, int fallback, int least, int most) {
   const char *text = ofr_text_setting(name);
   if (!text)

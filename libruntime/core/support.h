@@ -75,6 +75,9 @@ void ofr_read_carefully(void *value, const void *host, size_t bytes);
 /* The same for PART of the host's side of present data, WHOLE. */
 void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range whole);
 
+/* Whether two names from clauses are the same but for their subscripts. */
+bool ofr_same_variable(const char *a, const char *b);
+
 /* The whole number in environment variable NAME, or FALLBACK if that is unset or empty.  Anything
    outside [least, most] is fatal. */
 int ofr_number_setting(const char *name, int fallback, int least, int most);

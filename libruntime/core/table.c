@@ -1,6 +1,7 @@
 /* The present table: which host data has a copy on a device, and which pointers are attached.
    SPDX-License-Identifier: MIT */
 #include "core/devices.h"
+#include "report/message.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,8 +102,9 @@ void ofr_clear_table(struct ofr_device *device, const struct offramp_site *site)
   for (struct ofr_mapping *mapping;
        (mapping = ofr_first_mapping(&device->table, OFR_EVERYWHERE));) {
     if (mapping->structured > 0)
-      ofr_fatal(site, "%s device %d cannot be shut down inside a construct that holds %s",
-                device->backend->name, device->number, mapping->name);
+      ofr_fail(acc_error_device_shutdown, site,
+               "%s device %d cannot be shut down inside a construct that holds %s",
+               device->backend->name, device->number, mapping->name);
     forget_mapping(&device->table, mapping);
   }
 }

@@ -6,28 +6,41 @@
 
 /* Each hears an event in this order. */
 static const struct ofr_listener *const listeners[] = {
-    &ofr_notify_listener,
-    &ofr_synchronous_listener,
+    &ofr_notify_listener, &ofr_callback_listener, &ofr_nvtx_listener,
+    &ofr_trace_listener,  &ofr_profile_listener,  &ofr_synchronous_listener,
 };
 
-static unsigned wanted[OFR_COUNT(listeners)];
+static atomic_uint wanted[OFR_COUNT(listeners)];
 static atomic_bool has_asked;
 atomic_uint ofr_heard_events = ~0U;
 
 static _Thread_local struct ofr_event *current_span;
 static _Thread_local bool is_in_listener;
 
+/* A launch is timed on the path that reports it. */
+static unsigned all_wanted(void) {
+  unsigned kinds = 0;
+  for (size_t i = 0; i < OFR_COUNT(listeners); i++)
+    kinds |= wanted[i];
+  return kinds | (kinds & OFR_BIT(WORKED) ? OFR_BIT(LAUNCH) : 0);
+}
+
 static void ask_listeners(void) {
-  unsigned heard = 0;
   is_in_listener = true;
-  for (size_t i = 0; i < OFR_COUNT(listeners); i++) {
-    wanted[i] = listeners[i]->wants();
-    heard |= wanted[i];
-  }
+  for (size_t i = 0; i < OFR_COUNT(listeners); i++)
+    wanted[i] |= listeners[i]->wants();
   is_in_listener = false;
-  /* A launch is timed on the path that reports it. */
-  ofr_heard_events = heard | (heard & OFR_BIT(WORKED) ? OFR_BIT(LAUNCH) : 0);
+  ofr_heard_events = all_wanted();
   has_asked = true;
+  /* For a listener that has started meanwhile. */
+  ofr_heard_events |= all_wanted();
+}
+
+void ofr_start_listening(const struct ofr_listener *listener, unsigned kinds) {
+  for (size_t i = 0; i < OFR_COUNT(listeners); i++)
+    if (listeners[i] == listener)
+      wanted[i] |= kinds;
+  ofr_heard_events |= kinds;
 }
 
 bool ofr_is_wanted(enum ofr_event_kind kind) {
@@ -61,6 +74,15 @@ void ofr_emit(struct ofr_event *moment) {
     moment->start = moment->end = ofr_now();
   moment->parent = current_span;
   tell(moment);
+}
+
+void ofr_emit_error(int code, const struct offramp_site *site, const char *message) {
+  static atomic_bool has_failed;
+  if (atomic_exchange(&has_failed, true))
+    return;
+  is_in_listener &= !has_asked;
+  OFR_MOMENT(OFR_EVENT_ERROR, site, .device = current_span ? current_span->device : NULL,
+             .message = message, .code = code);
 }
 
 struct ofr_event *ofr_begin(struct ofr_event *span) {

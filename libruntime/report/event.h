@@ -72,6 +72,7 @@ struct ofr_event {
   char *host, *address; /* the second is the device's */
   size_t bytes;
   enum ofr_event_kind work; /* WORKED: LAUNCH, UPLOAD or DOWNLOAD */
+  int64_t issued;           /* WORKED: when the host asked for it */
 
   /* ERROR */
   const char *message;
@@ -98,6 +99,9 @@ void ofr_emit(struct ofr_event *moment);
 struct ofr_event *ofr_begin(struct ofr_event *span); /* returns SPAN */
 void ofr_end(struct ofr_event *span);
 
+/* Only the first error is told, even if it comes from a listener. */
+void ofr_emit_error(int code, const struct offramp_site *site, const char *message);
+
 static inline void ofr_end_if_begun(struct ofr_event **span) {
   if (__builtin_expect(*span != NULL, 0))
     ofr_end(*span);
@@ -119,7 +123,11 @@ struct ofr_listener {
   void (*hear)(struct ofr_event *event);
 };
 
-extern const struct ofr_listener ofr_notify_listener, ofr_synchronous_listener;
+extern const struct ofr_listener ofr_callback_listener, ofr_notify_listener, ofr_nvtx_listener,
+    ofr_profile_listener, ofr_synchronous_listener, ofr_trace_listener;
+
+/* Adds KINDS to what LISTENER wants. */
+void ofr_start_listening(const struct ofr_listener *listener, unsigned kinds);
 
 /* Whether the event is of a span that has only just started. */
 static inline bool ofr_is_start(const struct ofr_event *event) {

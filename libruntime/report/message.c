@@ -1,6 +1,7 @@
 /* What the runtime says on stderr.
    SPDX-License-Identifier: MIT */
 #include "report/message.h"
+#include "report/event.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,18 +44,39 @@ static void say(const char *severity, const struct offramp_site *site, const cha
   funlockfile(stderr);
 }
 
-/* Exit handlers are skipped: the caller may hold locks that they would need. */
-void ofr_fatal(const struct offramp_site *site, const char *format, ...) {
-  fflush(stdout);
-  flockfile(stderr);
+void ofr_say(const char *severity, const struct offramp_site *site, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  say("error", site, format, arguments);
+  say(severity, site, format, arguments);
   va_end(arguments);
+}
+
+/* Exit handlers are skipped: the caller may hold locks that they would need. */
+static _Noreturn void stop(acc_error_t code, const struct offramp_site *site, const char *format,
+                           va_list arguments) {
+  char message[LINE_BYTES];
+  va_list again;
+  va_copy(again, arguments);
+  vsnprintf(message, sizeof message, format, again);
+  va_end(again);
+  fflush(stdout);
+  say("error", site, format, arguments);
   fflush(stderr);
-  funlockfile(stderr);
+  ofr_emit_error((int)code, site, message);
   fflush(NULL);
   _exit(EXIT_FAILURE);
+}
+
+void ofr_fail(acc_error_t code, const struct offramp_site *site, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  stop(code, site, format, arguments);
+}
+
+void ofr_fatal(const struct offramp_site *site, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  stop(acc_error_other, site, format, arguments);
 }
 
 struct warning {

@@ -3,6 +3,7 @@
 #ifndef OFFRAMP_REPORT_MESSAGE_H
 #define OFFRAMP_REPORT_MESSAGE_H
 
+#include "acc_callback.h"
 #include "core/support.h"
 
 /* The site of a call of the API function that this stands in. */
@@ -15,6 +16,14 @@ extern const struct offramp_site ofr_runtime_site;
 
 /* Writes one whole line.  Control characters in it, which a file's name may have, are escaped. */
 void ofr_print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A message such as an error is, with another SEVERITY. */
+void ofr_say(const char *severity, const struct offramp_site *site, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* ofr_fatal, for an error that has a CODE in the profiling interface. */
+_Noreturn void ofr_fail(acc_error_t code, const struct offramp_site *site, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Says each FORMAT only once for each SITE. */
 void ofr_warn_once(const struct offramp_site *site, const char *format, ...)

@@ -21,7 +21,7 @@ struct ofr_timed *ofr_start_timing(const struct ofr_event *work) {
   timed->event = *work;
   timed->event.site = ofr_lasting_site(work->site);
   timed->event.variable = ofr_lasting_text(work->variable);
-  timed->event.start = ofr_now();
+  timed->event.start = timed->event.issued = ofr_now();
   if (work->queue->device->backend->mark && work->work != OFR_EVENT_LAUNCH)
     place_mark(timed, &timed->marks.start);
   return timed;
@@ -33,7 +33,7 @@ static void to_host_clock(struct ofr_event *event, int64_t start, int64_t end) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   struct ofr_device *device = event->queue->device;
   pthread_mutex_lock(&lock);
-  int64_t least = event->start - start, most = ofr_now() - end;
+  int64_t least = event->issued - start, most = ofr_now() - end;
   int64_t offset = device->clock_offset ? device->clock_offset : least;
   device->clock_offset = offset = OFR_MIN(OFR_MAX(offset, least), most);
   pthread_mutex_unlock(&lock);
@@ -64,7 +64,7 @@ void ofr_stop_timing(struct ofr_timed *timed) {
     return;
   }
   if (timed->marks.issued)
-    timed->event.start = timed->marks.issued;
+    timed->event.issued = timed->marks.issued;
   if (!timed->marks.end)
     place_mark(timed, &timed->marks.end);
   *(queue->first_timed ? &queue->last_timed->next : &queue->first_timed) = timed;
