@@ -17,23 +17,17 @@ plugin_PROGRAMS =
 noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES = $(noinst_DATA)
-EXTRA_DIST = .clang-format .clang-tidy .ci COPYING.RUNTIME README.md bootstrap offramp.pc.in
+EXTRA_DIST = .clang-format .clang-tidy .ci COPYING.RUNTIME README.md bootstrap
 EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o -name "*.def")
 
 include plugin/local.mk
 include libruntime/local.mk
+include packaging/local.mk
 include testsuite/local.mk
 
 dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md)
 examplesdir = $(docdir)/examples
 dist_examples_DATA = doc/examples/halo.c doc/examples/heat.c
-
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = offramp.pc
-CLEANFILES += offramp.pc
-
-offramp.pc: offramp.pc.in Makefile
-	$(AM_V_GEN)sed -e 's|@libdir[@]|$(libdir)|' -e 's|@VERSION[@]|$(VERSION)|' $< >$@
 
 # For .ci/lint, which runs clang-tidy from the source folder.
 LINT_FLAGS = $(subst ',,$(DEFS) $(filter -D%,$(plugin_libemit_a_CPPFLAGS) \

@@ -31,6 +31,7 @@ OFFRAMP_DRIVER([OFFRAMP_GCC], [$CC])
 OFFRAMP_DRIVER([OFFRAMP_GXX], [$CXX])
 
 gcc_version=`"$OFFRAMP_GCC" -dumpfullversion`
+AC_SUBST([GCC_RELEASE], [$gcc_version])
 gcc_major=${gcc_version%%.*}
 AS_IF([test "$gcc_major" -lt 11],
   [AC_MSG_ERROR([$OFFRAMP_GCC is GCC $gcc_version; offramp needs 11 or later])])
@@ -42,13 +43,14 @@ AS_IF([test ! -f "$GCC_PLUGIN_INCLUDE/gcc-plugin.h"],
   [AC_MSG_ERROR([GCC's plugin headers are missing (Debian: gcc-$gcc_major-plugin-dev)])])
 
 AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([GMP's header is missing (Debian: libgmp-dev)])])
+AC_CHECK_HEADER([mpc.h], [], [AC_MSG_ERROR([MPC's header is missing (Debian: libmpc-dev)])])
 AC_CHECK_HEADER([isl/ctx.h], [], [AC_MSG_ERROR([isl's headers are missing (Debian: libisl-dev)])])
 AC_CHECK_LIB([isl], [isl_ctx_alloc], [:], [AC_MSG_ERROR([isl is missing (Debian: libisl-dev)])])
 AC_CHECK_HEADER([CL/cl.h], [],
   [AC_MSG_ERROR([OpenCL's headers are missing (Debian: opencl-c-headers)])])
 
 AC_ARG_WITH([cuda],
-  [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit whose NVRTC compiles for NVIDIA GPUs
+  [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit to look in first for NVRTC
                                       (default: CUDA_HOME, beside nvcc, or /usr/local/cuda)])],
   [], [with_cuda=check])
 AS_CASE([$with_cuda],
@@ -80,4 +82,4 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([the plugin is for $OFFRAMP_GCC, GCC $gcc_version])
 AS_IF([test -z "$CUDA_LIBDIR"],
-  [AC_MSG_NOTICE([without NVRTC, programs reach GPUs through OpenCL only])])
+  [AC_MSG_NOTICE([offramp will look for NVRTC at each compilation; without it, GPUs need OpenCL])])

@@ -110,10 +110,24 @@ lib_libofframp_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(RUNTIME_E
 	-Wl,-z,nodelete
 EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS)
 
+noinst_LIBRARIES += libruntime/libstatic.a
+libruntime_libstatic_a_CPPFLAGS = $(RUNTIME_CPPFLAGS)
+libruntime_libstatic_a_SOURCES = libruntime/static/no-drivers.c
+staticdir = $(libdir)
+static_DATA = lib/libofframp.a lib/libofframp-static.a
+CLEANFILES += $(static_DATA)
+EXTRA_DIST += libruntime/static/link
+
+lib/libofframp-static.a: lib/libofframp.a
+lib/libofframp.a: libruntime/static/link lib/libofframp.la libruntime/libstatic.a
+	$(AM_V_GEN)CC='$(CC)' AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' $< lib lib/.libs/libofframp.so \
+		libruntime/.libs/libruntime.a libruntime/libstatic.a
+
 bin_PROGRAMS += bin/offramp-info
 bin_offramp_info_CPPFLAGS = $(RUNTIME_CPPFLAGS) -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
 bin_offramp_info_LDADD = libruntime/libruntime.la
 bin_offramp_info_SOURCES = libruntime/tools/offramp-info.c
+bin_offramp_info_SOURCES += libruntime/tools/toolkit.c
 
 bin_PROGRAMS += bin/offramp-fpga
 bin_offramp_fpga_CPPFLAGS = $(RUNTIME_CPPFLAGS)

@@ -48,6 +48,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/declare.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/device-copy.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/device-passes.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/embed.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/file-names.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/front-end.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/host-body.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/host-call.cc
@@ -169,8 +170,10 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/widen.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/work.c
 
 noinst_LIBRARIES += plugin/libemit.a
-plugin_libemit_a_CPPFLAGS = $(AM_CPPFLAGS) -Iplugin -DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
+plugin_libemit_a_CPPFLAGS = $(AM_CPPFLAGS) -Iplugin -I$(srcdir)/libruntime \
+	-DOFFRAMP_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'
 plugin_libemit_a_SOURCES =
+plugin_libemit_a_SOURCES += libruntime/tools/toolkit.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/call.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/context.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/emit.c

@@ -3,6 +3,7 @@
 #include "core/choice.h"
 #include "core/declare.h"
 #include "core/unit.h"
+#include "device/vendor.h"
 #include "report/message.h"
 #include <stdlib.h>
 
@@ -57,7 +58,10 @@ const struct ofr_census *ofr_census(enum ofr_kind kind) {
   pthread_mutex_lock(&lock);
   if (!kinds[kind].counted) {
     census->preferred = -1;
-    ofr_backends[kind]->census(census);
+    if (ofr_vendor_ban && (kind == OFR_CUDA || kind == OFR_OPENCL))
+      census->missing = ofr_vendor_ban();
+    else
+      ofr_backends[kind]->census(census);
     census->count = OFR_MIN(census->count, OFR_DEVICES_OF_A_KIND);
     kinds[kind].counted = true;
   }

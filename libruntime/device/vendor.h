@@ -15,6 +15,9 @@ struct ofr_vendor_function {
    null, or the loader's complaint, which lasts until this thread's next call of the loader. */
 const char *ofr_vendor_load(const char *library, const struct ofr_vendor_function *functions);
 
+/* Why no driver can be loaded.  Only static programs have this function. */
+__attribute__((weak, visibility("hidden"))) const char *ofr_vendor_ban(void);
+
 /* The value of an environment variable, or null if it is unset or empty. */
 const char *ofr_text_setting(const char *variable);
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "core/choice.h"
 #include "device/opencl/platform.h"
+#include "tools/toolkit.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,6 +44,13 @@ static void show_opencl_platforms(const struct opencl_survey *survey) {
       printf("  also for OFFRAMP_OPENCL_PLATFORM: %s\n", survey->platforms[i].name);
 }
 
+static void show_toolkit(const struct toolkit *toolkit) {
+  if (toolkit->nvrtc)
+    printf("  compiler: NVRTC %d.%d in %s\n", toolkit->major, toolkit->minor, toolkit->folder);
+  else
+    puts("  no NVRTC, so programs compiled here have no CUDA code; " TOOLKIT_REMEDY);
+}
+
 static void show_kind(enum ofr_kind kind) {
   const struct ofr_census *census = ofr_census(kind);
   printf("%s\n", ofr_backends[kind]->name);
@@ -55,9 +63,8 @@ static void show_kind(enum ofr_kind kind) {
   }
   if (census->count && kind == OFR_OPENCL)
     show_opencl_platforms(&ofr_opencl_survey);
-  if (kind == OFR_CUDA && !*OFFRAMP_CUDA_LIBDIR)
-    puts("  this offramp was built without NVRTC, so it makes no CUDA code; configure it again "
-         "with --with-cuda=DIR");
+  if (kind == OFR_CUDA)
+    show_toolkit(find_toolkit());
 }
 
 int main(int argc, char **argv) {

@@ -108,6 +108,9 @@ cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
   if (!is_word(*name, "_Pragma"))
     return chained.macro_to_expand ? chained.macro_to_expand(reader, name) : nullptr;
 
+  if (is_too_early_for_pragma())
+    return nullptr;
+
   cpp_hashnode *node = name->val.node.node;
   size_t earlier = waiting.size();
   location_t at = UNKNOWN_LOCATION;
@@ -163,6 +166,7 @@ void register_pragmas(void * /*unused*/, void * /*unused*/) {
   callbacks->line_change = on_line_change;
   if (!settings->preprocessed) {
     define_macro(EMPTY_MACRO "=");
+    watch_macro_arguments();
     callbacks->macro_to_expand = on_conditional_macro;
     identifier_node("_Pragma")->flags |= NODE_CONDITIONAL;
   }

@@ -26,6 +26,7 @@
 #include "cp/cp-tree.h"
 #endif
 #include "c-family/c-common.h"
+#include "c-family/c-pragma.h"
 #include "stringpool.h"
 #include "attribs.h"
 #include "diagnostic.h"
@@ -50,6 +51,18 @@ inline void suppress_warnings(tree node) {
 #else
   suppress_warning(node);
 #endif
+}
+
+/* GCC 11 runs a `_Pragma` while it expands a macro's argument, before the argument is in its place.
+   It turns -Wtraditional off just then, which gives that away.  GCC drops the warnings that setting
+   the option here causes, unless the user has asked for them. */
+inline void watch_macro_arguments() {
+  if (OFFRAMP_GCC_MAJOR < 12)
+    cpp_get_options(parse_in)->cpp_warn_traditional = 1;
+}
+
+inline bool is_too_early_for_pragma() {
+  return OFFRAMP_GCC_MAJOR < 12 && !cpp_get_options(parse_in)->cpp_warn_traditional;
 }
 
 } // namespace offramp

@@ -4,6 +4,7 @@
 
 #include "cgraph.h"
 
+#include "gcc/file-names.h"
 #include "gcc/host.h"
 #include "gcc/lift.h"
 #include "gcc/plugin.h"
@@ -172,7 +173,7 @@ tree unit_variable(const compiled_unit &unit) {
   table<offramp_unit> record;
   record.add_record();
   SET(record, offramp_unit, version, OFFRAMP_ABI_VERSION);
-  SET(record, offramp_unit, file, main_input_filename);
+  SET(record, offramp_unit, file, embedded_name(main_input_filename));
   SET(record, offramp_unit, key, unit.answer->key);
   SET(record, offramp_unit, images,
       unit.images_come_late ? declare_late_images(unit.answer->images.count)

@@ -106,6 +106,8 @@ tree declare(const ir_function *source) {
 void define(const ir_function *source, tree decl) {
   push_struct_function(decl);
   cfun->function_start_locus = cfun->function_end_locus = DECL_SOURCE_LOCATION(decl);
+  /* GCC would otherwise expect marks of statements, and debuggers would find no line to stop on. */
+  cfun->debug_nonbind_markers = false;
   host_scope scope(source, decl);
   tree body = host_body(scope, source);
   tree block = DECL_INITIAL(decl) = make_node(BLOCK);

@@ -2,6 +2,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/lifter.h"
 
+#include "gcc/file-names.h"
+
 #include "cgraph.h"
 #include "tree-dfa.h"
 
@@ -194,7 +196,7 @@ void set_location(lifter &l, location_t at) {
     return;
   l.at = LOCATION_LOCUS(at);
   expanded_location place = expand_location(at);
-  l.b.at = {place.file, place.line, place.column};
+  l.b.at = {embedded_name(place.file), place.line, place.column};
 }
 
 const char *user_name_of(tree decl) {
@@ -250,7 +252,7 @@ ir_var *record_field(const lifter &l, int64_t offset) {
 
 ir_unit *lift_begin_unit() {
   unit = IR_NEW(ir_unit);
-  unit->file = main_input_filename;
+  unit->file = embedded_name(main_input_filename);
   unit->contract = flag_fp_contract_mode != FP_CONTRACT_OFF;
   return unit;
 }

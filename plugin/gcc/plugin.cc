@@ -70,15 +70,29 @@ bool read_argument(const plugin_argument &argument) {
   return !seen_error();
 }
 
-/* GCC's own check also compares the configure line, which changes with each revision of a
-   distribution's package though the compiler's data structures do not. */
-bool fits_compiler(const plugin_gcc_version *loader) {
-  if (strcmp(loader->basever, gcc_version.basever) == 0)
-    return true;
-  error("offramp was built for GCC %s, but this is GCC %s; configure and build offramp with "
-        "this compiler, or compile with GCC %s",
-        gcc_version.basever, loader->basever, gcc_version.basever);
-  return false;
+/* As "12.2.0 for x86_64-linux-gnu", or the release alone if GCC was configured with no target. */
+std::string identity_of(const plugin_gcc_version &compiler) {
+  const char *option = strstr(compiler.configuration_arguments, " --target=");
+  if (!option)
+    return compiler.basever;
+  const char *target = strchr(option, '=') + 1;
+  return std::string(compiler.basever) + " for " + std::string(target, strcspn(target, " "));
+}
+
+/* GCC's own check compares the whole configure line, which changes with each revision of a
+   distribution's package though the compiler's data structures do not.  Even GCC's diagnostics
+   differ between releases, so the message goes around them. */
+void check_compiler(const plugin_gcc_version *loader) {
+  const std::string ours = identity_of(gcc_version), theirs = identity_of(*loader);
+  if (ours == theirs)
+    return;
+  fprintf(stderr,
+          "error: offramp was built for GCC %s, but this is GCC %s\n"
+          "note: compile with offramp-gcc or offramp-g++, which run the right GCC; or get offramp "
+          "for this one: build it with CC and CXX set, or on Debian install gcc-%.*s-offramp\n",
+          ours.c_str(), theirs.c_str(), static_cast<int>(strcspn(loader->basever, ".")),
+          loader->basever);
+  exit(FATAL_EXIT_CODE);
 }
 
 /* Not lto1, which loads the plugin too, nor the compiler of another language in a mixed build. */
@@ -120,8 +134,7 @@ void add_unit_pass(const char *name, pass_positioning_ops position, const char *
 EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version) {
   using namespace offramp;
   plugin_name = plugin_info->base_name;
-  if (!fits_compiler(version))
-    return 1;
+  check_compiler(version);
   for (int i = 0; i < plugin_info->argc; i++)
     if (!read_argument(plugin_info->argv[i]))
       return 1;

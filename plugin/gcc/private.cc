@@ -3,6 +3,7 @@
 #include "gcc/private.h"
 
 #include "gcc/annotation.h"
+#include "gcc/file-names.h"
 
 namespace offramp {
 
@@ -75,8 +76,9 @@ static tree allocate_on_heap(code &scope, tree bytes, unsigned align) {
     return null_pointer_node;
   tree on_host = build2(EQ_EXPR, boolean_type_node, build_copy_test(scope.at), integer_zero_node);
   expanded_location place = expand_location(scope.at);
-  tree call = call_runtime(scope.at, "offramp_allocate_private", ptr_type_node,
-                           {string_pointer(place.file), word(place.line), bytes, word(align)});
+  tree call = call_runtime(
+      scope.at, "offramp_allocate_private", ptr_type_node,
+      {string_pointer(embedded_name(place.file)), word(place.line), bytes, word(align)});
   tree heap = scope.save(build3(COND_EXPR, ptr_type_node,
                                 fold_build2(TRUTH_AND_EXPR, boolean_type_node, on_host, is_large),
                                 call, null_pointer_node));

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/report.h"
 
+#include "gcc/file-names.h"
 #include "gcc/plugin.h"
 
 namespace offramp {
@@ -13,7 +14,7 @@ location_t new_location(const ir_location &at, bool in_system_header) {
   if (!at.file)
     return UNKNOWN_LOCATION;
   line_table->trace_includes = false;
-  linemap_add(line_table, LC_ENTER, in_system_header, at.file, at.line);
+  linemap_add(line_table, LC_ENTER, in_system_header, path_of_embedded(at.file), at.line);
   linemap_line_start(line_table, at.line, at.column + 1);
   location_t location = linemap_position_for_column(line_table, at.column);
   linemap_add(line_table, LC_LEAVE, false, nullptr, 0);

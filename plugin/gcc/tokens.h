@@ -17,7 +17,6 @@
 
 #include "gcc/compat.h"
 
-#include "c-family/c-pragma.h"
 
 #include "directive/directive.h"
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/embed.h"
 
+#include "gcc/file-names.h"
 #include "gcc/host.h"
 #include "gcc/kernelc.h"
 #include "gcc/lift.h"
@@ -61,7 +62,7 @@ std::vector<const char *> kernelc_command(const char *keep) {
   if (keep)
     command.push_back(ir_format("--keep=%s", keep));
   if (debug_info_level > DINFO_LEVEL_NONE)
-    command.push_back("--line-info");
+    command.push_back(ir_format("--line-info=%s", embedded_folder()));
   /* With LTO the unit is written out before GCC compiles any function. */
   if (!flag_generate_lto)
     command.push_back("--sequel");

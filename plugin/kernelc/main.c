@@ -58,10 +58,10 @@ static void answer_with_cuda_images(const struct ir_unit *unit) {
 
 static struct options parse_options(int argc, char **argv) {
   static const struct option known[] = {
-      {"gpu", required_argument, NULL, 'g'},      {"keep", required_argument, NULL, 'k'},
-      {"line-info", no_argument, NULL, 'l'},      {"disable", required_argument, NULL, 'd'},
-      {"sequel", no_argument, NULL, 's'},         {"simd", required_argument, NULL, 'v'},
-      {"trace-rewrites", no_argument, NULL, 't'}, {0}};
+      {"gpu", required_argument, NULL, 'g'},       {"keep", required_argument, NULL, 'k'},
+      {"line-info", required_argument, NULL, 'l'}, {"disable", required_argument, NULL, 'd'},
+      {"sequel", no_argument, NULL, 's'},          {"simd", required_argument, NULL, 'v'},
+      {"trace-rewrites", no_argument, NULL, 't'},  {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
     switch (option) {
@@ -72,7 +72,7 @@ static struct options parse_options(int argc, char **argv) {
       options.emit.keep = optarg;
       break;
     case 'l':
-      options.emit.line_info = true;
+      options.emit.source_folder = optarg;
       break;
     case 'd':
       options.disable = optarg;

@@ -8,7 +8,6 @@ cp "$here"/support/{fill,main}.c .
 [ "$(offramp-g++ --version)" = "$("$OFFRAMP_GXX" --version)" ]
 offramp-gcc -v 2>version
 refuses 'no input files' offramp-gcc
-refuses 'cannot link statically' offramp-gcc -static main.c fill.c
 
 offramp-gcc -Werror -c main.c 2>messages
 offramp-gcc -Werror -fsyntax-only fill.c 2>>messages

@@ -14,7 +14,7 @@
 bool emit_has_target(enum offramp_target target, const struct emit_options *options) {
   if (target != OFFRAMP_TARGET_CUDA)
     return true;
-  return options->gpu ? strcmp(options->gpu, "none") != 0 : nvrtc_is_configured();
+  return options->gpu ? strcmp(options->gpu, "none") != 0 : nvrtc_is_wanted();
 }
 
 const char *emit_refusal(struct ir_unit *unit, struct ir_function *kernel, struct ir_location *at) {
@@ -125,8 +125,8 @@ static void keep_image(struct ir_unit *unit, const char *prefix, const struct ir
 static void add_images(struct ir_unit *unit, enum offramp_target target,
                        const struct emit_options *options, struct nvrtc_job **job) {
   /* Adding -g must not make an FPGA's binary stale. */
-  bool line_info = options->line_info && target != OFFRAMP_TARGET_PIPELINE;
-  struct program program = {.unit = unit, .target = target, .line_info = line_info};
+  const char *folder = target == OFFRAMP_TARGET_PIPELINE ? NULL : options->source_folder;
+  struct program program = {.unit = unit, .target = target, .source_folder = folder};
   const char *exports = print_functions(&program);
   if (!program.instances.count)
     return;
@@ -136,7 +136,8 @@ static void add_images(struct ir_unit *unit, enum offramp_target target,
     const char *name = ir_format("%s.cu", options->keep ? options->keep : "kernels");
     if (options->keep)
       report(unit, write_file(name, text, strlen(text)));
-    struct cuda_source source = {name, text, relocatable, program.has_int128};
+    struct cuda_source source = {source_path(&program, name), text, relocatable,
+                                 program.has_int128};
     report(unit, nvrtc_plan(unit, &source, options, job));
     return;
   }

@@ -8,12 +8,13 @@
 struct emit_options {
   const char *gpu;  /* "sm_80,sm_90", "none", or null for the default */
   const char *keep; /* the start of the names for generated sources, or null to keep none */
-  bool line_info;
+  /* For line information: the absolute folder that files are named from.  Null for none. */
+  const char *source_folder;
   /* Optional: called before the slowest step, when UNIT lacks only its CUDA images' bytes. */
   void (*before_nvrtc)(struct ir_unit *unit);
 };
 
-/* Whether this build can make code for TARGET: CUDA needs NVRTC. */
+/* Whether to make code for TARGET: CUDA needs NVRTC. */
 bool emit_has_target(enum offramp_target target, const struct emit_options *options);
 
 /* Why TARGET cannot run KERNEL or a routine that it calls, with the place in *AT; null if it can,

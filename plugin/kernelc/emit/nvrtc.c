@@ -4,15 +4,13 @@
 
 #include "kernelc/emit/gpus.h"
 #include "kernelc/emit/text.h"
+#include "tools/toolkit.h"
 #include <dlfcn.h>
-#include <glob.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Each returns zero for success. */
 #define NVRTC_FUNCTIONS(F)                                                                         \
-  F(Version, int *major, int *minor)                                                               \
   F(GetNumSupportedArchs, int *count)                                                              \
   F(GetSupportedArchs, int *architectures)                                                         \
   F(CreateProgram, void **program, const char *text, const char *name, int header_count,           \
@@ -34,44 +32,25 @@ struct nvrtc {
   gpu_list supported;
 };
 
-static const char *library_directory(void) {
-  const char *chosen = getenv("OFFRAMP_NVRTC_DIR");
-  return chosen && *chosen ? chosen : OFFRAMP_CUDA_LIBDIR;
-}
-
-bool nvrtc_is_configured(void) {
-  return *library_directory();
-}
-
-/* The last by name of the libraries that match PATTERN in the directory. */
-static void *open_library(const char *pattern) {
-  glob_t found;
-  void *library = NULL;
-  if (glob(ir_format("%s/%s", library_directory(), pattern), 0, NULL, &found) == 0)
-    library = dlopen(found.gl_pathv[found.gl_pathc - 1], RTLD_LAZY);
-  globfree(&found);
-  return library;
+bool nvrtc_is_wanted(void) {
+  return toolkit_chosen_folder() || find_toolkit()->nvrtc;
 }
 
 static const char *open_nvrtc(struct nvrtc *nvrtc) {
-  void *library = open_library("libnvrtc.so.*");
-  if (!library) {
-    const char *reason = dlerror();
-    return ir_format("cannot load NVRTC from '%s': %s; set OFFRAMP_NVRTC_DIR, or compile with "
-                     "-fplugin-arg-offramp-gpu=none",
-                     library_directory(), reason ? reason : "it has no libnvrtc.so");
-  }
+  const struct toolkit *toolkit = find_toolkit();
+  const char *chosen = toolkit_chosen_folder();
+  if (!toolkit->nvrtc)
+    return ir_format("cannot load NVRTC%s; " TOOLKIT_REMEDY
+                     ", or compile with -fplugin-arg-offramp-gpu=none",
+                     chosen ? ir_format(" from '%s'", chosen) : "");
 #define FIND(name, ...)                                                                            \
-  nvrtc->name = (int (*)(__VA_ARGS__))dlsym(library, "nvrtc" #name);                               \
+  nvrtc->name = (int (*)(__VA_ARGS__))dlsym(toolkit->nvrtc, "nvrtc" #name);                        \
   if (!nvrtc->name)                                                                                \
-    return ir_format("the NVRTC in '%s' is too old: 11.8 or later is needed", library_directory());
+    return ir_format("the NVRTC in '%s' lacks nvrtc" #name, toolkit->folder);
   NVRTC_FUNCTIONS(FIND)
 #undef FIND
-  int major = 0, minor = 0, count = 0;
-  nvrtc->Version(&major, &minor);
-  nvrtc->version = 100 * major + minor;
-  /* NVRTC asks for this one by its bare name, which fails unless it is loaded or on the path. */
-  open_library(ir_format("libnvrtc-builtins.so.%d.%d", major, minor));
+  nvrtc->version = 100 * toolkit->major + toolkit->minor;
+  int count = 0;
   nvrtc->GetNumSupportedArchs(&count);
   nvrtc->supported = (gpu_list){ir_alloc(count * sizeof(int)), count, count};
   nvrtc->GetSupportedArchs(nvrtc->supported.items);
@@ -147,7 +126,7 @@ static void add_compilation(struct nvrtc_job *job, int architecture, bool wants_
 const char *nvrtc_plan(struct ir_unit *unit, const struct cuda_source *source,
                        const struct emit_options *options, struct nvrtc_job **planned) {
   struct nvrtc_job *job = IR_NEW(struct nvrtc_job);
-  *job = (struct nvrtc_job){.unit = unit, .source = *source, .line_info = options->line_info};
+  *job = (struct nvrtc_job){.unit = unit, .source = *source, .line_info = options->source_folder};
   struct gpu_choice choice = {0};
   const char *error = open_nvrtc(&job->nvrtc);
   if (!error)

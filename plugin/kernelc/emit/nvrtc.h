@@ -10,8 +10,8 @@ struct cuda_source {
   bool relocatable, has_int128;
 };
 
-/* Whether the build was configured with NVRTC, or the environment names one. */
-bool nvrtc_is_configured(void);
+/* Whether this machine has an NVRTC, or the environment names one. */
+bool nvrtc_is_wanted(void);
 
 /* Adds to UNIT empty cubin and PTX images for the GPUs in OPTIONS, which nvrtc_compile then fills.
    Both return null, or what went wrong. */

@@ -7,12 +7,20 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* NVRTC copies a file's name into PTX with no escapes. */
-static const char *file_literal(const char *file) {
-  char *name = ir_alloc(strlen(file) + 1);
-  for (size_t i = 0; file[i]; i++)
-    name[i] = (char)(iscntrl((unsigned char)file[i]) || strchr("\"\\", file[i]) ? '_' : file[i]);
-  return text_literal(name, strlen(name));
+/* NVRTC would put its own working folder before a relative name, and copies names into PTX with
+   no escapes. */
+const char *source_path(const struct program *program, const char *file) {
+  char *path = program->source_folder && *file != '/'
+                   ? ir_format("%s/%s", program->source_folder, file)
+                   : ir_format("%s", file);
+  for (char *letter = path; *letter; letter++)
+    if (iscntrl((unsigned char)*letter) || strchr("\"\\", *letter))
+      *letter = '_';
+  return path;
+}
+
+static const char *file_literal(const char *path) {
+  return text_literal(path, strlen(path));
 }
 
 void print_line(struct printer *p, const char *format, ...) {
@@ -20,8 +28,9 @@ void print_line(struct printer *p, const char *format, ...) {
   va_start(arguments, format);
   const char *line = ir_vformat(format, arguments);
   va_end(arguments);
-  if (p->program->line_info && p->at.file && p->at.line > 0)
-    text_add(p->out, ir_format("#line %d %s\n", p->at.line, file_literal(p->at.file)));
+  if (p->program->source_folder && p->at.file && p->at.line > 0)
+    text_add(p->out, ir_format("#line %d %s\n", p->at.line,
+                               file_literal(source_path(p->program, p->at.file))));
   text_add(p->out, ir_format("%*s%s\n", line[0] == '#' ? 0 : 2 * p->depth, "", line));
 }
 

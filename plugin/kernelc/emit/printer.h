@@ -42,7 +42,7 @@ struct instance {
 struct program {
   struct ir_unit *unit;
   enum offramp_target target;
-  bool line_info;
+  const char *source_folder; /* as in emit_options */
   IR_VEC(struct instance *) instances;
   ir_exprs strings;
   emit_names imports; /* their prototypes */
@@ -160,5 +160,8 @@ const char *export_definition(struct instance *routine);
 /* TEXT, left out where the device lacks one of NEEDS. */
 const char *guarded(const struct program *program, unsigned needs, const char *text,
                     const char *otherwise);
+
+/* How line information names FILE. */
+const char *source_path(const struct program *program, const char *file);
 
 #endif
