@@ -107,8 +107,13 @@ lib_LTLIBRARIES = lib/libofframp.la
 lib_libofframp_la_SOURCES =
 lib_libofframp_la_LIBADD = libruntime/libruntime.la
 lib_libofframp_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(RUNTIME_EXPORTS) \
-	-Wl,-z,nodelete
-EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS)
+	-Wl,-z,nodelete,libruntime/second-names.ld
+EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS) libruntime/second-names.ld
+CLEANFILES += libruntime/second-names.ld
+
+# plugin/gcc/api-names.cc says why each routine has two names.
+libruntime/second-names.ld: libruntime/include/openacc.h
+	$(AM_V_GEN)sed -n 's/^OFFRAMP_API .*[ *]\(acc_[a-z0-9_]*\)(.*/offramp_\1 = \1;/p' $< >$@
 
 noinst_LIBRARIES += libruntime/libstatic.a
 libruntime_libstatic_a_CPPFLAGS = $(RUNTIME_CPPFLAGS)

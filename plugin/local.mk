@@ -37,6 +37,7 @@ plugin_libbridge_a_CXXFLAGS = -std=gnu++14 -fPIC -fvisibility=hidden -fno-rtti $
 plugin_libbridge_a_SOURCES =
 plugin_libbridge_a_SOURCES += plugin/gcc/access.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/annotation.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/api-names.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/atomic-form.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/atomic.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/capture.cc
@@ -188,6 +189,7 @@ plugin_libemit_a_SOURCES += plugin/kernelc/emit/printer.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/spaces.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/statement.c
 plugin_libemit_a_SOURCES += plugin/kernelc/emit/text.c
+plugin_libemit_a_SOURCES += plugin/kernelc/emit/timestamps.c
 
 # The device prelude is embedded, as initialisers for arrays of char.
 PRELUDE_FILES = atomic cuda library opencl operators
@@ -213,11 +215,17 @@ PLUGIN_ARCHIVES = plugin/libbridge.a plugin/libdirective.a plugin/libir.a
 plugin_DATA = lib/offramp/offramp.so
 CLEANFILES += $(plugin_DATA) plugin/whole.o
 
-lib/offramp/offramp.so: $(PLUGIN_ARCHIVES)
+# Loading libstdc++.so would add a twentieth to the compilation of a small file.
+STATIC_LIBSTDCXX = $(wildcard $(shell $(CXX) -print-file-name=libstdc++.a))
+EXTRA_DIST += plugin/gcc/offramp.map
+
+lib/offramp/offramp.so: plugin/gcc/offramp.map $(PLUGIN_ARCHIVES)
 	$(AM_V_at)$(MKDIR_P) $(@D)
-	$(AM_V_at)$(CXX) -r -nostdlib -Wl,--whole-archive $(PLUGIN_ARCHIVES) -o plugin/whole.o
+	$(AM_V_at)$(CXX) -r -nostdlib -Wl,--whole-archive $(PLUGIN_ARCHIVES) -Wl,--no-whole-archive \
+		$(STATIC_LIBSTDCXX) -o plugin/whole.o
 	$(AM_V_at)$(OBJCOPY) --weaken plugin/whole.o
-	$(AM_V_CXXLD)$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed plugin/whole.o -ldl -o $@
+	$(AM_V_CXXLD)$(CXX) -shared $(if $(STATIC_LIBSTDCXX),-static-libstdc++) $(CXXFLAGS) $(LDFLAGS) \
+		-Wl,--no-as-needed,--gc-sections,--version-script=$< plugin/whole.o -ldl -o $@
 
 # offramp-gcc and offramp-g++ are links to one program, which finds the rest beside itself.
 plugin_PROGRAMS += lib/offramp/offramp-driver

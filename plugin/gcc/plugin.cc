@@ -6,6 +6,7 @@
 #include "incpath.h"
 #include "plugin-version.h"
 
+#include "gcc/api-names.h"
 #include "gcc/capture.h"
 #include "gcc/linger.h"
 #include "gcc/lower.h"
@@ -152,6 +153,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   start_capture();
   start_lowering();
   start_outline();
+  start_api_names();
   start_unit_pass();
   start_lingering();
   return 0;

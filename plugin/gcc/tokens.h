@@ -17,7 +17,6 @@
 
 #include "gcc/compat.h"
 
-
 #include "directive/directive.h"
 
 #define OFFRAMP_MARKER "__offramp_directive"

@@ -4,6 +4,7 @@
 
 #include "kernelc/emit/gpus.h"
 #include "kernelc/emit/text.h"
+#include "kernelc/emit/timestamps.h"
 #include "tools/toolkit.h"
 #include <dlfcn.h>
 #include <pthread.h>
@@ -168,11 +169,15 @@ static const char *fill_images(const struct nvrtc *nvrtc, const struct compilati
   if (c->failed)
     return ir_format("NVRTC cannot compile the kernels for sm_%d:\n%s", c->architecture,
                      fetch(c->program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &length));
-  if (c->cubin)
-    c->cubin->bytes = fetch(c->program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &c->cubin->length);
+  const char *ptx = fetch(c->program, nvrtc->GetPTXSize, nvrtc->GetPTX, &length);
+  if (c->cubin) {
+    char *cubin = fetch(c->program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &c->cubin->length);
+    erase_timestamps(cubin, c->cubin->length, ptx);
+    c->cubin->bytes = cubin;
+  }
   if (c->ptx) {
-    c->ptx->bytes = fetch(c->program, nvrtc->GetPTXSize, nvrtc->GetPTX, &length);
-    c->ptx->length = strlen(c->ptx->bytes);
+    c->ptx->bytes = ptx;
+    c->ptx->length = strlen(ptx);
   }
   return NULL;
 }
