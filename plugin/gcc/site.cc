@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/site.h"
 
+#include "gcc/file-names.h"
 #include "gcc/syntax.h"
 
 namespace offramp {
@@ -74,8 +75,8 @@ tree site_address(const marker &mark) {
   const char *function =
       current_function_decl ? lang_hooks.decl_printable_name(current_function_decl, 1) : "";
   vec<constructor_elt, va_gc> *fields = nullptr;
-  for (tree field : {string_pointer(place.file ? place.file : ""), string_pointer(function),
-                     word(place.line), word(construct_of(mark.directive)),
+  for (tree field : {string_pointer(place.file ? embedded_name(place.file) : ""),
+                     string_pointer(function), word(place.line), word(construct_of(mark.directive)),
                      word(last_line(mark.body, place)), word(loop_lines[mark.directive])}) {
     tree index = size_int(vec_safe_length(fields));
     CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
