@@ -52,7 +52,7 @@ benchmarks/reference: testsuite/bench/reference.cu | benchmarks
 
 bench: $(BENCHMARKS)
 	$(AM_V_at)if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) benchmarks $(CUDA_REFERENCE); fi
-	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/bench/run -p benchmarks \
+	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/bench/run -p benchmarks -c benchmarks/chart.svg \
 		$(if $(DEVICES),-d '$(DEVICES)') $(ONLY)
 	$(AM_V_at)$(if $(TIMES_COMPILERS),$(srcdir)/testsuite/bench/compile-time $(OFFLOADING_GCC))
 
