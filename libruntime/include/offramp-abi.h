@@ -58,6 +58,10 @@ enum offramp_map_flag {
   OFFRAMP_MAP_UNUSED = 1 << 11,      /* the region never follows this pointer */
   OFFRAMP_MAP_KEEP_UNCHANGED = 1 << 12, /* maybe read-only: copy back only bytes that differ */
   OFFRAMP_MAP_HOLDS_POINTER = 1 << 13,  /* a global pointer: attach it if its target is present */
+  /* The extent of a pointer, which counts only if a region follows it and `infer` finds none. */
+  OFFRAMP_MAP_RESERVE = 1 << 20,
+  /* From `infer`: the region follows pointers in this data, and which ones cannot be foreseen. */
+  OFFRAMP_MAP_LEADS_ON = 1 << 21,
 };
 
 /* One subscript of a section with several. */
@@ -244,6 +248,8 @@ struct offramp_argument {
 enum offramp_region_flag {
   OFFRAMP_REGION_CALLS_ROUTINES = 1 << 0, /* map the `globals` of its unit and of its imports */
   OFFRAMP_REGION_READS_DEVICE = 1 << 1,   /* a GPU driver waits for results of its own kernels */
+  /* It was written for a machine with one memory, so any pointer may lead to the host's data. */
+  OFFRAMP_REGION_IN_PLACE = 1 << 7,
   OFFRAMP_REGION_OBSERVES = 1 << 8,       /* its code may be able to tell where it runs */
   OFFRAMP_REGION_LOADS_POINTERS = 1 << 9,
 };

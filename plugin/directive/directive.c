@@ -26,3 +26,37 @@ bool dir_has_statement(const struct directive *directive) {
 bool dir_acts_on_devices(const struct directive *directive) {
   return directive->construct >= DIR_INIT && directive->construct <= DIR_SET;
 }
+
+static void restate_as_hint(const struct directive *directive, struct dir_clause *clause) {
+  switch (clause->kind) {
+  case DIR_CLAUSE_MAP:
+  case DIR_CLAUSE_USE_DEVICE:
+  case DIR_CLAUSE_DEVICEPTR:
+  case DIR_CLAUSE_LINK:
+    /* Other files, or the runtime library, may still have made a copy on the device. */
+    if (directive->construct == DIR_UPDATE || directive->construct == DIR_HOST_DATA) {
+      clause->map_flags |= OFFRAMP_MAP_IF_PRESENT;
+      return;
+    }
+    if (clause->kind != DIR_CLAUSE_MAP || (clause->map_flags & ~(OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)))
+      clause->map_flags = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM;
+    clause->hint = IR_HINT_BLOCKS;
+    break;
+  case DIR_CLAUSE_TILE:
+    clause->hint = IR_HINT_TILE;
+    break;
+  case DIR_CLAUSE_NUM_GANGS:
+  case DIR_CLAUSE_DEFAULT_PRESENT:
+    clause->hint = IR_HINT_OTHER;
+    break;
+  default:
+    return;
+  }
+  clause->kind = DIR_CLAUSE_HINT;
+}
+
+void dir_work_in_place(struct directive *directive) {
+  directive->in_place = true;
+  IR_EACH (clause, directive->clauses)
+    restate_as_hint(directive, clause);
+}

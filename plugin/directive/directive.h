@@ -51,6 +51,7 @@ enum dir_clause_kind {
   DIR_CLAUSE_REDUCTION, /* and `reduction` */
   DIR_CLAUSE_CACHE,
   DIR_CLAUSE_LINK,
+  DIR_CLAUSE_HINT, /* `hint`, with `variables` or `values`; `map_flags` is the use it announces */
   /* These have `values`, or none if written bare. */
   DIR_CLAUSE_IF,
   DIR_CLAUSE_SELF,
@@ -109,6 +110,7 @@ struct dir_variable {
      that is a range, or else of the last. */
   dir_operand first_element;
   IR_VEC(struct dir_subscript *) subscripts;
+  bool is_shape; /* subscripts past those that its type takes multiply the last length */
 };
 
 struct dir_clause {
@@ -124,6 +126,9 @@ struct dir_clause {
   enum ir_reduction_op reduction;
   dir_operand device_number, dimension, chunk;
   bool force;
+  enum ir_hint_kind hint;
+  const char *counter; /* of the loop that a hint is about; null for the directive's own */
+  unsigned rank;       /* that a hint takes its variables to have, or 0 */
   const char *symbol;
   bool symbol_is_string; /* an assembler name, not one of the language */
 };
@@ -131,6 +136,10 @@ struct dir_clause {
 struct directive {
   enum dir_construct construct;
   bool has_loop; /* `loop`, alone or combined with a compute construct */
+  /* Data has one home, the host's memory: clauses only give hints, and a region takes what it needs
+     to its device and back. */
+  bool in_place;
+  bool ranges_end_at_last; /* the `length` of each subscript is really its last index */
   dir_location at;
   const char *name;    /* "parallel loop" */
   const char *routine; /* the name in `routine(name)`, or null */
@@ -146,6 +155,8 @@ bool dir_is_compute(const struct directive *directive);
 bool dir_has_statement(const struct directive *directive);
 /* `init`, `shutdown` and `set`. */
 bool dir_acts_on_devices(const struct directive *directive);
+/* Sets `in_place`, and restates the clauses as hints. */
+void dir_work_in_place(struct directive *directive);
 
 #ifdef __cplusplus
 }

@@ -1,29 +1,13 @@
 /* The grammar of OpenACC 3.3 for C and C++, with the looser forms that nvc accepts.
    SPDX-License-Identifier: GPL-3.0-or-later */
-#include "directive/parser.h"
+#include "directive/grammar.h"
 
 #include <string.h>
 #include <strings.h>
 
-struct clause_rule;
-typedef void argument_reader(struct dir_parser *parser, const struct clause_rule *rule,
-                             struct dir_clause *clause, struct dir_span span);
-
-enum arguments { NEEDS_ARGUMENTS, MAY_BE_BARE };
-
-struct clause_rule {
-  const char *name;
-  unsigned constructs; /* a bit for each one that takes it */
-  enum dir_clause_kind kind;
-  argument_reader *read; /* null if it is always bare */
-  enum arguments arguments;
-  unsigned map_flags;
-  const char *label; /* may open the arguments, as `zero` does in `create(zero: a)` */
-};
-
 /* ---- Arguments ---- */
 
-static void read_variables(struct dir_parser *parser, const struct clause_rule *rule,
+void dir_read_variables(struct dir_parser *parser, const struct clause_rule *rule,
                            struct dir_clause *clause, struct dir_span span) {
   /* `readonly` is a promise that analysis finds out for itself. */
   if (rule->label && dir_take_label(parser, &span, rule->label) && strcmp(rule->label, "zero") == 0)
@@ -31,7 +15,10 @@ static void read_variables(struct dir_parser *parser, const struct clause_rule *
   if (dir_is_word(parser, span.first) && dir_is(parser, span.first + 1, ":"))
     dir_error(parser, dir_place(parser, span.first), "'%s' is not a modifier of '%s'",
               dir_text(parser, span.first), clause->name);
-  dir_variable_list(parser, clause, span);
+  if (parser->result.directive->in_place && clause->kind == DIR_CLAUSE_MAP)
+    dir_block_list(parser, clause, span);
+  else
+    dir_variable_list(parser, clause, span);
 }
 
 static void read_reduction(struct dir_parser *parser, const struct clause_rule *rule,
@@ -50,7 +37,7 @@ static void read_reduction(struct dir_parser *parser, const struct clause_rule *
       clause->reduction = operators[i].op;
       if (!dir_take(parser, &span, ":"))
         dir_expected(parser, span.first, "':'");
-      read_variables(parser, rule, clause, span);
+      dir_read_variables(parser, rule, clause, span);
       return;
     }
   dir_expected(parser, span.first, "one of the operators + * max min & | ^ && ||");
@@ -62,7 +49,7 @@ static void read_condition(struct dir_parser *parser, const struct clause_rule *
   IR_PUSH(clause->values, dir_expression(parser, DIR_FORM_CONDITION, span));
 }
 
-static void read_value(struct dir_parser *parser, const struct clause_rule *rule,
+void dir_read_value(struct dir_parser *parser, const struct clause_rule *rule,
                        struct dir_clause *clause, struct dir_span span) {
   if (rule->label && dir_take_label(parser, &span, rule->label))
     clause->force = clause->kind == DIR_CLAUSE_COLLAPSE;
@@ -89,10 +76,10 @@ static void read_num_gangs(struct dir_parser *parser, const struct clause_rule *
                            struct dir_clause *clause, struct dir_span span) {
   dir_spans parts = split_at_most(parser, clause, span, DIR_GANG_DIMENSIONS);
   for (size_t i = 0; i < parts.count; i++)
-    read_value(parser, rule, clause, parts.items[i]);
+    dir_read_value(parser, rule, clause, parts.items[i]);
 }
 
-static void read_tile(struct dir_parser *parser, const struct clause_rule *rule,
+void dir_read_tile(struct dir_parser *parser, const struct clause_rule *rule,
                       struct dir_clause *clause, struct dir_span span) {
   (void)rule;
   dir_spans parts = split_at_most(parser, clause, span, DIR_MAX_LOOPS);
@@ -116,7 +103,7 @@ static void read_gang(struct dir_parser *parser, const struct clause_rule *rule,
       clause->dimension = dir_expression(parser, DIR_FORM_VALUE, part);
     } else {
       repeated = clause->values.count ? "num" : NULL;
-      read_value(parser, rule, clause, part);
+      dir_read_value(parser, rule, clause, part);
     }
     if (repeated)
       dir_error(parser, dir_place(parser, parts.items[i].first),
@@ -145,7 +132,7 @@ static void read_wait(struct dir_parser *parser, const struct clause_rule *rule,
   dir_take_label(parser, &span, "queues");
   dir_spans parts = dir_split(parser, span);
   for (size_t i = 0; i < parts.count; i++)
-    read_value(parser, rule, clause, parts.items[i]);
+    dir_read_value(parser, rule, clause, parts.items[i]);
 }
 
 static void read_default(struct dir_parser *parser, const struct clause_rule *rule,
@@ -220,37 +207,6 @@ static void read_device_types(struct dir_parser *parser, const struct clause_rul
 
 /* ---- Tables ---- */
 
-enum {
-  PARALLEL = 1 << DIR_PARALLEL,
-  KERNELS = 1 << DIR_KERNELS,
-  SERIAL = 1 << DIR_SERIAL,
-  LOOP = 1 << DIR_LOOP,
-  ATOMIC = 1 << DIR_ATOMIC,
-  DATA = 1 << DIR_DATA,
-  HOST_DATA = 1 << DIR_HOST_DATA,
-  ENTER = 1 << DIR_ENTER_DATA,
-  EXIT = 1 << DIR_EXIT_DATA,
-  UPDATE = 1 << DIR_UPDATE,
-  WAIT = 1 << DIR_WAIT,
-  SET = 1 << DIR_SET,
-  DECLARE = 1 << DIR_DECLARE,
-  ROUTINE = 1 << DIR_ROUTINE,
-  COMPUTE = PARALLEL | KERNELS | SERIAL,
-  REGION = COMPUTE | DATA,
-  QUEUED = REGION | ENTER | EXIT | UPDATE,
-  DEVICE = 1 << DIR_INIT | 1 << DIR_SHUTDOWN | SET,
-};
-
-enum { TO = OFFRAMP_MAP_TO, FROM = OFFRAMP_MAP_FROM, PRESENT = OFFRAMP_MAP_PRESENT };
-
-#define BARE(name, constructs, kind)                                                               \
-  { name, constructs, DIR_CLAUSE_##kind, NULL, MAY_BE_BARE, 0, NULL }
-#define NEEDS(name, constructs, kind, read, label)                                                 \
-  { name, constructs, DIR_CLAUSE_##kind, read, NEEDS_ARGUMENTS, 0, label }
-#define MAY_HAVE(name, constructs, kind, read, label)                                              \
-  { name, constructs, DIR_CLAUSE_##kind, read, MAY_BE_BARE, 0, label }
-#define MAP(name, constructs, flags, label)                                                        \
-  { name, constructs, DIR_CLAUSE_MAP, read_variables, NEEDS_ARGUMENTS, flags, label }
 /* With the two spellings of OpenACC 1.0 and 2.0. */
 #define MAP_OR_PRESENT(name, ...)                                                                  \
   MAP(name, __VA_ARGS__), MAP("p" name, __VA_ARGS__), MAP("present_or_" name, __VA_ARGS__)
@@ -265,29 +221,30 @@ static const struct clause_rule clause_rules[] = {
     MAP("attach", REGION | ENTER, OFFRAMP_MAP_POINTER_ONLY, NULL),
     MAP("detach", EXIT, OFFRAMP_MAP_POINTER_ONLY, NULL),
     MAP("delete", EXIT, 0, NULL),
+    MAP("local", KERNELS | DATA | DECLARE, 0, NULL),
     MAP("device_resident", DECLARE, 0, NULL),
     MAP("self", UPDATE, FROM, NULL),
     MAP("host", UPDATE, FROM, NULL),
     MAP("device", UPDATE, TO, NULL),
-    NEEDS("deviceptr", REGION | DECLARE, DEVICEPTR, read_variables, NULL),
-    NEEDS("use_device", HOST_DATA, USE_DEVICE, read_variables, NULL),
-    NEEDS("link", DECLARE, LINK, read_variables, NULL),
-    NEEDS("private", PARALLEL | SERIAL | LOOP, PRIVATE, read_variables, NULL),
-    NEEDS("firstprivate", PARALLEL | SERIAL, FIRSTPRIVATE, read_variables, NULL),
+    NEEDS("deviceptr", REGION | DECLARE, DEVICEPTR, dir_read_variables, NULL),
+    NEEDS("use_device", HOST_DATA, USE_DEVICE, dir_read_variables, NULL),
+    NEEDS("link", DECLARE, LINK, dir_read_variables, NULL),
+    NEEDS("private", PARALLEL | SERIAL | LOOP, PRIVATE, dir_read_variables, NULL),
+    NEEDS("firstprivate", PARALLEL | SERIAL, FIRSTPRIVATE, dir_read_variables, NULL),
     NEEDS("reduction", PARALLEL | SERIAL | LOOP, REDUCTION, read_reduction, NULL),
     NEEDS("default", REGION, DEFAULT_NONE, read_default, NULL),
     NEEDS("if", QUEUED | HOST_DATA | WAIT | DEVICE, IF, read_condition, NULL),
     MAY_HAVE("self", COMPUTE, SELF, read_condition, NULL),
-    MAY_HAVE("async", QUEUED | WAIT, ASYNC, read_value, NULL),
+    MAY_HAVE("async", QUEUED | WAIT, ASYNC, dir_read_value, NULL),
     MAY_HAVE("wait", QUEUED, WAIT, read_wait, NULL),
     NEEDS("num_gangs", PARALLEL | KERNELS, NUM_GANGS, read_num_gangs, NULL),
-    NEEDS("num_workers", PARALLEL | KERNELS, NUM_WORKERS, read_value, NULL),
-    NEEDS("vector_length", PARALLEL | KERNELS, VECTOR_LENGTH, read_value, NULL),
+    NEEDS("num_workers", PARALLEL | KERNELS, NUM_WORKERS, dir_read_value, NULL),
+    NEEDS("vector_length", PARALLEL | KERNELS, VECTOR_LENGTH, dir_read_value, NULL),
     MAY_HAVE("gang", LOOP, GANG, read_gang, "num"),
-    MAY_HAVE("worker", LOOP, WORKER, read_value, "num"),
-    MAY_HAVE("vector", LOOP, VECTOR, read_value, "length"),
-    NEEDS("collapse", LOOP, COLLAPSE, read_value, "force"),
-    NEEDS("tile", LOOP, TILE, read_tile, NULL),
+    MAY_HAVE("worker", LOOP, WORKER, dir_read_value, "num"),
+    MAY_HAVE("vector", LOOP, VECTOR, dir_read_value, "length"),
+    NEEDS("collapse", LOOP, COLLAPSE, dir_read_value, "force"),
+    NEEDS("tile", LOOP, TILE, dir_read_tile, NULL),
     BARE("seq", LOOP | ROUTINE, SEQ),
     BARE("independent", LOOP, INDEPENDENT),
     BARE("auto", LOOP, AUTO),
@@ -302,21 +259,17 @@ static const struct clause_rule clause_rules[] = {
     BARE("vector", ROUTINE, VECTOR),
     BARE("nohost", ROUTINE, NOHOST),
     NEEDS("bind", ROUTINE, BIND, read_bind, NULL),
-    NEEDS("device_num", DEVICE, DEVICE_NUM, read_value, NULL),
-    NEEDS("default_async", SET, DEFAULT_ASYNC, read_value, NULL),
+    NEEDS("device_num", DEVICE, DEVICE_NUM, dir_read_value, NULL),
+    NEEDS("default_async", SET, DEFAULT_ASYNC, dir_read_value, NULL),
     NEEDS("device_type", REGION | LOOP | UPDATE | ROUTINE | DEVICE, DEVICE_TYPE, read_device_types,
           NULL),
     NEEDS("dtype", REGION | LOOP | UPDATE | ROUTINE | DEVICE, DEVICE_TYPE, read_device_types, NULL),
 };
 
 static const struct clause_rule wait_list = MAY_HAVE("wait", 0, WAIT, read_wait, NULL);
-static const struct clause_rule cache_list = NEEDS("cache", 0, CACHE, read_variables, "readonly");
+static const struct clause_rule cache_list = NEEDS("cache", 0, CACHE, dir_read_variables, "readonly");
 
-static const struct directive_rule {
-  const char *word, *second_word;
-  enum dir_construct construct;
-  const struct clause_rule *list; /* how to read parentheses that follow the name */
-} directive_rules[] = {
+static const struct directive_rule directive_rules[] = {
     {"parallel", NULL, DIR_PARALLEL, NULL},
     {"kernels", NULL, DIR_KERNELS, NULL},
     {"serial", NULL, DIR_SERIAL, NULL},
@@ -336,23 +289,30 @@ static const struct directive_rule {
     {"routine", NULL, DIR_ROUTINE, NULL},
 };
 
+static const struct grammar openacc = GRAMMAR(directive_rules, clause_rules);
+
 /* ---- Directives and clauses ---- */
 
-static const struct clause_rule *find_clause_rule(struct dir_parser *parser, size_t index) {
+/* The rules of DIALECT come before OpenACC's. */
+static const struct clause_rule *find_clause_rule(struct dir_parser *parser,
+                                                  const struct grammar *dialect, size_t index) {
   const struct directive *directive = parser->result.directive;
+  const struct grammar *const grammars[] = {dialect, &openacc, &dir_sunway};
   unsigned constructs = 1U << directive->construct | (directive->has_loop ? LOOP : 0);
   struct dir_guess guess = {.wrong = dir_text(parser, index)};
   bool exists = false;
-  for (size_t i = 0; i < DIR_COUNT(clause_rules); i++) {
-    const struct clause_rule *rule = &clause_rules[i];
-    bool matches = dir_is(parser, index, rule->name);
-    if (matches && (rule->constructs & constructs))
-      return rule;
-    exists |= matches;
-  }
-  for (size_t i = 0; i < DIR_COUNT(clause_rules); i++)
-    if (clause_rules[i].constructs & constructs)
-      dir_consider(&guess, clause_rules[i].name);
+  for (size_t g = 0; g < DIR_COUNT(grammars); g++)
+    for (size_t i = 0; i < grammars[g]->clause_count; i++) {
+      const struct clause_rule *rule = &grammars[g]->clauses[i];
+      bool matches = dir_is(parser, index, rule->name);
+      if (matches && (rule->constructs & constructs))
+        return rule;
+      exists |= matches;
+    }
+  for (size_t g = 0; g < DIR_COUNT(grammars); g++)
+    for (size_t i = 0; i < grammars[g]->clause_count; i++)
+      if (grammars[g]->clauses[i].constructs & constructs)
+        dir_consider(&guess, grammars[g]->clauses[i].name);
   if (dir_is_compute(directive) && directive->clauses.count == 0 && !directive->has_loop) {
     dir_consider(&guess, "loop");
     if (dir_is(parser, index, "for")) /* OpenMP's word for it */
@@ -370,8 +330,7 @@ static const struct clause_rule *find_clause_rule(struct dir_parser *parser, siz
   return NULL;
 }
 
-/* The clause's name is the token just before *REST. */
-static void read_clause(struct dir_parser *parser, const struct clause_rule *rule,
+void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule,
                         struct dir_span *rest) {
   struct dir_clause *clause = IR_NEW(struct dir_clause);
   clause->kind = rule->kind;
@@ -379,6 +338,7 @@ static void read_clause(struct dir_parser *parser, const struct clause_rule *rul
   clause->name = rule->name;
   clause->devices = DIR_DEVICE_ALL;
   clause->map_flags = rule->map_flags;
+  clause->hint = rule->hint;
   IR_PUSH(parser->result.directive->clauses, clause);
 
   struct dir_span inside;
@@ -391,6 +351,17 @@ static void read_clause(struct dir_parser *parser, const struct clause_rule *rul
     dir_error(parser, clause->at, "'%s' takes no argument on '%s'", rule->name,
               parser->result.directive->name);
   }
+}
+
+/* The rule of GRAMMAR whose whole name starts the directive, or null. */
+static const struct directive_rule *own_directive(const struct dir_parser *parser,
+                                                  const struct grammar *grammar) {
+  for (size_t i = 0; i < grammar->directive_count; i++) {
+    const struct directive_rule *rule = &grammar->directives[i];
+    if (dir_is(parser, 0, rule->word) && (!rule->second_word || dir_is(parser, 1, rule->second_word)))
+      return rule;
+  }
+  return NULL;
 }
 
 static const struct directive_rule *find_directive_rule(struct dir_parser *parser) {
@@ -408,7 +379,7 @@ static const struct directive_rule *find_directive_rule(struct dir_parser *parse
   return NULL;
 }
 
-static void read_name(struct dir_parser *parser, const struct directive_rule *rule,
+static void read_name(struct dir_parser *parser, const struct grammar *dialect, const struct directive_rule *rule,
                       struct dir_span *rest) {
   struct directive *directive = IR_NEW(struct directive);
   parser->result.directive = directive;
@@ -416,21 +387,23 @@ static void read_name(struct dir_parser *parser, const struct directive_rule *ru
   directive->at = dir_place(parser, rest->first++);
   if (rule->second_word && !dir_take(parser, rest, rule->second_word))
     dir_expected(parser, rest->first, ir_format("'%s'", rule->second_word));
-  directive->has_loop =
-      rule->construct == DIR_LOOP || (dir_is_compute(directive) && dir_take(parser, rest, "loop"));
+  directive->has_loop = rule->construct == DIR_LOOP;
+  if (dir_is_compute(directive))
+    directive->has_loop = dir_take(parser, rest, "loop") || (dialect == &dir_legacy && dir_take(parser, rest, "for"));
+  directive->in_place = dialect == &dir_sunway || parser->source->in_place;
   directive->name = dir_spell(parser, (struct dir_span){0, rest->first});
 }
 
-static void read_directive(struct dir_parser *parser) {
+static void read_directive(struct dir_parser *parser, const struct grammar *dialect) {
   struct dir_span rest = {0, parser->source->count}, name;
-  const struct directive_rule *rule = find_directive_rule(parser);
-  if (!rule)
+  const struct directive_rule *rule = own_directive(parser, dialect);
+  if (!rule && !(rule = find_directive_rule(parser)))
     return;
-  read_name(parser, rule, &rest);
+  read_name(parser, dialect, rule, &rest);
   if (dir_failed(parser))
     return;
   if (rule->list)
-    read_clause(parser, rule->list, &rest);
+    dir_read_clause(parser, rule->list, &rest);
   else if (rule->construct == DIR_ROUTINE && dir_take_parentheses(parser, &rest, &name))
     parser->result.directive->routine = dir_qualified_name(parser, name);
 
@@ -439,16 +412,29 @@ static void read_directive(struct dir_parser *parser) {
     if (dir_take(parser, &rest, ",") ||
         (rest.first + 1 == rest.end && dir_take(parser, &rest, ";")))
       continue;
-    const struct clause_rule *clause = find_clause_rule(parser, rest.first++);
+    const struct clause_rule *clause = find_clause_rule(parser, dialect, rest.first++);
     if (clause)
-      read_clause(parser, clause, &rest);
+      dir_read_clause(parser, clause, &rest);
   }
+}
+
+static const struct grammar *dialect_of(const struct dir_parser *parser) {
+  if (own_directive(parser, &dir_legacy))
+    return &dir_legacy;
+  return dir_has_sunway_form(parser) ? &dir_sunway : &openacc;
 }
 
 struct dir_result dir_parse_openacc(const struct dir_source *source) {
   struct dir_parser parser = dir_start(source);
-  read_directive(&parser);
+  const struct grammar *dialect = dir_failed(&parser) ? &openacc : dialect_of(&parser);
+  read_directive(&parser, dialect);
   if (!dir_failed(&parser))
     dir_check(&parser);
+  if (dir_failed(&parser))
+    return parser.result;
+  if (dialect == &dir_legacy)
+    dir_restate_legacy(parser.result.directive);
+  if (parser.result.directive->in_place)
+    dir_work_in_place(parser.result.directive);
   return parser.result;
 }

@@ -23,6 +23,7 @@ struct dir_source {
   size_t count;
   dir_location at;
   bool is_cxx;
+  bool in_place; /* whatever its clauses; see struct directive */
 };
 
 /* The tokens from FIRST up to END. */
@@ -43,12 +44,18 @@ struct dir_operand_source {
   struct dir_span tokens; /* never empty, and its brackets are balanced */
 };
 
+struct dir_warning {
+  dir_location at;
+  const char *text;
+};
+
 struct dir_result {
   /* With an error it has no meaning but its `construct`, and is null if even that is unknown. */
   struct directive *directive;
   IR_VEC(struct dir_operand_source) operands; /* operand 1 comes first */
   const char *error;                          /* the first one, or null */
   dir_location error_at;
+  IR_VEC(struct dir_warning *) warnings;
 };
 
 struct dir_result dir_parse_openacc(const struct dir_source *source);

@@ -63,10 +63,24 @@ bool read_loop_marker(const gimple *statement, loop_marker *marker) {
   return true;
 }
 
-/* A marker of no loop, whose VALUE is the answer for host code. */
-tree build_copy_test(location_t at) {
-  return build_call_expr_loc(at, marker_function(integer_type_node), 3, word(-1), word(-1),
+/* A test is a marker of no loop, whose VALUE is the answer for other host code. */
+enum test { copy_test, callee_test };
+
+static tree build_test(location_t at, test which) {
+  return build_call_expr_loc(at, marker_function(integer_type_node), 3, word(-1), word(which),
                              integer_zero_node);
+}
+
+static bool is_test(const gimple *call) {
+  return integer_minus_onep(gimple_call_arg(call, 0));
+}
+
+tree build_copy_test(location_t at) {
+  return build_test(at, copy_test);
+}
+
+tree build_callee_test(location_t at) {
+  return build_test(at, callee_test);
 }
 
 /* Replaces each marker of the current function by its VALUE_OF, unless that is null. */
@@ -86,7 +100,13 @@ static void replace_markers(tree (*value_of)(const gimple *)) {
 
 void answer_copy_tests() {
   replace_markers([](const gimple *call) {
-    return integer_minus_onep(gimple_call_arg(call, 0)) ? integer_one_node : NULL_TREE;
+    return is_test(call) ? integer_one_node : NULL_TREE;
+  });
+}
+
+void answer_callee_tests() {
+  replace_markers([](const gimple *call) {
+    return is_test(call) && tree_to_shwi(gimple_call_arg(call, 1)) == callee_test ? integer_one_node : NULL_TREE;
   });
 }
 

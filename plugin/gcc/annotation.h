@@ -67,8 +67,12 @@ tree build_loop_marker(int loop, int reduction, tree value, tree count = NULL_TR
 
 /* An int that is 1 in a device copy and 0 in host code. */
 tree build_copy_test(location_t at);
+/* An int that is 1 in a device copy and in the function that it was made from, and otherwise 0. */
+tree build_callee_test(location_t at);
 /* Gives the tests in the current function, a new copy, their answer. */
 void answer_copy_tests();
+/* The same for the function that a copy was made from. */
+void answer_callee_tests();
 
 } // namespace offramp
 #endif

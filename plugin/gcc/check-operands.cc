@@ -27,6 +27,10 @@ bool check_constant(const marker &mark, dir_operand number, const char *name, lo
 bool check_values(const marker &mark, const dir_clause *clause) {
   std::vector<dir_operand> values(clause->values.items,
                                   clause->values.items + clause->values.count);
+  if (clause->kind == DIR_CLAUSE_HINT && clause->hint == IR_HINT_TILE)
+    for (dir_operand number : values)
+      if (number && integer_constant(mark.operand(number)) && !check_constant(mark, number, clause->name, clause->at, INT_MAX))
+        return false;
   if (clause->kind == DIR_CLAUSE_COLLAPSE || clause->kind == DIR_CLAUSE_TILE)
     return std::all_of(values.begin(), values.end(), [&](dir_operand number) {
       return check_constant(mark, number, clause->name, clause->at,
@@ -55,6 +59,17 @@ bool names_pointer(tree type, const dir_variable *variable) {
   return TREE_CODE(type) == POINTER_TYPE;
 }
 
+int rank_of(tree array) {
+  return TREE_CODE(array) == ARRAY_TYPE ? 1 + rank_of(TREE_TYPE(array)) : 0;
+}
+
+/* What lies behind a pointer may have any rank. */
+const char *rank_problem(tree type, unsigned rank) {
+  if (!rank || POINTER_TYPE_P(strip_array_types(type)) || RECORD_OR_UNION_TYPE_P(type) || rank_of(type) == (int)rank)
+    return nullptr;
+  return ir_format("has rank %d, but its order is for rank %u", rank_of(type), rank);
+}
+
 const char *clause_problem(const marker &mark, const dir_clause *clause,
                            const dir_variable *variable) {
   tree object = base_object(mark, variable), type = TREE_TYPE(object);
@@ -63,6 +78,8 @@ const char *clause_problem(const marker &mark, const dir_clause *clause,
   bool looks_up = clause->map_flags & (OFFRAMP_MAP_PRESENT | OFFRAMP_MAP_IF_PRESENT);
   if (variable->base_is_value && !is_pointer)
     return "is neither a variable nor a pointer";
+  if (clause->kind == DIR_CLAUSE_HINT)
+    return rank_problem(type, clause->rank);
   if (clause->map_flags & OFFRAMP_MAP_POINTER_ONLY)
     return names_pointer(type, variable) && !variable->base_is_value ? nullptr : "is not a pointer";
   if (clause->kind == DIR_CLAUSE_DEVICEPTR)
@@ -93,7 +110,7 @@ bool check_variable(const marker &mark, const dir_clause *clause, const dir_vari
   if (!problem && !variable->base_is_value &&
       !POINTER_TYPE_P(TREE_TYPE(mark.operand(variable->base))))
     problem = "is a member, with no object";
-  if (!problem)
+  if (!problem && (clause->kind != DIR_CLAUSE_HINT || needs_extent(mark, variable)))
     problem = section_problem(mark, variable);
   if (!problem)
     problem = clause_problem(mark, clause, variable);

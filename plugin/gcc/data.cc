@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/data.h"
 
+#include "gcc/annotation.h"
 #include "gcc/record.h"
 #include "gcc/site.h"
 
@@ -56,14 +57,19 @@ tree optional_value(code &out, const marker &mark, dir_clause_kind kind) {
 
 tree lower_data(const marker &mark) {
   code out(mark.at);
+  /* A function that regions call has its data where they have it, so there is nothing to move. */
+  tree moves = holds_compute_construct(mark.body) ? integer_one_node : out.save(fold_build2(EQ_EXPR, integer_type_node, build_callee_test(mark.at), integer_zero_node));
   directive_record record(out, mark);
   tree address = out.save(record.finish());
-  out.add(call_runtime(mark.at, "offramp_data_begin", void_type_node, {address}));
+  auto call = [&](const char *function) {
+    return fold_build3(COND_EXPR, void_type_node, is_nonzero(moves), call_runtime(mark.at, function, void_type_node, {address}), build_empty_stmt(mark.at));
+  };
+  out.add(call("offramp_data_begin"));
 
   const data_scope scope(mark, record.sections());
   tree body = mark.body;
   lower_directives(&body);
-  out.add_guarded(body, call_runtime(mark.at, "offramp_data_end", void_type_node, {address}));
+  out.add_guarded(body, call("offramp_data_end"));
   return out.finish();
 }
 

@@ -67,6 +67,7 @@ launch::launch(code &out, const marker &mark) : out(out), mark(mark), record(out
   region.user_function = xstrdup(lang_hooks.decl_printable_name(current_function_decl, 1));
   region.site = keep_alive(record.site);
   region.num_gangs = -1;
+  region.in_place = mark.directive->in_place;
   /* The variable would be dropped as unused before the region's descriptor names it. */
   varpool_node::get(TREE_OPERAND(tree_strip_nop_conversions(region.site), 0))->force_output = true;
 }
@@ -158,6 +159,10 @@ void launch::set_num_gangs(tree value) {
 
 void launch::add_reduction(tree address, ir_reduction_op op, tree type) {
   region.reductions.push_back({number_of(address), op, keep_alive(type)});
+}
+
+void launch::add_hint(const ir_hint &hint) {
+  region.hints.push_back(hint);
 }
 
 /* A constant that bounds a type declared in BODY stands in that type unsaved, where nothing

@@ -28,6 +28,7 @@ public:
   void set_num_gangs(tree value);
   /* ADDRESS came from pass_object. */
   void add_reduction(tree address, ir_reduction_op op, tree type);
+  void add_hint(const ir_hint &hint);
   bool is_carrier(tree variable) const;
   /* Whether VARIABLE, which was passed as an object, is under `no_create`. */
   bool may_be_absent(tree variable) const;

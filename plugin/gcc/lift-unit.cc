@@ -95,6 +95,8 @@ void add_region_facts(lifter &l) {
   l.region->function = l.b.function;
   if (l.source->num_gangs >= 0)
     l.region->num_gangs = l.region->arguments.items[l.source->num_gangs]->var;
+  for (const ir_hint &hint : l.source->hints)
+    IR_PUSH(l.region->hints, new ir_hint(hint));
   for (const region_reduction &reduction : l.source->reductions) {
     if (is_complex(reduction.type))
       continue;

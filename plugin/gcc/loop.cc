@@ -10,10 +10,18 @@ namespace offramp {
 
 region_context context;
 
+/* Where one loop alone is shared out, a directive on one inside it, or in a function that it calls,
+   only sizes transfers. */
+static bool promises_nothing(const directive *directive) {
+  bool may_be_inner = context.in_parallel_loop || !context.in_place;
+  return context.shares_scratch || (directive->in_place && may_be_inner && !dir_levels(directive) &&
+         !dir_find(directive, DIR_CLAUSE_INDEPENDENT));
+}
+
 static ir_promise promise_of(const directive *directive) {
   if (dir_find(directive, DIR_CLAUSE_SEQ) || context.construct == DIR_SERIAL)
     return IR_LOOP_SEQ;
-  if (dir_find(directive, DIR_CLAUSE_AUTO))
+  if (dir_find(directive, DIR_CLAUSE_AUTO) || promises_nothing(directive))
     return IR_LOOP_AUTO;
   if (dir_find(directive, DIR_CLAUSE_INDEPENDENT) || context.construct == DIR_PARALLEL)
     return IR_LOOP_INDEPENDENT;

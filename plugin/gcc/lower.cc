@@ -12,6 +12,7 @@
 #include "gcc/data.h"
 #include "gcc/declare.h"
 #include "gcc/front-end.h"
+#include "gcc/inherit.h"
 #include "gcc/openmp.h"
 #include "gcc/outline.h"
 #include "gcc/routine.h"
@@ -92,6 +93,7 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
 void lower_body(tree function) {
   save_constexpr_body(function);
   drop_openmp_in_regions(DECL_SAVED_TREE(function));
+  inherit_meanings(DECL_SAVED_TREE(function));
   if (!check_function(&DECL_SAVED_TREE(function)) || errorcount != errors_of_lowering) {
     /* GCC goes on after an error, and would warn about the code that stands for directives. */
     DECL_SAVED_TREE(function) = build_call_expr(builtin_decl_explicit(BUILT_IN_TRAP), 0);

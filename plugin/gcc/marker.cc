@@ -3,6 +3,7 @@
 #include "gcc/marker.h"
 
 #include "gcc/front-end.h"
+#include "gcc/syntax.h"
 #include "gcc/tokens.h"
 
 namespace offramp {
@@ -23,7 +24,7 @@ tree wrapped_expression(tree node) {
 }
 
 /* In C++ the call was a full expression; now each operand is one. */
-tree full_expression(tree operand) {
+tree own_expression(tree operand) {
   if (!c_dialect_cxx() || !TREE_SIDE_EFFECTS(operand))
     return operand;
   return build1(CLEANUP_POINT_EXPR, TREE_TYPE(operand), operand);
@@ -73,8 +74,24 @@ bool read_marker(tree statement, marker *mark) {
            has_body ? *marked_body(statement) : NULL_TREE,
            {}};
   for (int i = 1; i < call_expr_nargs(call); i++)
-    mark->operands.push_back(full_expression(CALL_EXPR_ARG(call, i)));
+    mark->operands.push_back(own_expression(CALL_EXPR_ARG(call, i)));
   return true;
+}
+
+std::vector<marker> markers_in(tree statement) {
+  std::vector<marker> marks;
+  visit(statement, [&](tree node) {
+    marker mark;
+    const directive *called = directive_called(node);
+    if ((directive_of(node) || (called && !dir_has_statement(called))) && read_marker(node, &mark))
+      marks.push_back(mark);
+    return true;
+  });
+  return marks;
+}
+
+bool holds_compute_construct(tree statement) {
+  return contains(statement, [](tree node) { return directive_of(node) && dir_is_compute(directive_of(node)); });
 }
 
 } // namespace offramp

@@ -38,6 +38,10 @@ const struct directive *directive_of(tree statement);
 /* The place of that body in STATEMENT, for looking through a directive at a loop. */
 tree *marked_body(tree statement);
 
+/* The directives in STATEMENT, itself included, from the outside in. */
+std::vector<marker> markers_in(tree statement);
+bool holds_compute_construct(tree statement);
+
 /* Lowers every directive in *STATEMENT, from the outside in: each is replaced by what its lowering
    returns, and each lowering calls this for its own body.  A directive that is wrong for its
    place or its types gets an error here, and reaches no lowering. */

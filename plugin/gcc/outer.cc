@@ -159,7 +159,7 @@ private:
   void check_default(tree variable) const {
     const dir_clause *clause = visible_default(mark);
     if (!clause || clause->kind != DIR_CLAUSE_DEFAULT_NONE || context.reduced.count(variable) ||
-        context.counters.count(variable) || !DECL_NAME(variable))
+        context.counters.count(variable) || context.hinted.count(variable) || !DECL_NAME(variable))
       return;
     tree first = NULL_TREE;
     visit(body, [&](tree node) {
@@ -227,11 +227,22 @@ private:
     }
   }
 
+  /* Of the scalars that a region changes in place, only its temporaries are private. */
+  bool is_result(tree variable) const {
+    if (!context.in_place || !changed.count(variable) || counters.count(variable))
+      return false;
+    const std::vector<access> all = accesses_in(body);
+    return context.results.count(variable) || is_plain_local(variable) || needed.count(variable) ||
+           std::none_of(all.begin(), all.end(), [&](const access &each) {
+             return each.variable == variable && each.how != use::write;
+           });
+  }
+
   /* Whether the device's copy of a scalar that no data clause names is the variable itself. */
   bool is_copied(tree variable, tree object) const {
     if (POINTER_TYPE_P(TREE_TYPE(object)))
       return false;
-    if (context.reduced.count(variable))
+    if (context.reduced.count(variable) || is_result(variable))
       return true;
     bool is_capture = DECL_HAS_VALUE_EXPR_P(variable);
     return context.construct == DIR_KERNELS || (is_reference(variable) && !is_capture) ||
@@ -250,6 +261,7 @@ private:
     if (context.reduced.count(variable))
       return TREE_CODE(TREE_TYPE(object)) != COMPLEX_TYPE;
     return is_plain_local(variable) || context.set_in_parallel.count(variable) ||
+           (is_result(variable) && !is_global_var(variable) && !is_reference(variable)) ||
            (counters.count(variable) && !calls);
   }
 

@@ -3,6 +3,7 @@
 #include "gcc/outline.h"
 
 #include "gcc/access.h"
+#include "gcc/hints.h"
 #include "gcc/moved-pointers.h"
 #include "gcc/outer.h"
 #include "gcc/region-context.h"
@@ -98,6 +99,7 @@ static void make_firstprivate(launch &region, code &scope, tree *body,
 static tree lower_body(launch &region) {
   marker mark = region.mark;
   code scope(mark.at);
+  take_hints(region, &mark.body);
   std::vector<reduction> reductions = map_reductions(region);
   for_each_listed(mark, DIR_CLAUSE_FIRSTPRIVATE, [&](const dir_clause *, const dir_variable *each) {
     make_firstprivate(region, scope, &mark.body, each);
@@ -120,6 +122,7 @@ static tree lower_body(launch &region) {
 tree lower_compute(const marker &mark) {
   context = {};
   context.construct = mark.directive->construct;
+  context.in_place = mark.directive->in_place;
   code out(mark.at);
   launch region(out, mark);
   evaluate_sizes(region);

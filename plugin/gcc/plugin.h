@@ -12,6 +12,8 @@ struct plugin_options {
   bool info;
   bool keep;
   bool trace_rewrites;
+  bool sunway;         /* every directive works in place */
+  bool ldm;            /* report where each region's data goes */
   const char *gpu;     /* a list with commas, or null */
   const char *disable; /* likewise */
 };

@@ -77,7 +77,11 @@ static void prepare() {
     if (node->address_taken && routine_directive(node->decl) &&
         !(regions.empty() && routines.empty()))
       make_device_copy(node->decl);
-  edit_callers(host, is_loop_marker, remove_loop_markers);
+  edit_callers(host, is_loop_marker, [] {
+    if (device_copy_of(current_function_decl))
+      answer_callee_tests();
+    remove_loop_markers();
+  });
 }
 
 /* Only once the unit has a directive, since one with none must compile as it always did. */

@@ -135,6 +135,14 @@ int directive_record::add_map(const section &data, unsigned flags) {
   return static_cast<int>(maps.size()) - 1;
 }
 
+void directive_record::add_reserve(const marker &source, const dir_variable *variable) {
+  out.add_if(condition, [&] {
+    section data = evaluate_section(out, source, variable);
+    data.pointer = NULL_TREE; /* The map that it serves attaches that. */
+    add_map(data, OFFRAMP_MAP_RESERVE | OFFRAMP_MAP_IMPLICIT);
+  });
+}
+
 int directive_record::find(tree variable, bool is_target) const {
   for (size_t i = 0; i < maps.size(); i++)
     if (covers(maps[i], variable, is_target))

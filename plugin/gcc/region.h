@@ -46,6 +46,8 @@ struct compute_region {
   unsigned map_count;                     /* of its offramp_directive */
   int num_gangs;                          /* a place in `arguments`, or -1 */
   std::vector<region_reduction> reductions;
+  bool in_place; /* as its directive */
+  std::vector<ir_hint> hints;
   /* The static offramp_region that the call site names: a finalised array of words, which waits
      for its DECL_INITIAL. */
   tree variable;

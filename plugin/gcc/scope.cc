@@ -67,6 +67,13 @@ const dir_clause *visible_default(const marker &mark) {
   return found;
 }
 
+std::vector<marker> enclosing_constructs() {
+  std::vector<marker> marks;
+  for (const data_scope *scope = open_scope; scope; scope = scope->outer)
+    marks.push_back(scope->mark);
+  return marks;
+}
+
 const section *enclosing_section(tree variable, bool is_target, bool *is_evaluated) {
   for (const data_scope *scope = open_scope; scope; scope = scope->outer)
     for (const section &data : scope->sections)

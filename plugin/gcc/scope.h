@@ -32,6 +32,8 @@ struct data_scope {
   const data_scope *const outer;
 };
 
+/* The directives of the constructs that enclose this point, from the inside out. */
+std::vector<marker> enclosing_constructs();
 /* The innermost section of VARIABLE or of its target that an enclosing construct has, or null.
  *IS_EVALUATED says whether its values are sure to be set: without that they may all be zero. */
 const section *enclosing_section(tree variable, bool is_target, bool *is_evaluated);

@@ -143,12 +143,22 @@ void set_extent(section &target, bool is_one_element) {
     target.flags = OFFRAMP_MAP_UNBOUNDED;
 }
 
+/* One past the last index stays within an array, for the programs that give a count instead. */
+tree length_up_to(tree last, tree lower, tree type, tree object) {
+  tree end = arithmetic(PLUS_EXPR, last, word(1)), declared = declared_length(type, object);
+  if (declared && TREE_CODE(declared) == INTEGER_CST && (!object || DECL_P(object)))
+    end = arithmetic(MIN_EXPR, end, as_word(declared));
+  return arithmetic(MAX_EXPR, arithmetic(MINUS_EXPR, end, lower), word(0));
+}
+
 dimension evaluate_dimension(code &out, const marker &mark, const dir_subscript *subscript,
                              tree type, tree object) {
   dimension result = {word(0), word(1), out.save(size_of(TREE_TYPE(type))), false};
   if (subscript->lower)
     result.lower = out.save(as_word(mark.operand(subscript->lower)));
-  if (subscript->length)
+  if (subscript->length && mark.directive->ranges_end_at_last)
+    result.length = out.save(length_up_to(as_word(mark.operand(subscript->length)), result.lower, type, object));
+  else if (subscript->length)
     result.length = out.save(as_word(mark.operand(subscript->length)));
   else if (!subscript->is_index)
     result.length = out.save(arithmetic(MINUS_EXPR, evaluate_length(type, object), result.lower));
@@ -179,6 +189,10 @@ void span_dimensions(code &out, section &data) {
   data.bytes = out.save(bytes);
 }
 
+bool takes_subscript(tree type) {
+  return is_pointer(type) || is_array(type);
+}
+
 section evaluate_subscripts(code &out, const marker &mark, const dir_variable *variable) {
   const shape form = shape_of(mark, variable);
   const auto &subscripts = variable->subscripts;
@@ -192,6 +206,12 @@ section evaluate_subscripts(code &out, const marker &mark, const dir_variable *v
                                                   !is_value && may_be_attached(object))
                                   : whole_object(out, object, variable->text);
   for (size_t i = form.skipped; i < subscripts.count; i++, object = NULL_TREE) {
+    if (!takes_subscript(type)) {
+      tree &length = data.dimensions.back().length;
+      if (!form.through_class || !RECORD_OR_UNION_TYPE_P(type))
+        length = out.save(arithmetic(MULT_EXPR, length, as_word(mark.operand(subscripts.items[i]->length))));
+      continue;
+    }
     data.dimensions.push_back(evaluate_dimension(out, mark, subscripts.items[i], type, object));
     data.element = type = TREE_TYPE(type);
     data.dimensions.back().indirect = i + 1 < subscripts.count && is_pointer(type);
@@ -291,7 +311,7 @@ section pointer_or_target(code &out, tree pointer, const char *name) {
 
 const char *subscript_problem(const marker &mark, const dir_subscript *subscript, tree type,
                               tree object) {
-  if (!is_pointer(type) && !is_array(type))
+  if (!takes_subscript(type))
     return object ? "is a section of something that is neither an array nor a pointer"
                   : "has more subscripts than its type has dimensions";
   if (!COMPLETE_TYPE_P(TREE_TYPE(type)) || FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)))
@@ -299,6 +319,9 @@ const char *subscript_problem(const marker &mark, const dir_subscript *subscript
   tree declared = declared_length(type, object);
   if (!subscript->is_index && !subscript->length && !declared)
     return "needs a length, since its type does not give one";
+
+  if (mark.directive->ranges_end_at_last)
+    return nullptr;
 
   tree lower = subscript->lower ? integer_constant(mark.operand(subscript->lower)) : word(0);
   tree length = subscript->length ? integer_constant(mark.operand(subscript->length)) : NULL_TREE;
@@ -339,7 +362,7 @@ tree named_variable(tree object) {
 
 bool covers(const section &data, tree variable, bool is_target) {
   return variable && data.variable == variable && data.is_target == is_target &&
-         !(data.flags & OFFRAMP_MAP_POINTER_ONLY);
+         !(data.flags & (OFFRAMP_MAP_POINTER_ONLY | OFFRAMP_MAP_RESERVE));
 }
 
 section whole_object(code &out, tree object, const char *name) {
@@ -412,12 +435,20 @@ bool names_target(const marker &mark, const dir_clause *clause, const dir_variab
          (DECL_P(object) && declared_bound(object));
 }
 
+bool needs_extent(const marker &mark, const dir_variable *variable) {
+  tree type = TREE_TYPE(base_object(mark, variable));
+  return variable->subscripts.count > 0 &&
+         (!is_array(type) || !COMPLETE_TYPE_P(type) || is_pointer(strip_array_types(type)));
+}
+
 const char *section_problem(const marker &mark, const dir_variable *variable) {
   const shape form = shape_of(mark, variable);
   tree type = form.type, object = form.skipped == 0 ? form.object : NULL_TREE;
   if (FUNC_OR_METHOD_TYPE_P(type))
     return "is a function, not a variable";
   for (size_t i = form.skipped; i < variable->subscripts.count; i++, object = NULL_TREE) {
+    if (variable->is_shape && i > form.skipped && !takes_subscript(type))
+      break;
     if (const char *problem = subscript_problem(mark, variable->subscripts.items[i], type, object))
       return problem;
     type = TREE_TYPE(type);

@@ -44,6 +44,8 @@ section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
 bool names_target(const marker &mark, const dir_clause *clause, const dir_variable *variable);
 /* Whether DATA's `base` is the address of the named VARIABLE or, if IS_TARGET, its value. */
 bool covers(const section &data, tree variable, bool is_target);
+/* Whether VARIABLE's subscripts tell more of its extent than its type does. */
+bool needs_extent(const marker &mark, const dir_variable *variable);
 /* Why VARIABLE cannot be evaluated, given its type; or null. */
 const char *section_problem(const marker &mark, const dir_variable *variable);
 /* Adds to FUNCTION the evaluations at its start that its sections asked for. */

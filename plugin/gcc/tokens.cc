@@ -3,6 +3,7 @@
 #include "gcc/tokens.h"
 
 #include "directive/parse.h"
+#include "gcc/plugin.h"
 
 /* libcpp exports this, but the header that declares it is not installed. */
 extern "C" void _cpp_push_token_context(cpp_reader *, cpp_hashnode *, const cpp_token *, unsigned);
@@ -145,12 +146,14 @@ const directive *translate_directive(tokens line, location_t at, tokens &code) {
   std::vector<dir_token> described;
   for (const cpp_token &token : line)
     described.push_back(describe(token));
-  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx()};
+  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx(), options.sunway};
   const dir_result parsed = dir_parse_openacc(&source);
   if (parsed.error) {
     error_at(parsed.error_at, "%s", parsed.error);
     return nullptr;
   }
+  IR_EACH (warning, parsed.warnings)
+    warning_at(warning->at, OPT_Wpragmas, "%s", warning->text);
   directives.push_back(parsed.directive);
   if (!parsed.directive->routine)
     append_directive(code, line, parsed);

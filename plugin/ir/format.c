@@ -26,6 +26,8 @@ static const char *const argument_kinds[] = {"value", "pointer", "object", NULL}
 static const char *const constructs[] = {"parallel", "kernels", "serial", NULL};
 static const char *const remark_kinds[] =
     {"info", "warning", "error", "verdict", "missed", "kernel", "schedule", "detail", NULL};
+static const char *const hint_kinds[] = {"blocks", "whole", "transpose", "cache", "read_only",
+                                         "extent", "private", "untiled", "tile", "other", NULL};
 static const char *const image_kinds[] = {"cubin", "ptx", "opencl", "pipeline", NULL};
 
 #define OWNER ir_unit
@@ -134,6 +136,16 @@ const struct record_format ir_region_reduction_format = RECORD("reduction",
     ENUM(NULL, reduction_ops, op),
     FIELD(NULL, TYPE, type),
     FIELD("argument", UNSIGNED, argument));
+#undef OWNER
+
+#define OWNER ir_hint
+const struct record_format ir_hint_format = RECORD("hint",
+    ENUM(NULL, hint_kinds, kind),
+    FIELD(NULL, TEXT, clause),
+    FIELD("name", TEXT, name),
+    FIELD("size", SIGNED, size),
+    FIELD("scalar", FLAG, is_scalar),
+    FIELD("at", LOCATION, at));
 #undef OWNER
 
 #define OWNER ir_image

@@ -49,7 +49,7 @@ struct record_format {
 extern const struct record_format ir_unit_format, ir_table_format, ir_symbol_format,
     ir_function_format, ir_var_format, ir_signature_format, ir_reduction_format, ir_region_format,
     ir_argument_format, ir_region_reduction_format, ir_image_format, ir_remark_format,
-    ir_spelling_format;
+    ir_spelling_format, ir_hint_format;
 extern const struct record_format ir_stmt_formats[IR_TRAP + 1];
 
 bool ir_has_body(const struct ir_stmt *stmt);

@@ -353,6 +353,31 @@ struct ir_region_reduction {
   enum ir_type type;
 };
 
+/* What a program asks for about the place of its data.  No result depends on it. */
+enum ir_hint_kind {
+  IR_HINT_BLOCKS,    /* keep near at hand the part that each tile reaches */
+  IR_HINT_WHOLE,     /* keep all of it near at hand */
+  IR_HINT_TRANSPOSE, /* work on a copy with another layout */
+  IR_HINT_CACHE,
+  IR_HINT_READ_ONLY,
+  IR_HINT_EXTENT,
+  IR_HINT_PRIVATE,
+  IR_HINT_UNTILED, /* its block stays whole across the tiles of the loop AT */
+  IR_HINT_TILE,    /* the loop AT goes in tiles of SIZE iterations; NAME is its counter */
+  IR_HINT_OTHER,   /* one that no device here has a use for */
+};
+
+struct ir_hint {
+  enum ir_hint_kind kind;
+  const char *clause; /* as written */
+  const char *name;   /* of the variable; may be null for the last two kinds */
+  struct ir_location at;
+  int64_t size; /* in bytes: an array's element, or all of a private variable; 0 if unknown */
+  bool is_scalar;
+  /* Not in the text form: what each target's schedules made of it. */
+  const char *outcomes[OFFRAMP_TARGET_COUNT];
+};
+
 struct ir_region {
   unsigned id;
   enum ir_construct construct;
@@ -361,6 +386,7 @@ struct ir_region {
   IR_VEC(struct ir_argument *) arguments;
   struct ir_var *num_gangs; /* the parameter that holds that clause's value, or null */
   IR_VEC(struct ir_region_reduction *) reductions;
+  IR_VEC(struct ir_hint *) hints;
   /* The kernel compiler's answer; offramp_region says what each is. */
   struct ir_symbol *estimate, *infer, *slices, *checked, *drivers[OFFRAMP_TARGET_COUNT];
   const char *refusals[OFFRAMP_TARGET_COUNT];

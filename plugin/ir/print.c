@@ -301,6 +301,8 @@ static void print_region(const struct ir_unit *unit, struct ir_region region, FI
   }
   IR_EACH (reduction, region.reductions)
     print_record(&p, &ir_region_reduction_format, reduction, "\n");
+  IR_EACH (hint, region.hints)
+    print_record(&p, &ir_hint_format, hint, "\n");
   fputs("}\n", out);
 }
 

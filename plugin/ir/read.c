@@ -340,6 +340,7 @@ static void read_region(struct reader *r) {
   read_fields(r, &ir_region_format, region, true);
   READ_RECORDS(r, &ir_argument_format, region->arguments)
   READ_RECORDS(r, &ir_region_reduction_format, region->reductions)
+  READ_RECORDS(r, &ir_hint_format, region->hints)
   IR_EACH (reduction, region->reductions)
     if (reduction->argument >= region->arguments.count)
       scan_fail(r->in, "the region has no argument %u to reduce", reduction->argument);
