@@ -49,6 +49,7 @@ libruntime_libruntime_la_SOURCES += libruntime/core/placement.c
 libruntime_libruntime_la_SOURCES += libruntime/core/plan.c
 libruntime_libruntime_la_SOURCES += libruntime/core/pool.c
 libruntime_libruntime_la_SOURCES += libruntime/core/queue.c
+libruntime_libruntime_la_SOURCES += libruntime/core/reserve.c
 libruntime_libruntime_la_SOURCES += libruntime/core/slice.c
 libruntime_libruntime_la_SOURCES += libruntime/core/slicing.c
 libruntime_libruntime_la_SOURCES += libruntime/core/split.c

@@ -220,7 +220,7 @@ static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool ref
     return;
   }
   ofr_translate_record(run, directive_maps, record);
-  if (plan->stray) {
+  if (plan->stray || plan->on_host) {
     /* It uses the host's own data, which the host must then leave alone. */
     launch(run, host_code(region), record);
     ofr_wait(run->queue, region->site);

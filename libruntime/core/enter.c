@@ -187,11 +187,6 @@ static bool is_on_device(const struct ofr_plan *plan, const struct ofr_piece *pi
 
 /* ---- Pointers that lead outside present data ---- */
 
-static bool is_followed_blindly(const struct ofr_piece *piece) {
-  return piece->base && (piece->flags & OFFRAMP_MAP_UNBOUNDED) &&
-         !(piece->flags & (OFFRAMP_MAP_IF_PRESENT | OFFRAMP_MAP_POINTER_ONLY | OFFRAMP_MAP_UNUSED));
-}
-
 /* A range that was inferred for one pointer says nothing of how far another goes. */
 static bool will_have_target(const struct ofr_plan *plan, const struct ofr_piece *pointer) {
   for (size_t i = 0; i < plan->order.count; i++) {
@@ -204,9 +199,9 @@ static bool will_have_target(const struct ofr_plan *plan, const struct ofr_piece
 }
 
 static void find_stray(struct ofr_plan *plan) {
-  for (size_t i = 0; i < plan->pieces.count && !plan->stray; i++) {
+  for (size_t i = 0; i < plan->pieces.count && !plan->stray && !plan->on_host; i++) {
     const struct ofr_piece *piece = &plan->pieces.at[i];
-    if (is_followed_blindly(piece) && !ofr_look_up(plan, piece) && !will_have_target(plan, piece) &&
+    if (ofr_is_followed_blindly(piece) && !ofr_look_up(plan, piece) && !will_have_target(plan, piece) &&
         !is_on_device(plan, piece))
       plan->stray = piece->name;
   }
@@ -215,13 +210,13 @@ static void find_stray(struct ofr_plan *plan) {
 /* A region with a stray pointer runs on the host, and may reach anything absent through it.  So
    such data gets no copy, unless a clause asks for one or it holds a pointer to attach. */
 static bool stays_on_host(const struct ofr_plan *plan, const struct ofr_group *group) {
-  if (!plan->stray)
+  if (!plan->stray && !plan->on_host)
     return false;
   for (size_t i = group->first; i < group->last; i++)
     if ((plan->order.at[i]->flags & (OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_PRESENT)) !=
         OFFRAMP_MAP_IMPLICIT)
       return false;
-  for (size_t i = 0; i < plan->pieces.count; i++)
+  for (size_t i = 0; i < plan->pieces.count && !plan->in_place; i++)
     if (ofr_holds(group->host, (void *)plan->pieces.at[i].pointer))
       return false;
   return true;
@@ -295,7 +290,7 @@ static const struct ofr_overlay *overlay_of(const struct ofr_plan *plan, struct 
 
 static void locate(struct ofr_plan *plan, struct ofr_piece *piece) {
   struct ofr_mapping *mapping = ofr_look_up(plan, piece);
-  bool followed = is_followed_blindly(piece);
+  bool followed = ofr_is_followed_blindly(piece);
   if (mapping) {
     /* An empty section is not counted: its address may be anybody's. */
     bool counts = followed || ofr_bytes(piece->host) > 0;

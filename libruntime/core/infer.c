@@ -65,14 +65,16 @@ void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int6
   if (!can_narrow(piece))
     return;
   piece->flags &= ~(int64_t)DIRECTIONS;
-  piece->flags |= flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED);
+  piece->flags |= flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON);
   if (flags & OFFRAMP_MAP_UNUSED)
     return;
   if (inference->guessed && is_small_variable(piece)) {
     piece->flags |= OFFRAMP_MAP_TO;
     return;
   }
-  if (is_bounded(start, bytes))
+  if (is_bounded(start, bytes) && (flags & OFFRAMP_MAP_UNBOUNDED))
+    piece->extent = ofr_range_of(start, (size_t)bytes);
+  else if (is_bounded(start, bytes))
     narrow(piece, ofr_range_of(start, (size_t)bytes));
   inference->needs_exact |= !lies_in_target(inference->plan, piece->base, piece->host);
 }
@@ -139,7 +141,7 @@ void offramp_infer_member(struct offramp_run *run, const char *name, void **poin
   if (inference->guessed && inference->needs_exact)
     return;
 
-  flags &= DIRECTIONS | OFFRAMP_MAP_UNUSED;
+  flags &= DIRECTIONS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON;
   flags |= bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED;
   struct ofr_piece *known = known_member(inference, pointer);
   if (known)
@@ -239,4 +241,7 @@ void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,
     infer(run, plan, record, true);
   }
   add_targets_of_global_pointers(run, plan, (size_t)directive->map_count);
+  plan->in_place = run->region->flags & OFFRAMP_REGION_IN_PLACE;
+  plan->on_host = plan->in_place && !run->region->drivers[OFFRAMP_TARGET_THREADS];
+  ofr_settle_reserves(plan);
 }

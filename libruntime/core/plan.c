@@ -16,7 +16,7 @@ void ofr_start_plan(struct ofr_plan *plan, enum ofr_counter counter, struct ofr_
   plan->table = &queue->device->table;
   plan->counter = counter;
   plan->stray = NULL;
-  plan->postpones = false;
+  plan->in_place = plan->on_host = plan->postpones = false;
   OFR_START(plan->pieces);
   OFR_START(plan->order);
   OFR_START(plan->holds);
@@ -142,6 +142,11 @@ static void expand(struct ofr_plan *plan, size_t index) {
 bool ofr_claims(const struct ofr_piece *piece) {
   return piece->host.start < piece->host.end &&
          !(piece->flags & (OFFRAMP_MAP_PRIVATE | OFFRAMP_MAP_IF_PRESENT | OFFRAMP_MAP_UNUSED));
+}
+
+bool ofr_is_followed_blindly(const struct ofr_piece *piece) {
+  return piece->base && (piece->flags & OFFRAMP_MAP_UNBOUNDED) &&
+         !(piece->flags & (OFFRAMP_MAP_IF_PRESENT | OFFRAMP_MAP_POINTER_ONLY | OFFRAMP_MAP_UNUSED));
 }
 
 static int compare_starts(const void *left, const void *right) {

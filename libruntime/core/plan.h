@@ -60,6 +60,8 @@ struct ofr_plan {
   struct ofr_overlay cluster;
   /* A pointer that the region follows and whose target is not present, or null. */
   const char *stray;
+  bool in_place; /* its region has OFFRAMP_REGION_IN_PLACE */
+  bool on_host;  /* that region is host code, which may reach any of the host's data */
   bool postpones; /* it leaves the uploads of large new mappings to ofr_run_in_slices */
 };
 
@@ -85,6 +87,8 @@ void ofr_order_pieces(struct ofr_plan *plan);
 bool ofr_next_group(const struct ofr_plan *plan, struct ofr_group *group);
 /* Whether PIECE asks for its range to be present, and does not merely look for a mapping. */
 bool ofr_claims(const struct ofr_piece *piece);
+/* Whether a region follows the pointer of PIECE to data of unknown extent. */
+bool ofr_is_followed_blindly(const struct ofr_piece *piece);
 /* The mapping that a piece that claims nothing refers to, or null. */
 struct ofr_mapping *ofr_look_up(const struct ofr_plan *plan, const struct ofr_piece *piece);
 /* How many references a group takes or drops. */
@@ -105,6 +109,11 @@ void ofr_enter(struct ofr_plan *plan);
 struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name);
 /* How far into its device memory HOST starts. */
 size_t ofr_kept_offset(const struct ofr_plan *plan, struct ofr_range host);
+
+/* ---- reserve.c ---- */
+
+/* Once a region's ranges are inferred: uses the reserves that it needs, and empties the others. */
+void ofr_settle_reserves(struct ofr_plan *plan);
 
 /* ---- pack.c ---- */
 

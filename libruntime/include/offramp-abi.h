@@ -332,6 +332,7 @@ enum offramp_want {
 int64_t offramp_wants_range(struct offramp_run *run, int64_t map);
 /* The region touches at most [start, start + bytes) through MAP, and FLAGS has TO, FROM or both.
    A negative BYTES gives the direction alone, and OFFRAMP_MAP_UNUSED says that there is none.
+   With OFFRAMP_MAP_UNBOUNDED the range is only the part that could be foreseen.
    The runtime keeps the range of a variable inside that variable. */
 void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int64_t bytes,
                          int64_t flags);

@@ -69,7 +69,9 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
   struct ir_builder then = ir_inside(b, &ir_emit_if(b, range->wanted)->body);
   struct ir_expr *start = kept_at ? ir_emit_load(&then, IR_PTR, kept_at) : ir_ref(range->base);
   struct ir_expr *bytes = number(-1);
-  if (!range->unbounded && (range->reads || range->writes)) {
+  bool in_part = range->unbounded && !kept_at;
+  struct ir_expr *flags = ir_binary_int(IR_OR, direction(range), (in_part ? OFFRAMP_MAP_UNBOUNDED : 0) | (range->leads_on ? OFFRAMP_MAP_LEADS_ON : 0));
+  if ((!range->unbounded || in_part) && (range->reads || range->writes)) {
     struct ir_expr *low = ir_ref(range->low);
     struct ir_expr *high = ir_ref(range->high);
     struct ir_expr *touched = ir_binary(IR_LT, low, high);
@@ -78,12 +80,12 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
   }
   if (!kept_at) {
     ir_emit_library_call(&then, IR_VOID, "offramp_infer_range", in->entry.run,
-                         number(range->argument->map), start, bytes, direction(range), NULL);
+                         number(range->argument->map), start, bytes, flags, NULL);
     return;
   }
   const char *name = ir_format("a pointer in %s", range->argument->var->name);
   ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run,
-                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, direction(range),
+                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, flags,
                        NULL);
   for (size_t i = 0; i < range->limits.count; i++)
     ir_emit_library_call(&then, IR_VOID, "offramp_infer_limit", in->entry.run, kept_at,

@@ -10,7 +10,7 @@ struct range *range_of(range_list ranges, const struct ir_var *base) {
   return NULL;
 }
 
-static void find_uses(struct range *range, ir_list statements, access_list accesses) {
+static void find_uses(range_list ranges, struct range *range, ir_list statements, access_list accesses) {
   struct ir_set pointers = pointers_from(range->base, statements);
   IR_EACH (access, accesses) {
     bool escapes = hands_over(access->stmt, pointers);
@@ -18,6 +18,8 @@ static void find_uses(struct range *range, ir_list statements, access_list acces
     range->reads |= escapes || (reaches && access->reads);
     range->writes |= escapes || (reaches && access->writes);
     range->unbounded |= escapes || (reaches && access->base != range->base);
+    const struct ir_stmt *stmt = access->stmt;
+    range->leads_on |= reaches && stmt->kind == IR_LOAD && stmt->dest->type == IR_PTR && !range_of(ranges, stmt->dest);
   }
 }
 
@@ -140,7 +142,7 @@ range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown
                                         .unbounded = !is_only_source(load->stmt, statements)});
   }
   IR_EACH (range, ranges)
-    find_uses(range, statements, accesses);
+    find_uses(ranges, range, statements, accesses);
   find_limits(ranges, statements);
   return ranges;
 }

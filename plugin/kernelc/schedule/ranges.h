@@ -12,6 +12,7 @@ struct range {
   struct ir_stmt *load;               /* a member's; null for an argument */
   bool reads, writes;
   bool unbounded; /* some access cannot be foreseen */
+  bool leads_on;  /* it holds pointers that are loaded but have no range of their own */
   /* A member's: where other pointers into its data are kept, in bytes from itself.  They move to
      the device with it, or `end - begin` would mean nothing there. */
   IR_VEC(int64_t) limits;
