@@ -10,6 +10,7 @@ pluginincludedir = $(plugindir)/include
 plugininclude_HEADERS =
 plugininclude_HEADERS += libruntime/include/acc_callback.h
 plugininclude_HEADERS += libruntime/include/acc_prof.h
+plugininclude_HEADERS += libruntime/include/accel.h
 plugininclude_HEADERS += libruntime/include/accelmath.h
 plugininclude_HEADERS += libruntime/include/openacc.h
 

@@ -47,6 +47,23 @@ int acc_get_device_num(acc_device_t type) {
   return kind == OFR_KINDS || ofr_census(kind)->count == 0 ? -1 : ofr_current_number(kind);
 }
 
+/* One number for a type and a device of it; zero if there is no such device. */
+int acc_get_deviceid(int number, acc_device_t type) {
+  OFR_API_SITE(site);
+  enum ofr_kind kind = ofr_kind_of(type, &site);
+  if (kind == OFR_KINDS || number < 0 || number >= ofr_census(kind)->count)
+    return 0;
+  return 1 + (int)kind * OFR_DEVICES_OF_A_KIND + number;
+}
+
+void acc_set_deviceid(int id) {
+  OFR_API_SITE(site);
+  if (id < 1 || id > OFR_KINDS * OFR_DEVICES_OF_A_KIND)
+    ofr_fatal(&site, "%d is not the id of a device", id);
+  offramp_set(&site, ofr_type_of((id - 1) / OFR_DEVICES_OF_A_KIND),
+              (id - 1) % OFR_DEVICES_OF_A_KIND, OFFRAMP_NO_VALUE);
+}
+
 /* Leaves DESCRIPTION empty, and gives OFR_KINDS, if there is no such device. */
 static enum ofr_kind describe(int number, acc_device_t type, const struct offramp_site *site,
                               struct ofr_description *description) {

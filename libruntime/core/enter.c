@@ -201,8 +201,8 @@ static bool will_have_target(const struct ofr_plan *plan, const struct ofr_piece
 static void find_stray(struct ofr_plan *plan) {
   for (size_t i = 0; i < plan->pieces.count && !plan->stray && !plan->on_host; i++) {
     const struct ofr_piece *piece = &plan->pieces.at[i];
-    if (ofr_is_followed_blindly(piece) && !ofr_look_up(plan, piece) && !will_have_target(plan, piece) &&
-        !is_on_device(plan, piece))
+    if (ofr_is_followed_blindly(piece) && !ofr_look_up(plan, piece) &&
+        !will_have_target(plan, piece) && !is_on_device(plan, piece))
       plan->stray = piece->name;
   }
 }

@@ -60,8 +60,8 @@ struct ofr_plan {
   struct ofr_overlay cluster;
   /* A pointer that the region follows and whose target is not present, or null. */
   const char *stray;
-  bool in_place; /* its region has OFFRAMP_REGION_IN_PLACE */
-  bool on_host;  /* that region is host code, which may reach any of the host's data */
+  bool in_place;  /* its region has OFFRAMP_REGION_IN_PLACE */
+  bool on_host;   /* that region is host code, which may reach any of the host's data */
   bool postpones; /* it leaves the uploads of large new mappings to ofr_run_in_slices */
 };
 

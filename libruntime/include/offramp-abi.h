@@ -250,7 +250,7 @@ enum offramp_region_flag {
   OFFRAMP_REGION_READS_DEVICE = 1 << 1,   /* a GPU driver waits for results of its own kernels */
   /* It was written for a machine with one memory, so any pointer may lead to the host's data. */
   OFFRAMP_REGION_IN_PLACE = 1 << 7,
-  OFFRAMP_REGION_OBSERVES = 1 << 8,       /* its code may be able to tell where it runs */
+  OFFRAMP_REGION_OBSERVES = 1 << 8, /* its code may be able to tell where it runs */
   OFFRAMP_REGION_LOADS_POINTERS = 1 << 9,
 };
 

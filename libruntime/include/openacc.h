@@ -142,6 +142,8 @@ OFFRAMP_API int acc_set_opencl_queue(int async, void *queue);
 /* From nvc */
 OFFRAMP_API acc_device_t acc_get_device(void);
 OFFRAMP_API void acc_set_device(acc_device_t type);
+OFFRAMP_API int acc_get_deviceid(int number, acc_device_t type);
+OFFRAMP_API void acc_set_deviceid(int id);
 OFFRAMP_API size_t acc_get_memory(void);
 OFFRAMP_API size_t acc_get_free_memory(void);
 OFFRAMP_API size_t acc_bytesalloc(void);

@@ -31,7 +31,8 @@ static bool is_queue(enum dir_clause_kind kind) {
 }
 
 static bool may_repeat(const struct dir_clause *clause) {
-  return clause->variables.count > 0 || clause->kind == DIR_CLAUSE_WAIT || clause->kind == DIR_CLAUSE_HINT;
+  return clause->variables.count > 0 || clause->kind == DIR_CLAUSE_WAIT ||
+         clause->kind == DIR_CLAUSE_HINT;
 }
 
 static bool may_depend_on_device(enum dir_clause_kind kind) {

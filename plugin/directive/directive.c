@@ -38,7 +38,8 @@ static void restate_as_hint(const struct directive *directive, struct dir_clause
       clause->map_flags |= OFFRAMP_MAP_IF_PRESENT;
       return;
     }
-    if (clause->kind != DIR_CLAUSE_MAP || (clause->map_flags & ~(OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)))
+    if (clause->kind != DIR_CLAUSE_MAP ||
+        (clause->map_flags & ~(OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)))
       clause->map_flags = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM;
     clause->hint = IR_HINT_BLOCKS;
     break;

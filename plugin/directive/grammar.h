@@ -53,7 +53,7 @@ enum { TO = OFFRAMP_MAP_TO, FROM = OFFRAMP_MAP_FROM, PRESENT = OFFRAMP_MAP_PRESE
   { name, constructs, DIR_CLAUSE_##kind, read, MAY_BE_BARE, 0, label, 0 }
 #define MAP(name, constructs, flags, label)                                                        \
   { name, constructs, DIR_CLAUSE_MAP, dir_read_variables, NEEDS_ARGUMENTS, flags, label, 0 }
-#define HINT(name, constructs, kind, read, arguments, flags) \
+#define HINT(name, constructs, kind, read, arguments, flags)                                       \
   { name, constructs, DIR_CLAUSE_HINT, read, arguments, flags, NULL, IR_HINT_##kind }
 
 struct directive_rule {
@@ -68,13 +68,15 @@ struct grammar {
   const struct clause_rule *clauses;
   size_t clause_count;
 };
-#define GRAMMAR(directives, clauses) {directives, DIR_COUNT(directives), clauses, DIR_COUNT(clauses)}
+#define GRAMMAR(directives, clauses)                                                               \
+  { directives, DIR_COUNT(directives), clauses, DIR_COUNT(clauses) }
 
 /* ---- openacc.c ---- */
 
 argument_reader dir_read_variables, dir_read_value, dir_read_tile;
 /* Adds a clause to the directive.  Its name is the token just before *REST. */
-void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule, struct dir_span *rest);
+void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule,
+                     struct dir_span *rest);
 
 /* ---- sunway.c ---- */
 

@@ -26,10 +26,8 @@ static const struct clause_rule update_in = MAP("updatein", 0, TO, NULL);
 static const struct clause_rule update_out = MAP("updateout", 0, FROM, NULL);
 
 static const struct directive_rule directive_rules[] = {
-    {"region", NULL, DIR_KERNELS, NULL},
-    {"for", NULL, DIR_LOOP, NULL},
-    {"data", "region", DIR_DATA, NULL},
-    {"updatein", NULL, DIR_UPDATE, &update_in},
+    {"region", NULL, DIR_KERNELS, NULL},          {"for", NULL, DIR_LOOP, NULL},
+    {"data", "region", DIR_DATA, NULL},           {"updatein", NULL, DIR_UPDATE, &update_in},
     {"updateout", NULL, DIR_UPDATE, &update_out},
 };
 
@@ -37,7 +35,8 @@ const struct grammar dir_legacy = GRAMMAR(directive_rules, clause_rules);
 
 /* `present`, `pcopy`, `create` and their kin came with OpenACC, and so with its lengths. */
 static bool has_later_clause(const struct directive *directive) {
-  static const char *const early[] = {"copy", "copyin", "copyout", "local", "updatein", "updateout"};
+  static const char *const early[] = {"copy",  "copyin",   "copyout",
+                                      "local", "updatein", "updateout"};
   IR_EACH (clause, directive->clauses) {
     bool is_early = clause->kind != DIR_CLAUSE_MAP;
     for (size_t i = 0; i < DIR_COUNT(early); i++)

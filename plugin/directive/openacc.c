@@ -8,7 +8,7 @@
 /* ---- Arguments ---- */
 
 void dir_read_variables(struct dir_parser *parser, const struct clause_rule *rule,
-                           struct dir_clause *clause, struct dir_span span) {
+                        struct dir_clause *clause, struct dir_span span) {
   /* `readonly` is a promise that analysis finds out for itself. */
   if (rule->label && dir_take_label(parser, &span, rule->label) && strcmp(rule->label, "zero") == 0)
     clause->map_flags |= OFFRAMP_MAP_ZERO;
@@ -50,7 +50,7 @@ static void read_condition(struct dir_parser *parser, const struct clause_rule *
 }
 
 void dir_read_value(struct dir_parser *parser, const struct clause_rule *rule,
-                       struct dir_clause *clause, struct dir_span span) {
+                    struct dir_clause *clause, struct dir_span span) {
   if (rule->label && dir_take_label(parser, &span, rule->label))
     clause->force = clause->kind == DIR_CLAUSE_COLLAPSE;
   IR_PUSH(clause->values, dir_expression(parser, DIR_FORM_VALUE, span));
@@ -80,7 +80,7 @@ static void read_num_gangs(struct dir_parser *parser, const struct clause_rule *
 }
 
 void dir_read_tile(struct dir_parser *parser, const struct clause_rule *rule,
-                      struct dir_clause *clause, struct dir_span span) {
+                   struct dir_clause *clause, struct dir_span span) {
   (void)rule;
   dir_spans parts = split_at_most(parser, clause, span, DIR_MAX_LOOPS);
   for (size_t i = 0; i < parts.count; i++)
@@ -267,7 +267,8 @@ static const struct clause_rule clause_rules[] = {
 };
 
 static const struct clause_rule wait_list = MAY_HAVE("wait", 0, WAIT, read_wait, NULL);
-static const struct clause_rule cache_list = NEEDS("cache", 0, CACHE, dir_read_variables, "readonly");
+static const struct clause_rule cache_list =
+    NEEDS("cache", 0, CACHE, dir_read_variables, "readonly");
 
 static const struct directive_rule directive_rules[] = {
     {"parallel", NULL, DIR_PARALLEL, NULL},
@@ -331,7 +332,7 @@ static const struct clause_rule *find_clause_rule(struct dir_parser *parser,
 }
 
 void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule,
-                        struct dir_span *rest) {
+                     struct dir_span *rest) {
   struct dir_clause *clause = IR_NEW(struct dir_clause);
   clause->kind = rule->kind;
   clause->at = dir_place(parser, rest->first - 1);
@@ -358,7 +359,8 @@ static const struct directive_rule *own_directive(const struct dir_parser *parse
                                                   const struct grammar *grammar) {
   for (size_t i = 0; i < grammar->directive_count; i++) {
     const struct directive_rule *rule = &grammar->directives[i];
-    if (dir_is(parser, 0, rule->word) && (!rule->second_word || dir_is(parser, 1, rule->second_word)))
+    if (dir_is(parser, 0, rule->word) &&
+        (!rule->second_word || dir_is(parser, 1, rule->second_word)))
       return rule;
   }
   return NULL;
@@ -379,8 +381,8 @@ static const struct directive_rule *find_directive_rule(struct dir_parser *parse
   return NULL;
 }
 
-static void read_name(struct dir_parser *parser, const struct grammar *dialect, const struct directive_rule *rule,
-                      struct dir_span *rest) {
+static void read_name(struct dir_parser *parser, const struct grammar *dialect,
+                      const struct directive_rule *rule, struct dir_span *rest) {
   struct directive *directive = IR_NEW(struct directive);
   parser->result.directive = directive;
   directive->construct = rule->construct;
@@ -389,7 +391,8 @@ static void read_name(struct dir_parser *parser, const struct grammar *dialect, 
     dir_expected(parser, rest->first, ir_format("'%s'", rule->second_word));
   directive->has_loop = rule->construct == DIR_LOOP;
   if (dir_is_compute(directive))
-    directive->has_loop = dir_take(parser, rest, "loop") || (dialect == &dir_legacy && dir_take(parser, rest, "for"));
+    directive->has_loop =
+        dir_take(parser, rest, "loop") || (dialect == &dir_legacy && dir_take(parser, rest, "for"));
   directive->in_place = dialect == &dir_sunway || parser->source->in_place;
   directive->name = dir_spell(parser, (struct dir_span){0, rest->first});
 }

@@ -252,7 +252,8 @@ static bool is_own_clause(const struct dir_parser *parser, size_t at) {
            dir_find_separator(parser, inside, ":") < inside.end;
   }
   if (dir_is(parser, at, "local"))
-    return dir_is(parser, 0, "parallel") || dir_is(parser, 0, "serial") || dir_is(parser, 0, "loop");
+    return dir_is(parser, 0, "parallel") || dir_is(parser, 0, "serial") ||
+           dir_is(parser, 0, "loop");
   for (size_t i = 0; i < DIR_COUNT(clause_rules); i++)
     if (dir_is(parser, at, clause_rules[i].name))
       return true;

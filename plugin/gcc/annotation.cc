@@ -99,14 +99,13 @@ static void replace_markers(tree (*value_of)(const gimple *)) {
 }
 
 void answer_copy_tests() {
-  replace_markers([](const gimple *call) {
-    return is_test(call) ? integer_one_node : NULL_TREE;
-  });
+  replace_markers([](const gimple *call) { return is_test(call) ? integer_one_node : NULL_TREE; });
 }
 
 void answer_callee_tests() {
   replace_markers([](const gimple *call) {
-    return is_test(call) && tree_to_shwi(gimple_call_arg(call, 1)) == callee_test ? integer_one_node : NULL_TREE;
+    return is_test(call) && tree_to_shwi(gimple_call_arg(call, 1)) == callee_test ? integer_one_node
+                                                                                  : NULL_TREE;
   });
 }
 

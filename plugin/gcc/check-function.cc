@@ -168,8 +168,9 @@ private:
 
   void check_directive(const marker &mark) {
     const dir_construct construct = mark.directive->construct;
-    bool is_for_device = construct == DIR_LOOP || construct == DIR_ATOMIC || construct == DIR_CACHE ||
- (construct == DIR_DATA && mark.directive->in_place);
+    bool is_for_device = construct == DIR_LOOP || construct == DIR_ATOMIC ||
+                         construct == DIR_CACHE ||
+                         (construct == DIR_DATA && mark.directive->in_place);
     const directive *outer =
         innermost(place, [](const directive *d) { return d->construct == DIR_ATOMIC; });
     if (!outer && !is_for_device)

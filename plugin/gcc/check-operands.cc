@@ -29,7 +29,8 @@ bool check_values(const marker &mark, const dir_clause *clause) {
                                   clause->values.items + clause->values.count);
   if (clause->kind == DIR_CLAUSE_HINT && clause->hint == IR_HINT_TILE)
     for (dir_operand number : values)
-      if (number && integer_constant(mark.operand(number)) && !check_constant(mark, number, clause->name, clause->at, INT_MAX))
+      if (number && integer_constant(mark.operand(number)) &&
+          !check_constant(mark, number, clause->name, clause->at, INT_MAX))
         return false;
   if (clause->kind == DIR_CLAUSE_COLLAPSE || clause->kind == DIR_CLAUSE_TILE)
     return std::all_of(values.begin(), values.end(), [&](dir_operand number) {
@@ -65,7 +66,8 @@ int rank_of(tree array) {
 
 /* What lies behind a pointer may have any rank. */
 const char *rank_problem(tree type, unsigned rank) {
-  if (!rank || POINTER_TYPE_P(strip_array_types(type)) || RECORD_OR_UNION_TYPE_P(type) || rank_of(type) == (int)rank)
+  if (!rank || POINTER_TYPE_P(strip_array_types(type)) || RECORD_OR_UNION_TYPE_P(type) ||
+      rank_of(type) == (int)rank)
     return nullptr;
   return ir_format("has rank %d, but its order is for rank %u", rank_of(type), rank);
 }

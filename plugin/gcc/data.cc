@@ -58,11 +58,16 @@ tree optional_value(code &out, const marker &mark, dir_clause_kind kind) {
 tree lower_data(const marker &mark) {
   code out(mark.at);
   /* A function that regions call has its data where they have it, so there is nothing to move. */
-  tree moves = holds_compute_construct(mark.body) ? integer_one_node : out.save(fold_build2(EQ_EXPR, integer_type_node, build_callee_test(mark.at), integer_zero_node));
+  tree moves = holds_compute_construct(mark.body)
+                   ? integer_one_node
+                   : out.save(fold_build2(EQ_EXPR, integer_type_node, build_callee_test(mark.at),
+                                          integer_zero_node));
   directive_record record(out, mark);
   tree address = out.save(record.finish());
   auto call = [&](const char *function) {
-    return fold_build3(COND_EXPR, void_type_node, is_nonzero(moves), call_runtime(mark.at, function, void_type_node, {address}), build_empty_stmt(mark.at));
+    return fold_build3(COND_EXPR, void_type_node, is_nonzero(moves),
+                       call_runtime(mark.at, function, void_type_node, {address}),
+                       build_empty_stmt(mark.at));
   };
   out.add(call("offramp_data_begin"));
 

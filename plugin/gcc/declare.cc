@@ -98,7 +98,8 @@ void declare_static_data(const marker &mark, bool is_in_block) {
   IR_EACH (clause, mark.directive->clauses)
     IR_EACH (item, clause->variables) {
       tree variable = static_variable(mark, item);
-      if (clause->kind == DIR_CLAUSE_HINT || !lasts_for_program(clause, variable, is_in_block) || is_named_constant(variable))
+      if (clause->kind == DIR_CLAUSE_HINT || !lasts_for_program(clause, variable, is_in_block) ||
+          is_named_constant(variable))
         continue;
       bool is_address = clause->kind == DIR_CLAUSE_DEVICEPTR;
       declare_attribute(variable, is_address ? data_attribute::deviceptr : data_attribute::mapped);

@@ -221,7 +221,7 @@ void embed_region(const compiled_region &region, tree unit) {
   SET(record, offramp_region, unit, address_of(unit));
   SET(record, offramp_region, flags,
       answer->flags | (region.isolated ? OFFRAMP_REGION_CALLS_ROUTINES : 0) |
- (region.source->in_place ? OFFRAMP_REGION_IN_PLACE : 0));
+          (region.source->in_place ? OFFRAMP_REGION_IN_PLACE : 0));
   SET(record, offramp_region, needs, answer->needs);
   SET(record, offramp_region, record_bytes, region.source->record_bytes);
   set_arguments(record, region);

@@ -64,7 +64,8 @@ class hint_taker {
 public:
   explicit hint_taker(launch &region)
       : region(region), changed(changed_in(region.mark.body)),
-        declared(declared_in(region.mark.body)), sources(enclosing_constructs()), around(sources.size()) {
+        declared(declared_in(region.mark.body)), sources(enclosing_constructs()),
+        around(sources.size()) {
     sources.push_back(region.mark);
     for (const marker &inner : markers_in(region.mark.body))
       sources.push_back(inner);
@@ -89,7 +90,7 @@ private:
   launch &region;
   const variable_set changed, declared;
   std::vector<marker> sources;
-  const size_t around; /* so many of them enclose the region */
+  const size_t around;  /* so many of them enclose the region */
   variable_set settled; /* a write to these needs no more thought */
 
   void for_each_clause(const std::function<void(const marker &, const dir_clause *)> &visitor) {
@@ -100,7 +101,10 @@ private:
 
   bool is_known_at_start(tree value) const {
     return !value || !contains(value, [&](tree part) {
-      return modified_by(part) || (is_variable(part) && (changed.count(part) || declared.count(part)));
+      return modified_by(part) ||
+             (is_variable(part) &&
+              ((changed.count(part) && is_scalar(TREE_TYPE(object_of(part)))) ||
+               declared.count(part)));
     });
   }
 
@@ -113,7 +117,8 @@ private:
     return is_known;
   }
 
-  static ir_hint hint_on(const marker &mark, const dir_clause *clause, const dir_variable *variable) {
+  static ir_hint hint_on(const marker &mark, const dir_clause *clause,
+                         const dir_variable *variable) {
     tree type = TREE_TYPE(base_object(mark, variable));
     ir_hint hint = {};
     hint.kind = clause->hint;
@@ -179,7 +184,9 @@ private:
       ir_hint hint = hint_on(mark, clause, variable);
       hint.kind = IR_HINT_PRIVATE;
       hint.is_scalar = is_scalar(TREE_TYPE(object)) && !variable->subscripts.count;
-      hint.size = variable->subscripts.count ? 0 : std::max<int64_t>(int_size_in_bytes(TREE_TYPE(object)), 0);
+      hint.size = variable->subscripts.count
+                      ? 0
+                      : std::max<int64_t>(int_size_in_bytes(TREE_TYPE(object)), 0);
       region.add_hint(hint);
       if (named_variable(object))
         settled.insert(named_variable(object));
@@ -189,7 +196,8 @@ private:
   /* Each core of a Sunway has its own copy of such a block, so programs use it as scratch. */
   void check_for_scratch(const marker &mark, const dir_clause *clause, const dir_variable *item) {
     tree variable = named_variable(base_object(mark, item));
-    if (!variable || settled.count(variable) || declared.count(variable) || hint_on(mark, clause, item).is_scalar)
+    if (!variable || settled.count(variable) || declared.count(variable) ||
+        hint_on(mark, clause, item).is_scalar)
       return;
     bool is_around = &mark < &sources[around];
     if (!writes_element(is_around ? region.mark.body : mark.body, variable))

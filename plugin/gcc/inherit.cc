@@ -26,7 +26,8 @@ bool has_run_time_tile(const marker &mark) {
 
 /* MARK is in device code, where OpenACC has no `data`. */
 bool asks_for_one_memory(const marker &mark) {
-  return mark.directive->in_place || mark.directive->construct == DIR_DATA || has_run_time_tile(mark);
+  return mark.directive->in_place || mark.directive->construct == DIR_DATA ||
+         has_run_time_tile(mark);
 }
 
 void work_in_place(const std::vector<marker> &marks) {
@@ -50,9 +51,9 @@ void settle_data(tree statement, const marker &data) {
       changeable(mark)->ranges_end_at_last = true;
   }
   /* A loop outside every compute construct shows that this function is device code. */
-  if (!holds_compute_construct(data.body) && std::any_of(inner.begin(), inner.end(), [](const marker &mark) {
-        return mark.directive->has_loop;
-      }))
+  if (!holds_compute_construct(data.body) &&
+      std::any_of(inner.begin(), inner.end(),
+                  [](const marker &mark) { return mark.directive->has_loop; }))
     settle_device_code(statement);
 }
 

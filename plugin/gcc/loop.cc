@@ -15,7 +15,7 @@ region_context context;
 static bool promises_nothing(const directive *directive) {
   bool may_be_inner = context.in_parallel_loop || !context.in_place;
   return context.shares_scratch || (directive->in_place && may_be_inner && !dir_levels(directive) &&
-         !dir_find(directive, DIR_CLAUSE_INDEPENDENT));
+                                    !dir_find(directive, DIR_CLAUSE_INDEPENDENT));
 }
 
 static ir_promise promise_of(const directive *directive) {

@@ -91,7 +91,9 @@ std::vector<marker> markers_in(tree statement) {
 }
 
 bool holds_compute_construct(tree statement) {
-  return contains(statement, [](tree node) { return directive_of(node) && dir_is_compute(directive_of(node)); });
+  return contains(statement, [](tree node) {
+    return directive_of(node) && dir_is_compute(directive_of(node));
+  });
 }
 
 } // namespace offramp

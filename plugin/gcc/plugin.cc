@@ -48,13 +48,32 @@ private:
   void (*run)();
 };
 
+/* A key sets a flag, or takes a value. */
+const struct known_key {
+  const char *name;
+  bool *flag;
+  const char **value;
+} known_keys[] = {
+    {"disable", nullptr, &options.disable},
+    {"gpu", nullptr, &options.gpu},
+    {"info", &options.info, nullptr},
+    {"keep", &options.keep, nullptr},
+    {"ldm", &options.ldm, nullptr},
+    {"sunway", &options.sunway, nullptr},
+    {"trace-rewrites", &options.trace_rewrites, nullptr},
+};
+
 bool read_argument(const plugin_argument &argument) {
-  const std::string key = argument.key;
-  bool *flag = key == "info"             ? &options.info
-               : key == "keep"           ? &options.keep
-               : key == "trace-rewrites" ? &options.trace_rewrites
-                                         : nullptr;
-  const char **list = key == "gpu" ? &options.gpu : key == "disable" ? &options.disable : nullptr;
+  bool *flag = nullptr;
+  const char **list = nullptr;
+  std::string names;
+  for (const known_key &key : known_keys) {
+    names += std::string(names.empty() ? "" : ", ") + key.name + (key.value ? "=" : "");
+    if (strcmp(key.name, argument.key) == 0) {
+      flag = key.flag;
+      list = key.value;
+    }
+  }
   if (flag != nullptr && !argument.value)
     *flag = true;
   else if (list && argument.value && *argument.value)
@@ -64,10 +83,8 @@ bool read_argument(const plugin_argument &argument) {
   else if (list)
     error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, argument.key);
   else
-    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %<info%>, %<keep%>, "
-          "%<trace-rewrites%>, %<gpu=%> and "
-          "%<disable=%>",
-          plugin_name, argument.key);
+    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %s", plugin_name, argument.key,
+          names.c_str());
   return !seen_error();
 }
 

@@ -28,7 +28,8 @@ public:
   int map_target(tree pointer, const char *name);
   /* Appends DATA, with FLAGS added to its own, and returns its number. */
   int add_map(const section &data, unsigned flags);
-  /* Adds the section that SOURCE, which may be another directive, gives for VARIABLE, as a reserve. */
+  /* Adds the section that SOURCE, which may be another directive, gives for VARIABLE, as a reserve.
+   */
   void add_reserve(const marker &source, const dir_variable *variable);
   /* Keeps the pointer VARIABLE from being attached to its sections. */
   void leave_detached(tree variable);

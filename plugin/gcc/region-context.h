@@ -12,9 +12,9 @@ struct region_context {
   dir_construct construct = DIR_PARALLEL;
   std::vector<reduction> open_reductions; /* of the construct, then of the enclosing loops */
   bool in_parallel_loop = false;
-  bool in_place = false;  /* as the compute construct's directive */
-  variable_set hinted;    /* named by a hint */
-  variable_set results;   /* those among them that it says are written */
+  bool in_place = false;       /* as the compute construct's directive */
+  variable_set hinted;         /* named by a hint */
+  variable_set results;        /* those among them that it says are written */
   bool shares_scratch = false; /* iterations may use one array as if each had its own */
 
   /* From the inside out. */

@@ -157,7 +157,8 @@ dimension evaluate_dimension(code &out, const marker &mark, const dir_subscript 
   if (subscript->lower)
     result.lower = out.save(as_word(mark.operand(subscript->lower)));
   if (subscript->length && mark.directive->ranges_end_at_last)
-    result.length = out.save(length_up_to(as_word(mark.operand(subscript->length)), result.lower, type, object));
+    result.length = out.save(
+        length_up_to(as_word(mark.operand(subscript->length)), result.lower, type, object));
   else if (subscript->length)
     result.length = out.save(as_word(mark.operand(subscript->length)));
   else if (!subscript->is_index)
@@ -209,7 +210,8 @@ section evaluate_subscripts(code &out, const marker &mark, const dir_variable *v
     if (!takes_subscript(type)) {
       tree &length = data.dimensions.back().length;
       if (!form.through_class || !RECORD_OR_UNION_TYPE_P(type))
-        length = out.save(arithmetic(MULT_EXPR, length, as_word(mark.operand(subscripts.items[i]->length))));
+        length = out.save(
+            arithmetic(MULT_EXPR, length, as_word(mark.operand(subscripts.items[i]->length))));
       continue;
     }
     data.dimensions.push_back(evaluate_dimension(out, mark, subscripts.items[i], type, object));

@@ -146,7 +146,8 @@ const directive *translate_directive(tokens line, location_t at, tokens &code) {
   std::vector<dir_token> described;
   for (const cpp_token &token : line)
     described.push_back(describe(token));
-  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx(), options.sunway};
+  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx(),
+                             options.sunway};
   const dir_result parsed = dir_parse_openacc(&source);
   if (parsed.error) {
     error_at(parsed.error_at, "%s", parsed.error);

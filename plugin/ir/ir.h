@@ -375,7 +375,10 @@ struct ir_hint {
   int64_t size; /* in bytes: an array's element, or all of a private variable; 0 if unknown */
   bool is_scalar;
   /* Not in the text form: what each target's schedules made of it. */
-  const char *outcomes[OFFRAMP_TARGET_COUNT];
+  struct ir_outcome {
+    const char *place;  /* where that put the data; null if it was not followed */
+    const char *reason; /* why not, or when */
+  } outcomes[OFFRAMP_TARGET_COUNT];
 };
 
 struct ir_region {

@@ -70,7 +70,9 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
   struct ir_expr *start = kept_at ? ir_emit_load(&then, IR_PTR, kept_at) : ir_ref(range->base);
   struct ir_expr *bytes = number(-1);
   bool in_part = range->unbounded && !kept_at;
-  struct ir_expr *flags = ir_binary_int(IR_OR, direction(range), (in_part ? OFFRAMP_MAP_UNBOUNDED : 0) | (range->leads_on ? OFFRAMP_MAP_LEADS_ON : 0));
+  struct ir_expr *flags = ir_binary_int(IR_OR, direction(range),
+                                        (in_part ? OFFRAMP_MAP_UNBOUNDED : 0) |
+                                            (range->leads_on ? OFFRAMP_MAP_LEADS_ON : 0));
   if ((!range->unbounded || in_part) && (range->reads || range->writes)) {
     struct ir_expr *low = ir_ref(range->low);
     struct ir_expr *high = ir_ref(range->high);
@@ -85,8 +87,7 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
   }
   const char *name = ir_format("a pointer in %s", range->argument->var->name);
   ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run,
-                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, flags,
-                       NULL);
+                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, flags, NULL);
   for (size_t i = 0; i < range->limits.count; i++)
     ir_emit_library_call(&then, IR_VOID, "offramp_infer_limit", in->entry.run, kept_at,
                          ir_offset(kept_at, number(range->limits.items[i])), NULL);
@@ -238,7 +239,7 @@ static range_list start_members(struct ir_builder *b, const struct inspector *in
   const struct ir_stmt *parent = list.items[at]->parent;
   range_list members = {0};
   IR_EACH (member, in->ranges) {
-    if (!member->load || !(member->reads || member->writes) ||
+    if (!member->load || member->offset || !(member->reads || member->writes) ||
         provider_of(member) != list.items[at])
       continue;
     start_range(b, member);
@@ -258,6 +259,13 @@ static void report_member(struct ir_builder *b, const struct inspector *in,
                           const struct range *member) {
   struct ir_builder loaded = when(b, ir_binary(IR_NE, ir_ref(member->kept_at), ir_zero(IR_PTR)));
   report_range(&loaded, in, member, ir_ref(member->kept_at));
+}
+
+static void report_unforeseen_member(struct ir_builder *b, const struct inspector *in,
+                                     const struct range *member) {
+  struct ir_expr *owner = ir_ref(member->argument->var);
+  struct ir_builder exists = when(b, ir_binary(IR_NE, owner, ir_zero(IR_PTR)));
+  report_range(&exists, in, member, ir_offset(owner, member->offset));
 }
 
 static void inspect_list(struct ir_builder b, const struct inspector *in, ir_list list,
@@ -345,6 +353,8 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
   IR_EACH (range, in.ranges) {
     if (!range->load)
       report_range(&b, &in, range, NULL);
+    else if (range->offset && (range->reads || range->writes))
+      report_unforeseen_member(&b, &in, range);
     remark_on(&in, range);
   }
   entry_close(&in.entry, body, "offramp_read_bound");

@@ -10,7 +10,8 @@ struct range *range_of(range_list ranges, const struct ir_var *base) {
   return NULL;
 }
 
-static void find_uses(range_list ranges, struct range *range, ir_list statements, access_list accesses) {
+static void find_uses(range_list ranges, struct range *range, ir_list statements,
+                      access_list accesses) {
   struct ir_set pointers = pointers_from(range->base, statements);
   IR_EACH (access, accesses) {
     bool escapes = hands_over(access->stmt, pointers);
@@ -19,7 +20,8 @@ static void find_uses(range_list ranges, struct range *range, ir_list statements
     range->writes |= escapes || (reaches && access->writes);
     range->unbounded |= escapes || (reaches && access->base != range->base);
     const struct ir_stmt *stmt = access->stmt;
-    range->leads_on |= reaches && stmt->kind == IR_LOAD && stmt->dest->type == IR_PTR && !range_of(ranges, stmt->dest);
+    range->leads_on |= reaches && stmt->kind == IR_LOAD && stmt->dest->type == IR_PTR &&
+                       !range_of(ranges, stmt->dest);
   }
 }
 
@@ -123,6 +125,30 @@ static bool is_only_source(const struct ir_stmt *load, ir_list statements) {
   return true;
 }
 
+/* The bytes from an argument to what LOAD reads, if they are a constant. */
+static struct ir_expr *fixed_offset(const struct range *owner, const struct access *load) {
+  int64_t offset;
+  bool is_fixed = !owner->load && owner->base->assignments == 1 &&
+                  poly_is_constant(access_offset(scope_of(load->stmt), load), &offset);
+  return is_fixed ? ir_int(IR_I64, offset) : NULL;
+}
+
+static void add_member(range_list *ranges, const struct access *load, struct ir_set unknown,
+                       ir_list statements) {
+  const struct range *owner = range_of(*ranges, load->base);
+  struct ir_var *dest = load->stmt->dest;
+  if (!owner || owner->offset || load->stmt->kind != IR_LOAD || dest->type != IR_PTR)
+    return;
+  struct range member = {dest, owner->argument, load->stmt,
+                         .unbounded = !is_only_source(load->stmt, statements)};
+  if (ir_set_has(unknown, dest)) {
+    member.offset = fixed_offset(owner, load);
+    member.unbounded = true;
+  }
+  if (member.offset || !ir_set_has(unknown, dest))
+    add_range(ranges, member);
+}
+
 range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown) {
   ir_list statements = ir_flatten(region->function->body);
   access_list accesses = accesses_in(region->function->body);
@@ -132,15 +158,8 @@ range_list implicit_ranges(const struct ir_region *region, struct ir_set unknown
       add_range(&ranges, (struct range){.base = argument->var,
                                         .argument = argument,
                                         .unbounded = argument->var->assignments > 1});
-  IR_EACH (load, accesses) {
-    struct ir_var *dest = load->stmt->dest;
-    const struct range *owner = range_of(ranges, load->base);
-    if (owner && load->stmt->kind == IR_LOAD && dest->type == IR_PTR && !ir_set_has(unknown, dest))
-      add_range(&ranges, (struct range){.base = dest,
-                                        .argument = owner->argument,
-                                        .load = load->stmt,
-                                        .unbounded = !is_only_source(load->stmt, statements)});
-  }
+  IR_EACH (load, accesses)
+    add_member(&ranges, load, unknown, statements);
   IR_EACH (range, ranges)
     find_uses(ranges, range, statements, accesses);
   find_limits(ranges, statements);

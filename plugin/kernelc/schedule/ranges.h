@@ -10,6 +10,8 @@ struct range {
   struct ir_var *base;
   const struct ir_argument *argument; /* itself, or the one that the member is reached from */
   struct ir_stmt *load;               /* a member's; null for an argument */
+  /* A member's whose load cannot be foreseen: how far into the argument it is kept; or null. */
+  struct ir_expr *offset;
   bool reads, writes;
   bool unbounded; /* some access cannot be foreseen */
   bool leads_on;  /* it holds pointers that are loaded but have no range of their own */
