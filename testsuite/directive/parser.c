@@ -125,7 +125,8 @@ static void check_accepted(void) {
     CHECK(clause->devices != 0);
     CHECK(clause->kind > DIR_CLAUSE_LINK || clause->variables.count > 0);
     for (size_t i = 0; i < clause->values.count; i++) {
-      CHECK(clause->values.items[i] || clause->kind == DIR_CLAUSE_TILE);
+      CHECK(clause->values.items[i] || clause->kind == DIR_CLAUSE_TILE ||
+            clause->hint == IR_HINT_TILE);
       check_operand(clause->values.items[i]);
     }
     IR_EACH (variable, clause->variables) {
@@ -164,6 +165,9 @@ static void mutated_directives(void) {
       "set device_type ( * ) default_async ( 1 )",
       "cache ( readonly : a [ i : 2 ] )",
       "atomic update capture",
+      "parallel loop swapin ( b ( dimension order : 1 , 2 ) ) cache ( t : 16 ) tile ( x : n , 2 )",
+      "data copyin ( a [ i ] [ * ] ) annotate ( dimension ( p ( n , m ) ) ; tilemask = ( j : a ) )",
+      "region for parallel , seq ( 8 ) local ( a [ 0 : n - 1 ] ) kernel",
       "kernels default ( none ) num_gangs ( 1 , 2 ) self",
   };
   static struct dir_token pool[COUNT(seeds) * MAX_TOKENS];

@@ -53,8 +53,8 @@ static void relax(void) {
 #pragma acc update host(grid[N - 1:N - 1][0:M - 1])
     CHECK_EQUAL(grid[N - 1][M - 1], N * M + 1);
     grid[N - 1][M - 1] = 0;
-#pragma acc updatein(grid[N - 1:N - 1][M - 1:M - 1])
-#pragma acc updateout(grid[0:0])
+#pragma acc updatein(grid [N - 1:N - 1] [M - 1:M - 1])
+#pragma acc updateout(grid [0:0])
     CHECK_EQUAL(grid[0][M - 1], M + 1);
   }
   CHECK_EACH(i, N * M, (float *)grid, i < N * M - 1 ? i + 2 : 0);

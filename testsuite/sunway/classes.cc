@@ -15,7 +15,8 @@ public:
   }
 
   template <int Tile> void scatter(const std::vector<int> &order, const T &scale) {
-#pragma acc parallel loop tile(i:Tile) copyin(order) packin(scale, rows) copyout(cells) annotate(dimension(cells(rows, columns)))
+#pragma acc parallel loop tile(i:Tile) copyin(order) packin(scale, rows) copyout(cells)            \
+    annotate(dimension(cells(rows, columns)))
     for (int i = 0; i < rows; i++) {
 #pragma acc loop tile(4)
       for (int j = 0; j < columns; j++)
@@ -32,7 +33,8 @@ template <typename T> void check_grid(T scale) {
   std::vector<int> order(g.rows);
   FILL(i, g.rows, order, g.rows - 1 - i);
   g.template scatter<8>(order, scale);
-  CHECK_EACH(at, g.rows * g.columns, g.cells, scale * (g.rows - 1 - at / g.columns + at % g.columns));
+  CHECK_EACH(at, g.rows * g.columns, g.cells,
+             scale * (g.rows - 1 - at / g.columns + at % g.columns));
 }
 
 void containers() {
