@@ -15,7 +15,7 @@ public:
   }
 
   template <int Tile> void scatter(const std::vector<int> &order, const T &scale) {
-#pragma acc parallel loop tile(i:Tile) copyin(order) packin(scale, rows) copyout(cells)            \
+#pragma acc parallel loop tile(i:Tile) copyin(order) packin(scale, rows) copyout(cells) \
     annotate(dimension(cells(rows, columns)))
     for (int i = 0; i < rows; i++) {
 #pragma acc loop tile(4)

@@ -11,8 +11,8 @@ static double cube[5][7][23], turned[5][7][23];
 
 static void matrix_product(void) {
   int i, j, k;
-#pragma acc parallel loop local(i, j, k) copyin(left, right) copy(product)                         \
-                                                    swapin(right(dimension order : 1, 2))
+#pragma acc parallel loop local(i, j, k) copyin(left, right) copy(product) \
+    swapin(right(dimension order:1, 2))
   for (i = 0; i < ROWS; i++) {
 #pragma acc loop tile(2) annotate(tilemask(product))
     for (k = 0; k < COLUMNS; k++)
@@ -48,19 +48,16 @@ static void blocks_by_index(void) {
 
 static void named_tiles(int width, double scale) {
   int x, y, z;
-#pragma acc parallel loop collapse(2)                                                              \
-    tile(x:width, z:1, y:2), packin(width, scale), swapin(cube(dimension order : 2, 1, 3)),        \
-         swap(turned(dimension order : 3, 2, 1))                                                   \
-             annotate(readonly = (scale, cube); co_compute; slice(cube[z][y]))
+#pragma acc parallel loop collapse(2) tile(x:width, z:1, y:2), packin(width, scale), \
+    swapin(cube(dimension order:2, 1, 3)), swap(turned(dimension order:3, 2, 1)) \
+    annotate(readonly=(scale, cube); co_compute; slice(cube[z][y]))
   for (z = 0; z < 5; z++)
     for (y = 0; y < 7; y++)
       for (x = 1; x < 22; x++)
         turned[z][y][x] += scale * (cube[z][y][x - 1] + cube[z][y][x + 1]);
   SHOW_ALL(double, turned);
 #pragma acc schedyield
-#pragma acc parallel loop packout(turned) pack(line, other) num_gangs(64)                          \
-    annotate(tilemask(x                                                                            \
-                      : cube))
+#pragma acc parallel loop packout(turned) pack(line, other) num_gangs(64) annotate(tilemask(x:cube))
   for (z = 0; z < 5; z++)
     for (x = 0; x < 23; x++) {
       turned[z][0][x] = cube[z][1][x];
@@ -118,8 +115,8 @@ static void set_if_odd(int value, int *flag) {
 static void scalars(void) {
   int found = 0, missed = 0, by_address = 0, once = 0, largest = 0;
   long total = 5;
-#pragma acc parallel loop copyin(counter, line) copy(once) reduction(max: largest)                 \
-                                     annotate(readonly(line))
+#pragma acc parallel loop copyin(counter, line) copy(once) reduction(max: largest) \
+    annotate(readonly(line))
   for (counter = 0; counter < LENGTH; counter++) {
     temporary = line[counter] * 2;
     other[counter] = temporary + 1;

@@ -82,7 +82,7 @@ struct matrix {
 static double *global_vector;
 
 static void sparse_product(const struct matrix *a, double *y, int entries) {
-#pragma acc parallel loop copyout(y) cache(global_vector)                                          \
+#pragma acc parallel loop copyout(y) cache(global_vector) \
     annotate(dimension(a->columns(entries), a->values(entries), global_vector(a->rows)))
   for (int i = 0; i < a->rows; i++) {
     double sum = 0;
