@@ -85,10 +85,6 @@ ir_expr *as_number(ir_expr *value) {
              : ir_convert(unsigned_of(value->type), value);
 }
 
-ir_expr *is_nan(ir_expr *value) {
-  return ir_binary(IR_NE, value, value);
-}
-
 ir_expr *ordered_comparison(ir_op op, ir_expr *a, ir_expr *b) {
   b = ir_convert(a->type, b);
   if (a->type != IR_BOOL)
@@ -115,7 +111,7 @@ ir_expr *comparison(tree_code code, ir_expr *a, ir_expr *b) {
   case LTGT_EXPR:
     return ir_binary(IR_OR, ir_binary(IR_LT, a, b), ir_binary(IR_GT, a, b));
   case UNORDERED_EXPR:
-    return ir_expr_equal(a, b) ? is_nan(a) : ir_binary(IR_OR, is_nan(a), is_nan(b));
+    return ir_expr_equal(a, b) ? ir_is_nan(a) : ir_binary(IR_OR, ir_is_nan(a), ir_is_nan(b));
   default:
     static const std::map<tree_code, tree_code> opposites = {
         {ORDERED_EXPR, UNORDERED_EXPR}, {UNEQ_EXPR, LTGT_EXPR}, {UNLT_EXPR, GE_EXPR},

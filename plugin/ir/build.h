@@ -50,6 +50,7 @@ struct ir_expr *ir_binary_int(enum ir_op op, struct ir_expr *a, int64_t b);     
 struct ir_expr *ir_convert(enum ir_type type, struct ir_expr *a);
 struct ir_expr *ir_select(struct ir_expr *condition, struct ir_expr *a, struct ir_expr *b);
 struct ir_expr *ir_offset(struct ir_expr *pointer, struct ir_expr *bytes); /* any integer type */
+struct ir_expr *ir_is_nan(struct ir_expr *a);
 struct ir_expr *ir_position(enum ir_op op);
 struct ir_expr *ir_both(struct ir_expr *a, struct ir_expr *b); /* A, then B; null stands for true */
 struct ir_expr *ir_ceil_div(struct ir_expr *a, struct ir_expr *b); /* for A >= 0 and B > 0 */

@@ -108,6 +108,10 @@ struct ir_expr *ir_offset(struct ir_expr *pointer, struct ir_expr *bytes) {
   return ir_apply(IR_OFFSET, IR_PTR, pointer, ir_convert(IR_I64, bytes), NULL);
 }
 
+struct ir_expr *ir_is_nan(struct ir_expr *a) {
+  return ir_binary(IR_NE, a, a);
+}
+
 struct ir_expr *ir_position(enum ir_op op) {
   return ir_apply_unfolded(op, IR_I32, NULL, NULL, NULL);
 }

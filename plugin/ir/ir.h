@@ -165,6 +165,13 @@ enum ir_reduction_op {
   IR_REDUCE_LAST,
 };
 
+/* What a floating-point minimum or maximum does with a running value that is NaN. */
+enum ir_nans {
+  IR_NANS_KEPT,      /* as `if (x > m) m = x` does */
+  IR_NANS_SKIPPED,   /* as fmax does */
+  IR_NANS_FORGOTTEN, /* as `m = m > x ? m : x` does: it starts afresh from the next value */
+};
+
 /* Leave to run a loop's iterations on private copies that start at the identity, and to combine
    those with the old value afterwards. */
 struct ir_reduction {
@@ -179,6 +186,7 @@ struct ir_reduction {
      for each member, with the same VAR. */
   struct ir_expr *count;
   int64_t offset, stride;
+  enum ir_nans nans; /* not in the text form: classify_nans sets it */
 };
 typedef IR_VEC(struct ir_reduction *) ir_reductions;
 

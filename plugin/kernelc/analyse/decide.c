@@ -6,6 +6,7 @@
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/dependence.h"
 #include "kernelc/analyse/interchange.h"
+#include "kernelc/analyse/nans.h"
 #include "kernelc/analyse/promote.h"
 #include "kernelc/analyse/reduced-section.h"
 #include "kernelc/analyse/scalars.h"
@@ -252,4 +253,5 @@ void decide_loops(struct ir_unit *unit, struct ir_region *region) {
     if (ir_is_loop(stmt) && !stmt->loop.facts.parallel)
       stmt->loop.facts.reductions.count = 0;
   simplify_function(function);
+  classify_nans(function);
 }

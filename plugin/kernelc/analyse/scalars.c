@@ -107,7 +107,7 @@ static bool stmt_reads(struct ir_stmt *stmt, struct ir_set vars) {
   return false;
 }
 
-static struct ir_set computed_from(struct ir_var *var, ir_list statements) {
+struct ir_set computed_from(struct ir_var *var, ir_list statements) {
   struct ir_set values = {0};
   ir_set_add(&values, var);
   for (bool grew = true; grew;) {

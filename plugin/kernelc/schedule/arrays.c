@@ -85,7 +85,8 @@ static void fold_copies(struct ir_builder *b, const struct reduced_array *array,
   struct ir_expr *place = member_address(array->original, member, ir_ref(index->dest));
   struct ir_reduction *total = IR_NEW(struct ir_reduction);
   *total = (struct ir_reduction){member->op, member->type,
-                                 .var = ir_new_var(b->function, member->type, "total")};
+                                 .var = ir_new_var(b->function, member->type, "total"),
+                                 .nans = member->nans};
   ir_emit_assign(&inside, total->var, ir_emit_load(&inside, member->type, place));
   struct ir_stmt *part = parallel_loop(&inside, "part", parts);
   IR_PUSH(part->loop.facts.reductions, total);
@@ -127,7 +128,7 @@ static void run_on_copies(struct ir_builder *b, const struct driver *driver, str
   IR_EACH (reduction, nest->loop.facts.reductions)
     if (!reduction->count) {
       IR_PUSH(part->loop.facts.reductions, reduction);
-      in_blocks |= reduction->op == IR_REDUCE_LAST;
+      in_blocks |= reduction->op == IR_REDUCE_LAST || reduction->nans == IR_NANS_FORGOTTEN;
     }
   IR_EACH (array, arrays)
     array->pointer->value = copy_of(array, ir_ref(part->dest));

@@ -137,8 +137,7 @@ static void emit_strips(struct ir_builder b, const struct sweep *sweep, partial_
   held_finish(&b, &held, partials, chunk.point, index);
 }
 
-/* Strips pay if the inner loop strides through memory, or cannot be vectorised itself. */
-static bool wants_strips(const struct sweep *sweep) {
+bool wants_strips(const struct sweep *sweep) {
   const struct band *band = sweep->band;
   double across = 0;
   double along = 0;

@@ -10,6 +10,9 @@
 void emit_chunks(struct ir_builder *b, const struct driver *driver, const struct band *band,
                  partial_list partials, struct share share);
 
+/* Strips pay if the inner loop strides through memory, or cannot be vectorised itself. */
+bool wants_strips(const struct sweep *sweep);
+
 /* Blocks of points held in vector registers, wide enough for SIMD. */
 void emit_panels(struct ir_builder *b, const struct reuse *reuse, partial_list partials,
                  struct share share, enum offramp_simd simd);

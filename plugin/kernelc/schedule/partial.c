@@ -28,6 +28,8 @@ struct ir_expr *reduction_identity(const struct ir_reduction *reduction) {
     return ir_int(type, 1);
   case IR_REDUCE_MIN:
   case IR_REDUCE_MAX:
+    if (reduction->nans == IR_NANS_SKIPPED)
+      return ir_float(type, NAN);
     return extreme_value(type, reduction->op == IR_REDUCE_MIN);
   case IR_REDUCE_AND:
     return ir_unary(IR_NOT, ir_zero(type));
@@ -47,6 +49,15 @@ static struct ir_expr *logical(enum ir_op op, struct ir_expr *a, struct ir_expr 
   return ir_convert(a->type, ir_binary(op, ir_convert(IR_BOOL, a), ir_convert(IR_BOOL, b)));
 }
 
+/* Either order of A and B gives the same result, which lanes that exchange them rely on. */
+static struct ir_expr *float_extreme(const struct ir_reduction *reduction, struct ir_expr *a,
+                                     struct ir_expr *b) {
+  struct ir_expr *extreme = ir_binary(reduction->op == IR_REDUCE_MIN ? IR_FMIN : IR_FMAX, a, b);
+  if (reduction->nans == IR_NANS_SKIPPED)
+    return extreme;
+  return ir_select(ir_binary(IR_OR, ir_is_nan(a), ir_is_nan(b)), plus(a, b), extreme);
+}
+
 struct ir_expr *reduce(const struct ir_reduction *reduction, struct ir_expr *a, struct ir_expr *b) {
   bool is_bool = reduction->type == IR_BOOL;
   bool is_float = ir_is_float(reduction->type);
@@ -56,9 +67,9 @@ struct ir_expr *reduce(const struct ir_reduction *reduction, struct ir_expr *a, 
   case IR_REDUCE_MUL:
     return wrapping(is_bool ? IR_AND : IR_MUL, a, b);
   case IR_REDUCE_MIN:
-    return ir_binary(is_bool ? IR_AND : is_float ? IR_FMIN : IR_MIN, a, b);
+    return is_float ? float_extreme(reduction, a, b) : ir_binary(is_bool ? IR_AND : IR_MIN, a, b);
   case IR_REDUCE_MAX:
-    return ir_binary(is_bool ? IR_OR : is_float ? IR_FMAX : IR_MAX, a, b);
+    return is_float ? float_extreme(reduction, a, b) : ir_binary(is_bool ? IR_OR : IR_MAX, a, b);
   case IR_REDUCE_AND:
     return ir_binary(IR_AND, a, b);
   case IR_REDUCE_OR:

@@ -198,6 +198,8 @@ void prepare_nests(struct driver *driver) {
       stmt->loop.facts = (struct ir_loop_facts){0};
   forget_read_only_outside_nests(function->body);
   ir_index(function);
+  if (driver->target->id != OFFRAMP_TARGET_PIPELINE)
+    replay_after_nans(driver);
   if (hasten_list(driver, &function->body))
     simplify_function(function);
   /* This comes last, since simplifying would undo it. */

@@ -19,6 +19,10 @@ bool unroll_short_loops(const struct driver *driver, struct ir_stmt *nest);
    Lanes would only take turns there, and start again each time that another won. */
 void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest);
 
+/* Gives the serial result to each minimum and maximum that forgets NaNs.  What follows its loop is
+   assignments, and an `if` that tests the result for NaN. */
+void replay_after_nans(const struct driver *driver);
+
 /* One nest for each of NEST's inner parallel loops, if that pays; otherwise NEST. */
 ir_list distribute(const struct driver *driver, struct ir_stmt *nest);
 

@@ -4,6 +4,7 @@
    The driver keeps every scalar statement of the region, and a load there means waiting for the
    device.  So each kernel repeats for itself the loads that are still good, and what was computed
    from them.  The driver's own copies then fall dead unless it needs the values too. */
+#include "kernelc/analyse/nans.h"
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/gpu.h"
 
@@ -166,13 +167,17 @@ static bool leaks_array(struct ir_function *function, struct ir_stmt *stmt) {
   return declares && leaves_pointer && !ir_is_loop(stmt);
 }
 
+static bool seldom_runs(const struct ir_stmt *stmt) {
+  return stmt->kind == IR_IF && is_nan_test(stmt->condition) && !stmt->orelse.count;
+}
+
 /* The end of the steps that start at AT.  Those at the end that only read are better left to the
    next kernel.  An epilogue takes no loops, since the whole device would wait for them. */
 static size_t end_of_steps(const struct sequence *s, ir_list list, size_t at, bool as_epilogue) {
   size_t end = at;
   for (; at < list.count; at++) {
     struct ir_stmt *stmt = list.items[at];
-    bool is_simple = only_reads(stmt) || stmt->kind == IR_STORE;
+    bool is_simple = only_reads(stmt) || stmt->kind == IR_STORE || seldom_runs(stmt);
     if (!is_step(s->driver, stmt) || (as_epilogue && !is_simple) ||
         (stmt->body.count && leaks_array(s->host.function, stmt)))
       break;
@@ -191,7 +196,8 @@ static size_t end_of_epilogue(const struct sequence *s, ir_list list, size_t nes
   for (size_t at = nest + 1; at < end; at++)
     IR_EACH (own, accesses_in(ir_list_of(list.items[at])))
       IR_EACH (theirs, in_nest)
-        if (theirs->writes && may_alias(s->driver->entry.region, own, theirs))
+        if (theirs->writes && !(own->memory && own->memory->read_only) &&
+            may_alias(s->driver->entry.region, own, theirs))
           return at;
   return end;
 }
@@ -260,7 +266,9 @@ static void run_list(struct sequence *s, ir_list list) {
 
 /* On any of its paths. */
 static bool ends_with_reduction(ir_list list) {
-  const struct ir_stmt *last = list.count ? list.items[list.count - 1] : NULL;
+  const struct ir_stmt *last = ir_last(list);
+  if (last && (last->kind == IR_ASSIGN || seldom_runs(last)))
+    return ends_with_reduction(ir_slice(list, 0, list.count - 1));
   if (last && last->kind == IR_IF)
     return ends_with_reduction(last->body) || ends_with_reduction(last->orelse);
   return last && is_parallel(last) && last->loop.facts.reductions.count;

@@ -5,6 +5,7 @@
    tells the runtime what each iteration touches, and the runtime decides whether to cut. */
 #include "kernelc/analyse/extreme.h"
 #include "kernelc/analyse/guard.h"
+#include "kernelc/analyse/nans.h"
 #include "kernelc/analyse/sole.h"
 #include "kernelc/schedule/driver.h"
 #include "kernelc/schedule/partial.h"
@@ -93,7 +94,7 @@ static use_list uses_in(const struct ir_region *region, struct ir_stmt *loop) {
 
 static bool is_worth_slicing(const struct ir_region *region, const struct sole_nest *nest) {
   struct ir_expr *trips = minus(wide(nest->loop->loop.upper), wide(nest->loop->loop.lower));
-  if (trips->kind == IR_INT && trips->integer < FEWEST_TRIPS)
+  if ((trips->kind == IR_INT && trips->integer < FEWEST_TRIPS) || forgets_nans(nest->loop))
     return false;
   IR_EACH (use, uses_in(region, nest->loop))
     if (use->writes && !use->holds)

@@ -5,9 +5,10 @@
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-enum { MOST_ARRAYS = 512, GUARD_BYTES = 64, GUARD = 0xa5, SECONDS_PER_PROGRAM = 120 };
+enum { MOST_ARRAYS = 512, GUARD_BYTES = 64, GUARD = 0xa5, BUSY_SECONDS = 60, SECONDS = 1200 };
 
 struct element_type {
   size_t bytes;
@@ -68,7 +69,11 @@ static void mix_whole(i128 value) {
   const struct element_type tag##_type = {sizeof(type), fill_##tag, show_##tag};
 
 #define DEFINE_NUMBER(type)                                                                        \
-  DEFINE_TYPE(type, type, *x = filling == ANY ? (type)draw() : (type)small((type)-1 < 1), MIX(*x))
+  DEFINE_TYPE(type, type,                                                                          \
+              *x = filling == ANY     ? (type)draw()                                               \
+                   : filling == TRUTH ? (type)(draw() >> 31)                                       \
+                                      : (type)small((type)-1 < 1),                                 \
+              MIX(*x))
 ELEMENT_TYPES(DEFINE_NUMBER)
 DEFINE_TYPE(bool, bool, *x = draw() >> 31, MIX(*x))
 DEFINE_TYPE(c64, c64, (__real__ *x = small(true), __imag__ *x = small(true)),
@@ -165,6 +170,12 @@ static void show_and_free_arrays(void) {
   array_count = 0;
 }
 
+/* A loaded machine is no reason to fail, so the tighter limit is on processor time. */
+static void limit_time(void) {
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = BUSY_SECONDS}, NULL);
+  alarm(SECONDS);
+}
+
 int main(int argc, char **argv) {
   long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 3;
   long first = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
@@ -172,7 +183,7 @@ int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   for (const struct program *program = programs; program->run; program++) {
     for (this_round = 0; program->seed >= first && this_round < rounds; this_round++) {
-      alarm(SECONDS_PER_PROGRAM);
+      limit_time();
       state = program->seed * 3 + this_round;
       digest = 0;
       program->run();

@@ -47,6 +47,7 @@ enum filling {
   SMALL,       /* whole numbers from -7 to 7, or from 0 */
   ANY,         /* of an unsigned type */
   PERMUTATION, /* of the array's own subscripts */
+  TRUTH,       /* 0 or 1, which is all that a logical reduction gives back */
   WITH_NANS,
 };
 

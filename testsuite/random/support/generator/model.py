@@ -95,6 +95,10 @@ class Variable:
     affine: bool = True  # a compiler can tell which elements are used
     total: float = LARGEST_INPUT  # of all that is ever added to it
 
+    def __post_init__(self) -> None:
+        if self.operator in ("&&", "||"):
+            self.filling = "TRUTH"
+
     @property
     def path(self) -> str:
         return f"{self.name}.data" if self.layout is Layout.MEMBER else self.name

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Callable, Sequence
 
-from .ctype import Value
+from .ctype import F32, F64, Value
 from .expressions import arithmetic, combined, leaf
 from .model import Counter, Dice, Loop, Scope, Size, Statement
-from .places import Access, must_reach, new_array, new_place, reach
+from .places import Access, must_reach, new_array, new_place, new_scalar, reach
 from .statements import (Body, accumulation, any_size, assignment, atomic, local, loop, may_promise,
                          statements)
-from .updates import OPERATORS, store, update
+from .updates import OPERATORS, extreme, store, update
 
 Span = tuple[int, int]
 
@@ -43,7 +43,8 @@ def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild:
 def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
     def body(inside: Scope) -> list[Statement]:
         made = shape.body(inside)
-        return made + (statements(inside, 1) if scope.dice.chance(12) else [])
+        return made + (statements(inside, 1) if shape.body is not _nans and scope.dice.chance(12)
+                       else [])
     wild = shape.body is _anything and scope.dice.chance(45)
     return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
 
@@ -118,6 +119,18 @@ def _recurrence(scope: Scope) -> list[Statement]:
     return [loop(scope, scope.program.sizes[1], step, False, plain=True)]
 
 
+def _nans(scope: Scope) -> list[Statement]:
+    dice = scope.dice
+    best = new_scalar(scope, dice.choice(["min", "max"]))
+    best.element = dice.choice([F32, F64])
+    data = new_array(scope, "", [each.size for each in scope.counters], best.element)
+    best.filling = data.filling = "WITH_NANS"
+    best.reserved = data.reserved = True
+    term = must_reach(scope, data, Access.READ, scope.counters).value
+    return [extreme(must_reach(scope, best, Access.UPDATE), term, True),
+            *(_elementwise(scope) if dice.chance(50) else [])]
+
+
 def _siblings(scope: Scope) -> list[Statement]:
     parts: list[Body] = scope.dice.shuffled([_rows, scope.dice.choice([_elementwise, _columns])])
     return [loop(scope, scope.program.sizes[1], part, True, may_promise(scope), plain=True)
@@ -143,6 +156,8 @@ SHAPES: Sequence[tuple[int, Shape]] = [
     (7, Shape(LINE, 1, _elementwise)),
     (6, Shape(LINE, 1, accumulation)),
     (2, Shape(PLANE, 2, accumulation)),
+    (2, Shape(LINE, 1, _nans)),
+    (1, Shape(PLANE, 2, _nans)),
     (4, Shape(LINE, 1, atomic)),
     (3, Shape([((100, 600), (9_000, 30_000)), SHORT], 1, _window)),
     (6, Shape(PLANE, 2, _stencil)),

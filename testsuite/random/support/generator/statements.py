@@ -3,7 +3,7 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 from dataclasses import replace
 from typing import Callable, Sequence
 
-from .ctype import I16, I32, I64, RECORDS, U32, U64, Number, Value, at_most, convert, whole
+from .ctype import BOOL, I16, I32, I64, RECORDS, U32, U64, Number, Value, at_most, convert, whole
 from .expressions import condition, leaf, value
 from .model import (Atomic, Block, Counter, Dimension, Frame, Layout, Loop, Scope, Size, Statement,
                     Variable, fits)
@@ -83,7 +83,7 @@ def local(scope: Scope, operator: str, first: Value) -> tuple[Statement, Variabl
     variable = Variable(scope.program.fresh("t"), type_, operator, depth=len(scope.frames),
                         spelling=scope.dice.randrange(60), reducible=True)
     if operator != "=":
-        first = convert(at_most(whole(first), 7), I32)
+        first = convert(at_most(whole(first), 7), BOOL if variable.filling == "TRUTH" else I32)
     return f"{_declared(scope, type_, variable.name)} = {convert(first, type_)};", variable
 
 

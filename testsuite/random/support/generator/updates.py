@@ -9,6 +9,7 @@ from .model import Atomic, Scope, Statement
 from .places import Place
 
 OPERATORS = ["+"] * 8 + ["max", "max", "min", "*", "&", "|", "^", "&&", "||"]
+FORGETS_NANS = "{m} = {m} {beyond} v ? {m} : v;"
 
 
 def store(place: Place, value: Value) -> str:
@@ -46,18 +47,20 @@ def _product(place: Place, value: Value) -> str:
     return f"{place.text} *= {convert(value, place.type)} | 1;"
 
 
-def _extreme(place: Place, value: Value) -> str:
+def extreme(place: Place, value: Value, any_place_for_nans: bool = False) -> str:
+    """ANY_PLACE_FOR_NANS says that the loop writes nothing that VALUE or its own jumps read."""
     type_, variable = place.type, place.variable
     forms = ["if (v {beyond} {m}) {m} = v;", "{m} = v {beyond} {m} ? v : {m};",
-             "{m} = {m} {within} v ? v : {m};", "if (v {beyond}= {m}) {m} = v;"]
+             "{m} = {m} {within} v ? v : {m};", "if (v {beyond}= {m}) {m} = v;", FORGETS_NANS]
     if type_.floating:
         forms += [f"{{m}} = f{variable.operator}{MATH_SUFFIX[type_]}({{m}}, v);"]
-    if value.exact and not type_.floating:
-        forms += ["{m} = {m} {beyond} v ? {m} : v;"]
+    form = forms[variable.spelling % len(forms)]
+    if form == FORGETS_NANS and type_.floating and not any_place_for_nans:
+        value = at_most(value, type_.limit)
     beyond, within = "><" if variable.operator == "max" else "<>"
-    update = forms[variable.spelling % len(forms)].format(m=place.text, beyond=beyond, within=within)
+    text = form.format(m=place.text, beyond=beyond, within=within)
     # Adding zero leaves no -0, which C lets fmax order either way.
-    return f"{{ {type_.name} v = {convert(value, type_)}{' + 0' * type_.floating}; {update} }}"
+    return f"{{ {type_.name} v = {convert(value, type_)}{' + 0' * type_.floating}; {text} }}"
 
 
 def update(scope: Scope, place: Place, value: Value) -> Statement:
@@ -67,7 +70,7 @@ def update(scope: Scope, place: Place, value: Value) -> Statement:
     elif operator == "*":
         text = _product(place, value)
     elif operator in ("min", "max"):
-        text = _extreme(place, value)
+        text = extreme(place, value)
     elif operator in ("&&", "||"):
         text = f"{place.text} = {place.text} {operator} {value} {'!=' if operator == '&&' else '=='} 6;"
     else:
