@@ -102,16 +102,21 @@ static void add_details(acc_event_info *details, const struct ofr_event *event, 
   }
 }
 
+static void *handle_of(const struct ofr_device *device, enum ofr_handle which) {
+  void *handle = NULL;
+  if (!device->is_open || device->backend->handle(device->handle, NULL, which, &handle))
+    return NULL;
+  return handle;
+}
+
 /* A queue's handle is left out: one that the program holds has to be treated with more care. */
 static acc_api_info api_info(const struct ofr_device *device, acc_device_t type) {
   acc_api_info api = {acc_device_api_none, sizeof api, .device_type = type};
   if (!device || !device->backend->handle)
     return api;
   api.device_api = device->kind == OFR_CUDA ? acc_device_api_cuda : acc_device_api_opencl;
-  if (device->is_open) {
-    api.device_handle = device->backend->handle(device->handle, NULL, OFR_HANDLE_DEVICE);
-    api.context_handle = device->backend->handle(device->handle, NULL, OFR_HANDLE_CONTEXT);
-  }
+  api.device_handle = handle_of(device, OFR_HANDLE_DEVICE);
+  api.context_handle = handle_of(device, OFR_HANDLE_CONTEXT);
   return api;
 }
 
