@@ -137,6 +137,31 @@ void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t byte
   submit_transfer(queue, task, !settled);
 }
 
+/* Moves *AT to the next run of changed bytes, and returns its length.  Short gaps are bridged. */
+static size_t next_change(const char *now, const char *before, size_t bytes, size_t *at) {
+  enum { COMPARED_BYTES = 4096 };
+  while (bytes - *at >= COMPARED_BYTES &&
+         memcmp(now + *at, before + *at, COMPARED_BYTES) == 0)
+    *at += COMPARED_BYTES;
+  while (*at < bytes && now[*at] == before[*at])
+    ++*at;
+  size_t end = *at;
+  for (size_t i = *at; i < bytes && i - end < COMPARED_BYTES; i++)
+    if (now[i] != before[i])
+      end = i + 1;
+  return end - *at;
+}
+
+bool ofr_upload_changes(struct ofr_queue *queue, char *to, const char *now, const char *before,
+ size_t bytes, const char *name, const struct offramp_site *site) {
+  bool has_changed = false;
+  for (size_t at = 0, length; (length = next_change(now, before, bytes, &at)) > 0; at += length) {
+    ofr_upload(queue, to + at, now + at, length, false, name, site);
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 /* When the list is full its last range grows, which can only cause a needless wait. */
 static void track_download(struct ofr_queue *queue, struct ofr_range host) {
   pthread_mutex_lock(&queue->guard);

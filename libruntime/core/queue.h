@@ -156,6 +156,10 @@ void ofr_free_driver_memory(struct ofr_queue *queue);
 
 void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t bytes, bool capture,
                 const char *name, const struct offramp_site *site);
+/* Only where NOW differs from BEFORE, since other queues may be at work on other parts of the same
+   data.  Returns whether it does anywhere. */
+bool ofr_upload_changes(struct ofr_queue *queue, char *to, const char *now, const char *before,
+ size_t bytes, const char *name, const struct offramp_site *site);
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site);
 /* Downloads PARTS as the device's `scatter` does.  QUEUE is synchronous. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEPT_ALIGNMENT = 256, COMPARED_BYTES = 4096 };
+enum { KEPT_ALIGNMENT = 256 };
 
 struct copy {
   struct ofr_range device;
@@ -192,28 +192,11 @@ static void point_at_device(const struct stage *stage) {
   }
 }
 
-/* Moves *AT to the next run of changed bytes, and returns its length.  Short gaps are bridged. */
-static size_t next_change(const struct copy *copy, size_t *at) {
-  size_t bytes = ofr_bytes(copy->device);
-  while (bytes - *at >= COMPARED_BYTES &&
-         memcmp(copy->bytes + *at, copy->before + *at, COMPARED_BYTES) == 0)
-    *at += COMPARED_BYTES;
-  while (*at < bytes && copy->bytes[*at] == copy->before[*at])
-    ++*at;
-  size_t end = *at;
-  for (size_t i = *at; i < bytes && i - end < COMPARED_BYTES; i++)
-    if (copy->bytes[i] != copy->before[i])
-      end = i + 1;
-  return end - *at;
-}
 
-/* Only changes go back, since other queues may be at work on other parts of the same data. */
 static void return_copies(struct stage *stage) {
   const struct offramp_site *site = stage->plan->mover.site;
   EACH_COPY (copy, stage) {
-    for (size_t at = 0, length; (length = next_change(copy, &at)) > 0; at += length)
-      ofr_upload(stage->queue, copy->device.start + at, copy->bytes + at, length, false, copy->name,
-                 site);
+    ofr_upload_changes(stage->queue, copy->device.start, copy->bytes, copy->before, ofr_bytes(copy->device), copy->name, site);
   }
   ofr_wait(stage->queue, site);
   for (struct copy *copy; (copy = ofr_tree_above(&stage->copies, NULL));) {

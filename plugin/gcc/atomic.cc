@@ -4,6 +4,8 @@
    The location's address and the operands are evaluated first.  One atomic operation then gives
    the old value, and the user's statements are replayed on a local that holds it, which serves
    every way of capturing. */
+#include "gcc/atomic.h"
+
 #include "gcc/atomic-form.h"
 
 // clang-format off
@@ -29,6 +31,22 @@ static tree bit_field_of(tree location) {
   return TREE_CODE(location) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(location, 1))
              ? TREE_OPERAND(location, 1)
              : NULL_TREE;
+}
+
+bool has_floating_add(tree type) {
+  return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == TYPE_MODE(float_type_node) ||
+                                       TYPE_MODE(type) == TYPE_MODE(double_type_node));
+}
+
+tree floating_add(location_t at, tree address, tree_code code, tree operand) {
+  bool is_float = TYPE_MODE(TREE_TYPE(operand)) == TYPE_MODE(float_type_node);
+  tree type = is_float ? float_type_node : double_type_node;
+  tree function =
+      runtime_function(is_float ? "offramp_atomic_add_float" : "offramp_atomic_add_double", type,
+                       {ptr_type_node, type});
+  operand = fold_convert(type, operand);
+  return build_call_expr_loc(at, function, 2, fold_convert(ptr_type_node, address),
+                             code == MINUS_EXPR ? fold_build1(NEGATE_EXPR, type, operand) : operand);
 }
 
 namespace {
@@ -265,23 +283,6 @@ private:
     return low_bits(left) == current && !mentions_current(right) ? right : NULL_TREE;
   }
 
-  static bool has_floating_add(tree type) {
-    return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == TYPE_MODE(float_type_node) ||
-                                         TYPE_MODE(type) == TYPE_MODE(double_type_node));
-  }
-
-  tree floating_add(tree address, tree_code code, tree operand) const {
-    bool is_float = TYPE_MODE(TREE_TYPE(operand)) == TYPE_MODE(float_type_node);
-    tree type = is_float ? float_type_node : double_type_node;
-    tree function =
-        runtime_function(is_float ? "offramp_atomic_add_float" : "offramp_atomic_add_double", type,
-                         {ptr_type_node, type});
-    operand = fold_convert(type, operand);
-    return build_call_expr_loc(out.at, function, 2, fold_convert(ptr_type_node, address),
-                               code == MINUS_EXPR ? fold_build1(NEGATE_EXPR, type, operand)
-                                                  : operand);
-  }
-
   static built_in_function fetch_built_in(tree_code code) {
     switch (code) {
     case PLUS_EXPR:
@@ -311,7 +312,7 @@ private:
     if (!operand || TREE_CODE(place.type) == BOOLEAN_TYPE)
       return NULL_TREE;
     if (has_floating_add(place.type) && (code == PLUS_EXPR || code == MINUS_EXPR))
-      return floating_add(place.address, code, operand);
+      return floating_add(out.at, place.address, code, operand);
     if (FLOAT_TYPE_P(place.type) || TREE_CODE(place.type) == COMPLEX_TYPE ||
         fetch_built_in(code) == BUILT_IN_NONE)
       return NULL_TREE;
@@ -329,8 +330,8 @@ private:
     if (TREE_CODE(place.type) != COMPLEX_TYPE || !has_floating_add(part) || !operand ||
         (code != PLUS_EXPR && code != MINUS_EXPR))
       return false;
-    out.add(floating_add(place.address, code, fold_build1(REALPART_EXPR, part, operand)));
-    out.add(floating_add(displace(place.address, PLUS_EXPR, TYPE_SIZE_UNIT(part)), code,
+    out.add(floating_add(out.at, place.address, code, fold_build1(REALPART_EXPR, part, operand)));
+    out.add(floating_add(out.at, displace(place.address, PLUS_EXPR, TYPE_SIZE_UNIT(part)), code,
                          fold_build1(IMAGPART_EXPR, part, operand)));
     return true;
   }

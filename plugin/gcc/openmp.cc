@@ -8,14 +8,15 @@
 
 namespace offramp {
 
-/* A bound that moves with an outer counter is kept as {counter, factor, addend}. */
-static tree with_plain_bound(tree step) {
-  tree bound = TREE_OPERAND(step, 1), type = TREE_TYPE(TREE_OPERAND(step, 0));
+tree plain_bound(tree type, tree bound) {
   if (TREE_CODE(bound) != TREE_VEC)
-    return step;
+    return bound;
   auto part = [&](int number) { return fold_convert(type, TREE_VEC_ELT(bound, number)); };
-  tree product = fold_build2(MULT_EXPR, type, part(0), part(1));
-  TREE_OPERAND(step, 1) = fold_build2(PLUS_EXPR, type, product, part(2));
+  return fold_build2(PLUS_EXPR, type, fold_build2(MULT_EXPR, type, part(0), part(1)), part(2));
+}
+
+static tree with_plain_bound(tree step) {
+  TREE_OPERAND(step, 1) = plain_bound(TREE_TYPE(TREE_OPERAND(step, 0)), TREE_OPERAND(step, 1));
   return step;
 }
 

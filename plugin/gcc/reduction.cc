@@ -51,14 +51,15 @@ static bool add_parts(loop_reduction &facts, tree type, int64_t offset) {
   return true;
 }
 
-/* What OP comes to when each result is converted back to bool. */
-static ir_reduction_op for_booleans(ir_reduction_op op) {
+ir_reduction_op operator_for(tree type, ir_reduction_op op) {
+  if (TREE_CODE(type) != BOOLEAN_TYPE)
+    return op;
   if (op == IR_REDUCE_ADD || op == IR_REDUCE_MAX)
     return IR_REDUCE_OR;
   return op == IR_REDUCE_MUL || op == IR_REDUCE_MIN ? IR_REDUCE_AND : op;
 }
 
-static bool is_number(tree type) {
+bool is_number(tree type) {
   return INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type);
 }
 
@@ -87,7 +88,7 @@ static void add_reduction(std::vector<reduction> &reductions, code &out, const m
     return error_at(variable->at, "this reduction operator does not apply to %qs, of type %qT",
                     variable->text, element);
   result.facts = {
-      TREE_CODE(element) == BOOLEAN_TYPE ? for_booleans(op) : op, variable->text, {}, 0};
+      operator_for(element, op), variable->text, {}, 0};
   if (!result.is_scalar)
     describe_memory(out, result, mark, variable);
   result.data.object = object;

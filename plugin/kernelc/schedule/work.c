@@ -14,7 +14,8 @@ static struct ir_expr *exact_trips(struct scope *scope, struct ir_stmt *loop) {
   return loop == scope->stmt ? trips : invariant_form(scope, trips, loop);
 }
 
-struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop) {
+/* Null if nothing is known. */
+static struct ir_expr *estimated_trips(struct scope *scope, struct ir_stmt *loop) {
   struct ir_expr *trips = exact_trips(scope, loop);
   if (trips)
     return greatest(trips, number(0));
@@ -23,7 +24,12 @@ struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop) {
   const struct poly *fewest = poly_extreme(scope, count, LOWEST, scope->stmt, &unchecked);
   const struct poly *most = poly_extreme(scope, count, HIGHEST, scope->stmt, &unchecked);
   const struct poly *twice = poly_add(fewest, most);
-  return twice ? quotient(greatest(poly_expr(twice), number(0)), number(2)) : number(UNKNOWN_TRIPS);
+  return twice ? quotient(greatest(poly_expr(twice), number(0)), number(2)) : NULL;
+}
+
+struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop) {
+  struct ir_expr *trips = estimated_trips(scope, loop);
+  return trips ? trips : number(UNKNOWN_TRIPS);
 }
 
 static double expression_cost(const struct ir_expr *expr) {
@@ -98,6 +104,13 @@ struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop) {
     if (is_parallel(stmt))
       inner = greatest(inner, parallel_width(scope, stmt));
   return times(typical_trips(scope, loop), inner);
+}
+
+bool has_known_trips(struct scope *scope) {
+  IR_EACH (stmt, ir_flatten(ir_list_of(scope->stmt)))
+    if (ir_is_loop(stmt) && !estimated_trips(scope, stmt))
+      return false;
+  return true;
 }
 
 bool is_uneven(struct scope *scope) {

@@ -8,6 +8,9 @@
 /* A typical trip count of LOOP, which lies in SCOPE, as an i64 that is valid before the scope. */
 struct ir_expr *typical_trips(struct scope *scope, struct ir_stmt *loop);
 
+/* Whether that count is more than a guess for SCOPE's loop and for each inside it. */
+bool has_known_trips(struct scope *scope);
+
 /* The simple operations that SCOPE's statement does, as an f64 that is valid before it. */
 struct ir_expr *operations_in(struct scope *scope);
 /* The same for one typical execution of STMT, which lies in SCOPE. */

@@ -1,0 +1,192 @@
+/* Cuts the body of a team at its barriers, so that each part is a loop over the threads.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   A barrier under a condition or in a loop stays where it is, and rules a GPU out. */
+#include "gcc/flat-parts.h"
+
+// clang-format off
+#include "gimplify.h"
+#include "gimplify-me.h"
+// clang-format on
+
+#include "offramp-serial-abi.h"
+
+namespace offramp {
+namespace {
+
+bool is_exclusive(gimple *statement) {
+  auto *block = dyn_cast<gbind *>(statement);
+  return block && is_team_call(gimple_bind_body(block), IR_CALL_EXCLUSIVE);
+}
+
+/* The heap is the driver's, so each thread's own allocations are made there. */
+bool uses_heap(const gimple *statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  if (!callee || !DECL_NAME(callee))
+    return false;
+  return DECL_IS_MALLOC(callee) || DECL_IS_OPERATOR_DELETE_P(callee) ||
+         id_equal(DECL_NAME(callee), "free") || id_equal(DECL_NAME(callee), "_mm_malloc") ||
+         id_equal(DECL_NAME(callee), "_mm_free");
+}
+
+bool does_nothing(const gimple *statement) {
+  return gimple_clobber_p(statement) || is_gimple_debug(statement) || gimple_nop_p(statement);
+}
+
+/* GCC wraps a scope in a `try` to end the lives of its variables. */
+bool only_ends_lives(gtry *guard) {
+  bool is_idle = gimple_try_kind(guard) == GIMPLE_TRY_FINALLY;
+  visit_statements(gimple_try_cleanup(guard), [&](gimple *statement) {
+    is_idle &= does_nothing(statement);
+    return false;
+  });
+  return is_idle;
+}
+
+/* Appends the statements of BODY to LINE, unlinked and with their scopes opened. */
+void straighten(std::vector<gimple *> &line, gimple_seq body) {
+  for (gimple_stmt_iterator at = gsi_start(body); !gsi_end_p(at);) {
+    gimple *statement = gsi_stmt(at);
+    gsi_remove(&at, false);
+    auto *block = dyn_cast<gbind *>(statement);
+    auto *guard = dyn_cast<gtry *>(statement);
+    if (block && !is_exclusive(block)) {
+      line.push_back(gimple_build_bind(gimple_bind_vars(block), nullptr, NULL_TREE));
+      straighten(line, gimple_bind_body(block));
+    } else if (guard && only_ends_lives(guard)) {
+      straighten(line, gimple_try_eval(guard));
+      straighten(line, gimple_try_cleanup(guard));
+    } else {
+      statement->prev = statement;
+      line.push_back(statement);
+    }
+  }
+}
+
+bool only_declares(gimple *statement) {
+  auto *block = dyn_cast<gbind *>(statement);
+  return block && !gimple_bind_body(block);
+}
+
+/* For each statement of LINE, whether some jump passes over its start. */
+std::vector<bool> jumped_over(const std::vector<gimple *> &line) {
+  std::map<tree, std::pair<size_t, size_t>> spans;
+  for (size_t at = 0; at < line.size(); at++)
+    for_each_mention(line[at], [&](tree *decl, gimple * /*statement*/) {
+      if (TREE_CODE(*decl) == LABEL_DECL)
+        spans.emplace(*decl, std::make_pair(at, at)).first->second.second = at;
+    });
+  std::vector<bool> passed(line.size() + 1);
+  for (const auto &span : spans)
+    std::fill(passed.begin() + (ptrdiff_t)span.second.first + 1,
+              passed.begin() + (ptrdiff_t)span.second.second + 1, true);
+  return passed;
+}
+
+struct phase {
+  unsigned role;
+  gimple_seq body;
+  variable_set variables; /* the team's own that it mentions */
+};
+
+std::vector<phase> cut(const std::vector<gimple *> &line) {
+  const std::vector<bool> is_passed = jumped_over(line);
+  std::vector<phase> phases = {{IR_TEAM_PHASE, nullptr, {}}};
+  bool has_work = false, is_over = false;
+  for (size_t at = 0; at < line.size(); at++) {
+    gimple *statement = line[at];
+    const bool may_cut = !is_passed[at] && !is_passed[at + 1];
+    if (may_cut && is_team_call(statement, IR_CALL_COLLECTIVE)) {
+      is_over = true;
+      continue;
+    }
+    if (!does_nothing(statement) && !only_declares(statement)) {
+      const bool takes_turns = may_cut && (is_exclusive(statement) || uses_heap(statement));
+      if (has_work && (is_over || takes_turns))
+        phases.push_back({IR_TEAM_PHASE, nullptr, {}});
+      if (takes_turns)
+        phases.back().role = IR_TEAM_TURNS;
+      has_work = true;
+      is_over = takes_turns;
+    }
+    gimple_seq_add_stmt_without_update(&phases.back().body, statement);
+  }
+  return phases;
+}
+
+/* The variables that several phases mention, each with its place in an array over the threads. */
+std::map<tree, tree, by_uid> find_lasting(const team &threads, std::vector<phase> &phases) {
+  std::map<tree, tree, by_uid> places;
+  variable_set seen;
+  for (phase &each : phases) {
+    for_each_mention(each.body, [&](tree *decl, gimple * /*statement*/) {
+      if (threads.owns(*decl))
+        each.variables.insert(*decl);
+    });
+    for (tree variable : each.variables) {
+      if (seen.insert(variable).second || places.count(variable))
+        continue;
+      tree type = TREE_TYPE(variable);
+      tree array = create_tmp_var_raw(build_array_type_nelts(type, OFFRAMP_MAX_TEAM));
+      TREE_ADDRESSABLE(array) = 1;
+      gimple_add_tmp_var(array);
+      places[variable] = build4(ARRAY_REF, type, array, threads.thread, NULL_TREE, NULL_TREE);
+    }
+  }
+  return places;
+}
+
+/* Gives STATEMENT's variables their DECL_VALUE_EXPRs, if it has any. */
+gimple *with_places(gimple *statement) {
+  if (gimple_has_substatements(statement) || does_nothing(statement))
+    return gimple_clobber_p(statement) && DECL_P(gimple_assign_lhs(statement)) &&
+                   DECL_HAS_VALUE_EXPR_P(gimple_assign_lhs(statement))
+               ? gimple_build_nop()
+               : nullptr;
+  gimple_seq copy = nullptr;
+  gimple_seq_add_stmt_without_update(&copy, gimple_copy(statement));
+  bool is_affected = false;
+  for_each_mention(copy, [&](tree *decl, gimple * /*statement*/) {
+    is_affected |= VAR_P(*decl) && DECL_HAS_VALUE_EXPR_P(*decl);
+  });
+  if (!is_affected)
+    return nullptr;
+  gimple_stmt_iterator at = gsi_start(copy);
+  gimple_regimplify_operands(gsi_stmt(at), &at);
+  return gimple_build_bind(NULL_TREE, copy, NULL_TREE);
+}
+
+} // namespace
+
+/* Registers are loaded and stored around each phase.  Other variables may have lent their
+   addresses, so they live in the arrays throughout. */
+void add_phases(const team &threads, steps &out, gimple_seq body) {
+  std::vector<gimple *> line;
+  straighten(line, body);
+  std::vector<phase> phases = cut(line);
+  std::map<tree, tree, by_uid> saved;
+  for (const auto &lasting : find_lasting(threads, phases)) {
+    if (is_gimple_reg(lasting.first)) {
+      saved.insert(lasting);
+    } else {
+      SET_DECL_VALUE_EXPR(lasting.first, lasting.second);
+      DECL_HAS_VALUE_EXPR_P(lasting.first) = 1;
+    }
+  }
+  variable_set started;
+  for (phase &each : phases) {
+    rewrite_statements(&each.body, with_places);
+    steps turn(out.at);
+    for (tree variable : each.variables)
+      if (is_gimple_reg(variable) && (saved.count(variable) || DECL_NAME(variable)))
+        turn.assign(variable, started.insert(variable).second ? build_zero_cst(TREE_TYPE(variable))
+                                                              : saved[variable]);
+    turn.add(each.body);
+    for (tree variable : each.variables)
+      if (saved.count(variable) && &each != &phases.back())
+        turn.assign(saved[variable], variable);
+    add_team_loop(out, each.role, threads.thread, threads.size, turn.finish());
+  }
+}
+
+} // namespace offramp

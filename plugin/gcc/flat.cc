@@ -1,0 +1,117 @@
+/* The pass that gives OpenMP's constructs their flat forms, and their removal after lifting.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/flat.h"
+
+#include "gcc/flat-parts.h"
+
+// clang-format off
+#include "context.h"
+#include "gimplify.h"
+#include "ssa.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-into-ssa.h"
+// clang-format on
+
+#include "gcc/device-copy.h"
+#include "gcc/launch.h"
+#include "gcc/plugin.h"
+
+namespace offramp {
+namespace {
+
+tree lifting_test;
+
+tree build_lifting_test() {
+  lifting_test = runtime_function("__offramp_is_being_lifted", boolean_type_node, {});
+  DECL_IS_NOVOPS(lifting_test) = 1;
+  return build_call_expr(lifting_test, 0);
+}
+
+/* Such a construct is host code, or is the outlining of a region itself. */
+bool holds_region(gimple *construct) {
+  bool found = false;
+  if (gimple_has_substatements(construct))
+    visit_statements(gimple_omp_body(construct), [&](gimple *statement) {
+      found |= is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+               is_launch_marker(gimple_call_fndecl(statement));
+      return !found;
+    });
+  return found;
+}
+
+/* Two calls may not define one SSA name. */
+gimple *with_flat_form(gimple *statement) {
+  steps out(gimple_location(statement));
+  push_gimplify_context();
+  tree result = gimple_get_lhs(statement);
+  if (result)
+    gimple_set_lhs(statement, create_tmp_var(TREE_TYPE(result)));
+  out.add_if(
+      build_lifting_test(), [&] { out.add(flat_form_of(statement)); },
+      [&] { out.add(gimple_copy(statement)); });
+  if (result)
+    out.add(gimple_build_assign(result, gimple_get_lhs(statement)));
+  gbind *both = out.finish();
+  pop_gimplify_context(both);
+  return both;
+}
+
+const pass_data flat_data = {
+    GIMPLE_PASS, "offramp_flat", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+
+class flat_pass : public gimple_opt_pass {
+public:
+  flat_pass() : gimple_opt_pass(flat_data, g) {
+  }
+
+  bool gate(function * /*current*/) override {
+    return flag_openmp && unit_has_device_openmp() && !seen_error();
+  }
+
+  unsigned execute(function *current) override {
+    gimple_seq body = gimple_body(current->decl);
+    rewrite_statements(&body, [](gimple *statement) {
+      return depends_on_team(statement) && !holds_region(statement) ? with_flat_form(statement) : nullptr;
+    });
+    gimple_set_body(current->decl, body);
+    return 0;
+  }
+};
+
+std::vector<gimple *> lifting_tests() {
+  std::vector<gimple *> tests;
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) && is_lifting_test(gimple_call_fndecl(gsi_stmt(at))))
+        tests.push_back(gsi_stmt(at));
+  }
+  return tests;
+}
+
+} // namespace
+
+bool is_lifting_test(tree function) {
+  return function && function == lifting_test;
+}
+
+void remove_flat_forms() {
+  const std::vector<gimple *> tests = lifting_tests();
+  for (gimple *test : tests) {
+    if (tree result = gimple_call_lhs(test))
+      replace_uses_by(result, boolean_false_node);
+    remove_statement(test);
+  }
+  if (tests.empty())
+    return;
+  cleanup_tree_cfg(TODO_update_ssa);
+  free_dominance_info(CDI_DOMINATORS);
+}
+
+void start_flattening() {
+  register_pass_info place = {new flat_pass, "omplower", 1, PASS_POS_INSERT_BEFORE};
+  register_pass(&place);
+}
+
+} // namespace offramp
