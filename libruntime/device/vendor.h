@@ -18,7 +18,8 @@ const char *ofr_vendor_load(const char *library, const struct ofr_vendor_functio
 /* Why no driver can be loaded.  Only static programs have this function. */
 __attribute__((weak, visibility("hidden"))) const char *ofr_vendor_ban(void);
 
-/* The value of an environment variable, or null if it is unset or empty. */
+/* The value of an environment variable, or if that is unset or empty, the default that the program
+   was compiled with, or null. */
 const char *ofr_text_setting(const char *variable);
 
 /* For the caller to free. */

@@ -15,6 +15,7 @@
 
 #include "gcc/annotation.h"
 #include "gcc/plugin.h"
+#include "gcc/remarks.h"
 #include "gcc/routine.h"
 
 namespace offramp {
@@ -192,6 +193,7 @@ tree make_device_copy(tree function) {
   node = node ? node->ultimate_alias_target() : nullptr;
   if (!node || !node->has_gimple_body_p() || fndecl_built_in_p(function, BUILT_IN_NORMAL))
     return NULL_TREE;
+  remark_on_routine(node->decl);
   return new_copy(node, node->decl);
 }
 

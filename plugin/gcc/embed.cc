@@ -80,6 +80,22 @@ tree declare_late_images(size_t count) {
   return address_of(late_images);
 }
 
+/* Every unit of a program may define it, and the linker keeps the first. */
+void define_defaults(const char *list) {
+  std::string bytes = std::string(list) + ",,";
+  std::replace(bytes.begin(), bytes.end(), ',', '\0');
+  tree text = build_string(bytes.size(), bytes.data());
+  TREE_TYPE(text) = build_array_type_nelts(char_type_node, bytes.size());
+  tree name = get_identifier("offramp_defaults");
+  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, name, TREE_TYPE(text));
+  SET_DECL_ASSEMBLER_NAME(variable, name);
+  TREE_STATIC(variable) = TREE_PUBLIC(variable) = TREE_READONLY(variable) = 1;
+  DECL_WEAK(variable) = DECL_PRESERVE_P(variable) = DECL_VISIBILITY_SPECIFIED(variable) = 1;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
+  DECL_INITIAL(variable) = text;
+  varpool_node::add(variable);
+}
+
 std::string signature_of(const ir_function *kernel) {
   std::string signature;
   IR_EACH (param, kernel->params)
@@ -266,6 +282,8 @@ void embed_late_images(const ir_unit *answer) {
 }
 
 void embed_unit(const compiled_unit &unit) {
+  if (options.defaults)
+    define_defaults(options.defaults);
   tree variable = unit_variable(unit);
   for (const compiled_region &region : unit.regions)
     embed_region(region, variable);

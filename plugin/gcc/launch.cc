@@ -11,6 +11,8 @@
 
 #include "gcc/device-copy.h"
 #include "gcc/plugin.h"
+#include "gcc/remarks.h"
+#include "gcc/shape.h"
 #include "gcc/survey.h"
 
 namespace offramp {
@@ -64,7 +66,7 @@ static region_argument value_argument(const char *name) {
 launch::launch(code &out, const marker &mark) : out(out), mark(mark), record(out, mark) {
   region.construct = construct_of(mark.directive);
   region.at = mark.at;
-  region.user_function = xstrdup(lang_hooks.decl_printable_name(current_function_decl, 1));
+  region.user_function = title_of(current_function_decl);
   region.site = keep_alive(record.site);
   region.num_gangs = -1;
   region.in_place = mark.directive->in_place;
@@ -94,6 +96,12 @@ tree launch::pass_value(tree value, const char *name) {
   return build2(COMPLEX_EXPR, TYPE_MAIN_VARIANT(TREE_TYPE(value)), real, imaginary);
 }
 
+tree launch::pass_size(tree size) {
+  region_argument argument = value_argument(nullptr);
+  argument.shape.size = named_size(size);
+  return pass(size, argument);
+}
+
 tree launch::pass_pointer(tree pointer, const char *name, bool is_restrict) {
   region_argument argument = value_argument(name);
   argument.kind = IR_ARGUMENT_POINTER;
@@ -101,6 +109,8 @@ tree launch::pass_pointer(tree pointer, const char *name, bool is_restrict) {
   argument.implicit = record.is_implicit(argument.map);
   argument.enclosed = is_target_enclosed(pointer);
   argument.is_restrict = is_restrict;
+  argument.must_be_present = record.sections()[argument.map].flags & OFFRAMP_MAP_PRESENT;
+  argument.shape = shape_of(pointer, true);
   return pass(pointer, argument);
 }
 
@@ -109,6 +119,7 @@ region_argument launch::object_argument(int map, tree type, const char *name) co
   argument.kind = IR_ARGUMENT_OBJECT;
   argument.map = map;
   argument.implicit = record.is_implicit(map);
+  argument.must_be_present = record.sections()[map].flags & OFFRAMP_MAP_PRESENT;
   if (!(record.sections()[map].flags & OFFRAMP_MAP_IF_PRESENT))
     argument.bytes = int_size_in_bytes(type);
   return argument;
@@ -122,6 +133,7 @@ tree launch::pass_this(tree pointer) {
 tree launch::pass_object(tree object, const char *name) {
   region_argument argument =
       object_argument(record.map_object(object, name), TREE_TYPE(object), name);
+  argument.shape = shape_of(object, false);
   if (is_variable(object) && !DECL_HAS_VALUE_EXPR_P(object)) {
     argument.distinct = true;
     argument.unshared = is_plain_local(object);

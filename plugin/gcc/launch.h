@@ -19,6 +19,7 @@ public:
 
   /* Each returns a variable or constant that holds its value inside the region. */
   tree pass_value(tree value, const char *name);
+  tree pass_size(tree size); /* of a variable-length type */
   tree pass_pointer(tree pointer, const char *name, bool is_restrict);
   tree pass_object(tree object, const char *name);
   tree pass_this(tree pointer);

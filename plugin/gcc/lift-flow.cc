@@ -9,6 +9,7 @@
 #include "tree-eh.h"
 
 #include "gcc/annotation.h"
+#include "gcc/remarks.h"
 #include "ir/flow.h"
 
 namespace offramp {
@@ -247,6 +248,7 @@ void lift_return(lifter &l, tree value) {
 
 void flow::lift_statement(gimple *statement) {
   set_location(l, gimple_location(statement));
+  note_spellings(l.b.unit, statement);
   if (may_be_caught(statement))
     return refuse(l, "it catches exceptions");
   loop_marker marker;

@@ -212,10 +212,10 @@ ir_expr *argument_at(lifter &l, tree object) {
   if (!base || TREE_CODE(base) != MEM_REF ||
       TREE_OPERAND(base, 0) != ssa_default_def(cfun, DECL_ARGUMENTS(current_function_decl)))
     return nullptr;
-  ir_var *field = record_field(l, bit / 8 + TREE_INT_CST_LOW(TREE_OPERAND(base, 1)));
+  ir_expr *field = record_field(l, bit / 8 + TREE_INT_CST_LOW(TREE_OPERAND(base, 1)));
   bool fits = field && ir_type_bytes(field->type) * 8 == width &&
               ir_is_float(field->type) == SCALAR_FLOAT_TYPE_P(TREE_TYPE(object));
-  return fits ? ir_ref(field) : nullptr;
+  return fits ? field : nullptr;
 }
 
 /* A member or a base class can be shorter than its type, whose padding others then use. */

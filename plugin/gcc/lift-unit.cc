@@ -1,6 +1,8 @@
 /* Lifts regions and routines: their parameters, and the symbols that they name.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/lifter.h"
+#include "gcc/remarks.h"
+#include "gcc/shape.h"
 
 #include "gcc/file-names.h"
 
@@ -65,6 +67,8 @@ void add_record_fields(lifter &l) {
     argument->distinct = field.distinct;
     argument->unshared = field.unshared;
     argument->bytes = field.bytes;
+    argument->must_be_present = field.must_be_present;
+    argument->shape = field.shape;
     if (field.variable)
       l.addresses[field.variable] = ir_ref(argument->var);
   }
@@ -85,6 +89,7 @@ ir_var *add_global_argument(lifter &l, tree variable) {
   argument->unshared = !TREE_PUBLIC(variable) && !TREE_ADDRESSABLE(variable);
   argument->bytes = symbol->bytes;
   argument->global = symbol;
+  argument->shape = shape_of(variable, false);
   return argument->var;
 }
 
@@ -159,6 +164,7 @@ void lift_function(lifter &l, tree copy, const ir_symbol *symbol) {
     add_signature(l, copy);
   }
   lift_body(l);
+  note_loop_spellings(unit, l.b.function->body);
   pop_cfun();
 }
 
@@ -197,8 +203,7 @@ void set_location(lifter &l, location_t at) {
   if (LOCATION_LOCUS(at) <= BUILTINS_LOCATION)
     return;
   l.at = LOCATION_LOCUS(at);
-  expanded_location place = expand_location(at);
-  l.b.at = {embedded_name(place.file), place.line, place.column};
+  l.b.at = embedded_place(at);
 }
 
 const char *user_name_of(tree decl) {
@@ -245,10 +250,15 @@ ir_symbol *library_symbol(const char *name, tree function) {
   return symbol_for(name ? name : assembler_name(function), IR_SYMBOL_LIBRARY, function);
 }
 
-ir_var *record_field(const lifter &l, int64_t offset) {
-  IR_EACH (argument, l.region->arguments)
-    if (argument->offset == offset)
-      return argument->var;
+ir_expr *record_field(const lifter &l, int64_t offset) {
+  IR_EACH (argument, l.region->arguments) {
+    if (argument->offset != offset)
+      continue;
+    /* With constant strides, loops over such arrays need no test at run time. */
+    const ir_expr *size = argument->shape.size;
+    return size && size->kind == IR_INT ? ir_int(argument->var->type, size->integer)
+                                        : ir_ref(argument->var);
+  }
   return nullptr;
 }
 
@@ -256,6 +266,7 @@ ir_unit *lift_begin_unit() {
   unit = IR_NEW(ir_unit);
   unit->file = embedded_name(main_input_filename);
   unit->contract = flag_fp_contract_mode != FP_CONTRACT_OFF;
+  unit->wants_remarks = wants_remarks();
   return unit;
 }
 

@@ -61,8 +61,8 @@ const char *user_name_of(tree decl); /* or null */
 ir_expr *address_of_static(lifter &l, tree variable);
 ir_symbol *routine_symbol(tree function); /* which is lifted later, if it is a device copy */
 ir_symbol *library_symbol(const char *name, tree function);
-/* The parameter that holds what is at OFFSET in the region's record, or null. */
-ir_var *record_field(const lifter &l, int64_t offset);
+/* What is at OFFSET in the region's record: a parameter, a constant or null. */
+ir_expr *record_field(const lifter &l, int64_t offset);
 
 /* lift-flow.cc: fills the function's body from cfun's, after what L's builder has emitted. */
 void lift_body(lifter &l);

@@ -15,6 +15,7 @@
 #include "gcc/inherit.h"
 #include "gcc/openmp.h"
 #include "gcc/outline.h"
+#include "gcc/remarks.h"
 #include "gcc/routine.h"
 #include "gcc/section.h"
 #include "gcc/site.h"
@@ -84,6 +85,7 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
     share_by_default(node);
   marker mark;
   if (read_marker(*node, &mark)) {
+    remark_on_data_clauses(mark);
     *node = lower(mark);
     *descend = 0;
   }

@@ -6,7 +6,9 @@
 #include "gcc/front-end.h"
 #include "gcc/liveness.h"
 #include "gcc/region-context.h"
+#include "gcc/remarks.h"
 #include "gcc/scope.h"
+#include "gcc/shape.h"
 #include "gcc/survey.h"
 
 namespace offramp {
@@ -16,11 +18,6 @@ static const int64_t max_closure_bytes = 1024;
 
 static const char *name_of(tree decl) {
   return xstrdup(DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "");
-}
-
-static bool has_constant_value(tree variable) {
-  return VAR_P(variable) && TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable) &&
-         DECL_INITIAL(variable) && TREE_CONSTANT(DECL_INITIAL(variable));
 }
 
 /* What the compiler or a library owns is no data of the user's.  Nor need a table of constants be
@@ -102,7 +99,11 @@ public:
     for (tree variable : variables_in(body))
       if (!declared.count(variable) && !region.is_carrier(variable))
         replace(variable);
-    pass_sizes();
+    pass_sizes(declared);
+    if (!firstprivates.empty())
+      remark(IR_REMARK_INFO, mark.at, "Generating implicit firstprivate(%s)", &firstprivates[1]);
+    if (!privates.empty())
+      remark(IR_REMARK_INFO, mark.at, "Generating implicit private(%s)", &privates[1]);
     entry.add(body);
     entry.add(exit.finish());
     return entry.finish();
@@ -115,16 +116,39 @@ private:
   code entry, exit;
   const variable_set changed, needed, counters;
   const bool calls;
+  std::map<tree, tree> passed_sizes;
+  std::string firstprivates, privates; /* each name follows a comma */
 
-  void pass_sizes() {
-    std::map<tree, tree> passed;
-    rewrite(&body, [&](tree node) {
-      if (!is_outer_size(node))
-        return NULL_TREE;
-      if (!passed[node])
-        passed[node] = region.pass_value(node, nullptr);
-      return passed[node];
+  tree passed_size(tree size) {
+    tree &passed = passed_sizes[size];
+    return passed ? passed : passed = region.pass_size(size);
+  }
+
+  /* GCC would pass the stride of a variable-length array as one more opaque number.  Written out,
+     it is a product of extents, which may be constants.  Those of `const` variables are not saved.
+   */
+  void spell_out_stride(tree element, const variable_set &declared) {
+    tree bytes = TYPE_SIZE_UNIT(TREE_TYPE(element));
+    const auto is_inner = [&](tree part) {
+      return TREE_CODE(part) == SAVE_EXPR ? !is_outer_size(part)
+                                          : DECL_P(part) && declared.count(part);
+    };
+    if (!bytes || !named_size(bytes) || CONSTANT_CLASS_P(bytes) || contains(bytes, is_inner))
+      return;
+    rewrite(&bytes, [&](tree part) {
+      return is_outer_size(part) || is_variable(part) ? passed_size(part) : NULL_TREE;
     });
+    TREE_OPERAND(element, 3) =
+        size_binop(EXACT_DIV_EXPR, bytes, size_int(TYPE_ALIGN_UNIT(TREE_TYPE(element))));
+  }
+
+  void pass_sizes(const variable_set &declared) {
+    visit(body, [&](tree node) {
+      if (TREE_CODE(node) == ARRAY_REF && !TREE_OPERAND(node, 3))
+        spell_out_stride(node, declared);
+      return true;
+    });
+    rewrite(&body, [&](tree node) { return is_outer_size(node) ? passed_size(node) : NULL_TREE; });
   }
 
   void replace(tree variable) {
@@ -276,6 +300,9 @@ private:
         exit.assign(mapped, promoted);
       return promoted;
     }
+    if (!POINTER_TYPE_P(TREE_TYPE(object)) && context.construct != DIR_KERNELS && *name &&
+        !counters.count(variable))
+      (needed.count(variable) ? firstprivates : privates) += std::string(",") + name;
     if (!needed.count(variable))
       return local(TREE_TYPE(object), name, build_zero_cst(TYPE_MAIN_VARIANT(TREE_TYPE(object))));
     /* The region may well set it before every use. */

@@ -10,6 +10,7 @@
 #include "gcc/capture.h"
 #include "gcc/linger.h"
 #include "gcc/lower.h"
+#include "gcc/minfo.h"
 #include "gcc/outline.h"
 #include "gcc/unit.h"
 
@@ -34,9 +35,8 @@ const ggc_root_tab roots[] = {
 
 class unit_pass : public simple_ipa_opt_pass {
 public:
-  unit_pass(const char *name, void (*run)())
-      : simple_ipa_opt_pass({SIMPLE_IPA_PASS, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g),
-        run(run) {
+  unit_pass(const char *name, void (*run)(), optgroup_flags_t group)
+      : simple_ipa_opt_pass({SIMPLE_IPA_PASS, name, group, TV_NONE, 0, 0, 0, 0, 0}, g), run(run) {
   }
   unsigned execute(function * /*unused*/) override {
     if (!seen_error())
@@ -48,44 +48,58 @@ private:
   void (*run)();
 };
 
-/* A key sets a flag, or takes a value. */
-const struct known_key {
+/* A key sets a FLAG and takes no value, or takes one, which is kept in TEXT or given to READ. */
+struct known_key {
   const char *name;
   bool *flag;
-  const char **value;
-} known_keys[] = {
-    {"disable", nullptr, &options.disable},
-    {"gpu", nullptr, &options.gpu},
-    {"info", &options.info, nullptr},
-    {"keep", &options.keep, nullptr},
-    {"ldm", &options.ldm, nullptr},
-    {"sunway", &options.sunway, nullptr},
-    {"trace-rewrites", &options.trace_rewrites, nullptr},
+  const char **text;
+  bool (*read)(const char *value); /* false if it is wrong; VALUE may be null */
+  const char *values;              /* what READ takes */
 };
 
+bool read_info(const char *targets) {
+  options.info = targets ? minfo_targets(targets) : ~0U;
+  return options.info != 0;
+}
+
+const known_key known_keys[] = {
+    {"defaults", nullptr, &options.defaults, nullptr, nullptr},
+    {"disable", nullptr, &options.disable, nullptr, nullptr},
+    {"gpu", nullptr, &options.gpu, nullptr, nullptr},
+    {"info", nullptr, nullptr, read_info, "nothing, or a list of nvidia, opencl and multicore"},
+    {"keep", &options.keep, nullptr, nullptr, nullptr},
+    {"ldm", &options.ldm, nullptr, nullptr, nullptr},
+    {"lineinfo", &options.line_info, nullptr, nullptr, nullptr},
+    {"nvrtc", nullptr, &options.nvrtc, nullptr, nullptr},
+    {"sunway", &options.sunway, nullptr, nullptr, nullptr},
+    {"trace-rewrites", &options.trace_rewrites, nullptr, nullptr, nullptr},
+};
+
+void set_option(const known_key &key, const char *value) {
+  if (key.flag && !value)
+    *key.flag = true;
+  else if (key.text && value && *value)
+    *key.text = value;
+  else if (key.flag)
+    error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, key.name);
+  else if (key.text)
+    error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, key.name);
+  else if (!key.read(value))
+    error("%<-fplugin-arg-%s-%s%> takes %s", plugin_name, key.name, key.values);
+}
+
 bool read_argument(const plugin_argument &argument) {
-  bool *flag = nullptr;
-  const char **list = nullptr;
   std::string names;
   for (const known_key &key : known_keys) {
-    names += std::string(names.empty() ? "" : ", ") + key.name + (key.value ? "=" : "");
     if (strcmp(key.name, argument.key) == 0) {
-      flag = key.flag;
-      list = key.value;
+      set_option(key, argument.value);
+      return !seen_error();
     }
+    names += (names.empty() ? "" : ", ") + std::string(key.name);
   }
-  if (flag != nullptr && !argument.value)
-    *flag = true;
-  else if (list && argument.value && *argument.value)
-    *list = argument.value;
-  else if (flag != nullptr)
-    error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, argument.key);
-  else if (list)
-    error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, argument.key);
-  else
-    error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %s", plugin_name, argument.key,
-          names.c_str());
-  return !seen_error();
+  error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %s", plugin_name, argument.key,
+        names.c_str());
+  return false;
 }
 
 /* As "12.2.0 for x86_64-linux-gnu", or the release alone if GCC was configured with no target. */
@@ -141,10 +155,11 @@ void on_event(plugin_event event, plugin_callback_func callback) {
   register_callback(plugin_name, event, callback, nullptr);
 }
 
-void add_unit_pass(const char *name, pass_positioning_ops position, const char *reference,
-                   void (*run)()) {
-  register_pass_info place = {new unit_pass(name, run), reference, 1, position};
+const opt_pass *add_unit_pass(const char *name, pass_positioning_ops position,
+                              const char *reference, void (*run)(), optgroup_flags_t group) {
+  register_pass_info place = {new unit_pass(name, run, group), reference, 1, position};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+  return place.pass;
 }
 
 } // namespace offramp

@@ -9,13 +9,16 @@ namespace offramp {
 
 /* From -fplugin-arg-offramp-KEY[=VALUE]. */
 struct plugin_options {
-  bool info;
+  unsigned info; /* the mask of the targets that -Minfo is to show */
   bool keep;
+  const char *gpu;      /* a list with commas, or null */
+  const char *disable;  /* likewise */
+  const char *nvrtc;    /* likewise: more options for NVRTC */
+  const char *defaults; /* likewise: VARIABLE=VALUE, for when the environment does not say */
+  bool line_info;
   bool trace_rewrites;
-  bool sunway;         /* every directive works in place */
-  bool ldm;            /* report where each region's data goes */
-  const char *gpu;     /* a list with commas, or null */
-  const char *disable; /* likewise */
+  bool sunway; /* every directive works in place */
+  bool ldm;    /* report where each region's data goes */
 };
 extern plugin_options options;
 
@@ -29,8 +32,9 @@ tree keep_alive(tree node);
 /* A stage has one function that plugin_init calls, for C and C++ only, and that calls these. */
 void on_event(plugin_event event, plugin_callback_func callback);
 /* Runs RUN once for the unit, next to the whole-unit pass REFERENCE, unless there were errors. */
-void add_unit_pass(const char *name, pass_positioning_ops position, const char *reference,
-                   void (*run)());
+const opt_pass *add_unit_pass(const char *name, pass_positioning_ops position,
+                              const char *reference, void (*run)(),
+                              optgroup_flags_t group = OPTGROUP_NONE);
 
 } // namespace offramp
 #endif

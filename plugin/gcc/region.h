@@ -23,6 +23,8 @@ struct region_argument {
   int map;
   bool implicit, enclosed, is_restrict, distinct, unshared;
   int64_t bytes; /* -1 too for data that may be absent */
+  bool must_be_present;
+  ir_shape shape;
   tree variable; /* the one of static storage that an OBJECT is, or null */
 };
 

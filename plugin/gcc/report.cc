@@ -3,12 +3,10 @@
 #include "gcc/report.h"
 
 #include "gcc/file-names.h"
-#include "gcc/plugin.h"
+#include "gcc/remarks.h"
 
 namespace offramp {
 namespace {
-
-using remark_list = std::vector<const ir_remark *>;
 
 location_t new_location(const ir_location &at, bool in_system_header) {
   if (!at.file)
@@ -29,7 +27,8 @@ std::string key_of(const ir_location &at) {
 void report_diagnostics(const ir_unit *unit) {
   std::set<std::pair<std::string, std::string>> said;
   IR_EACH (remark, unit->remarks) {
-    if (remark->kind == IR_REMARK_INFO || !said.emplace(key_of(remark->at), remark->text).second)
+    bool is_diagnostic = remark->kind == IR_REMARK_ERROR || remark->kind == IR_REMARK_WARNING;
+    if (!is_diagnostic || !said.emplace(key_of(remark->at), remark->text).second)
       continue;
     if (remark->kind == IR_REMARK_ERROR)
       error_at(new_location(remark->at, false), "%s", remark->text);
@@ -38,42 +37,11 @@ void report_diagnostics(const ir_unit *unit) {
   }
 }
 
-/* As pgcc -Minfo=accel: the schedule of a loop sits four columns deeper than other remarks. */
-void print_info(const std::string &function, const remark_list &remarks) {
-  fprintf(stderr, "%s:\n", function.c_str());
-  int line = -1, width = 0;
-  for (const ir_remark *remark : remarks) {
-    bool is_schedule = strncmp(remark->text, "#pragma", strlen("#pragma")) == 0;
-    if (remark->at.line == line && !is_schedule) {
-      fprintf(stderr, "%*s  %s\n", width, "", remark->text);
-      continue;
-    }
-    line = remark->at.line;
-    width = is_schedule ? 11 : 7;
-    fprintf(stderr, "%*d, %s\n", width, line, remark->text);
-  }
-}
-
-void report_info(const ir_unit *unit) {
-  std::vector<std::string> functions;
-  std::map<std::string, remark_list> by_function;
-  IR_EACH (remark, unit->remarks) {
-    if (remark->kind != IR_REMARK_INFO)
-      continue;
-    std::string function = remark->user_function ? remark->user_function : main_input_filename;
-    if (by_function[function].empty())
-      functions.push_back(function);
-    by_function[function].push_back(remark);
-  }
-  std::stable_sort(functions.begin(), functions.end(),
-                   [&](const std::string &a, const std::string &b) {
-                     return by_function[a][0]->at.line < by_function[b][0]->at.line;
-                   });
-  for (const std::string &function : functions)
-    print_info(function, by_function[function]);
-}
-
 } // namespace
+
+location_t users_location(const ir_location &at) {
+  return new_location(at, false);
+}
 
 location_t generated_location(const ir_location &at) {
   static std::map<std::string, location_t> known;
@@ -84,8 +52,7 @@ location_t generated_location(const ir_location &at) {
 }
 
 void report_remarks(const ir_unit *unit) {
-  if (options.info)
-    report_info(unit);
+  add_remarks(unit);
   report_diagnostics(unit);
 }
 

@@ -13,7 +13,9 @@ namespace offramp {
    GCC takes it for a system header and so does not warn about code that nobody wrote. */
 location_t generated_location(const ir_location &at);
 
-/* Errors and warnings become GCC's.  The rest is printed if the user asked for `info`. */
+location_t users_location(const ir_location &at);
+
+/* Errors and warnings become GCC's.  The rest goes to remarks.h. */
 void report_remarks(const ir_unit *unit);
 
 } // namespace offramp

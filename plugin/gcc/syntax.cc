@@ -30,6 +30,11 @@ bool is_reference(tree node) {
   return TREE_CODE(TREE_TYPE(node)) == REFERENCE_TYPE;
 }
 
+bool has_constant_value(tree variable) {
+  return VAR_P(variable) && TREE_READONLY(variable) && !TREE_THIS_VOLATILE(variable) &&
+         DECL_INITIAL(variable) && TREE_CONSTANT(DECL_INITIAL(variable));
+}
+
 bool is_loop(tree node) {
   return TREE_CODE(node) == FOR_STMT || TREE_CODE(node) == WHILE_STMT || TREE_CODE(node) == DO_STMT;
 }

@@ -25,6 +25,7 @@ tree unconverted(tree node);
 
 bool is_variable(tree node);
 bool is_reference(tree node);
+bool has_constant_value(tree variable);
 bool is_loop(tree node);
 /* Whether TYPE is an integer, real, complex or pointer type. */
 bool is_scalar(tree type);

@@ -7,6 +7,7 @@
 #include "gcc/kernelc.h"
 #include "gcc/lift.h"
 #include "gcc/plugin.h"
+#include "gcc/remarks.h"
 #include "gcc/report.h"
 #include "gcc/unit.h"
 #include "ir/build.h"
@@ -27,6 +28,9 @@ compiled_region lift_or_refuse(const compute_region &source) {
   if (warning_at(source.at, 0, "this region will run on one host thread, because %s",
                  refusal.reason))
     explain(source.at, refusal);
+  remark_in(source.user_function, IR_REMARK_MISSED, source.at,
+            ir_format("Accelerator restriction: this region runs on one host thread, because %s",
+                      refusal.reason));
   ir_region *answer = IR_NEW(ir_region);
   std::fill_n(answer->refusals, OFFRAMP_TARGET_COUNT, refusal.reason);
   region.answer = answer;
@@ -61,10 +65,13 @@ std::vector<const char *> kernelc_command(const char *keep) {
     command.push_back(ir_format("--simd=%s", simd));
   if (keep)
     command.push_back(ir_format("--keep=%s", keep));
-  if (debug_info_level > DINFO_LEVEL_NONE)
+  if (options.nvrtc)
+    command.push_back(ir_format("--nvrtc=%s", options.nvrtc));
+  if (options.line_info || debug_info_level > DINFO_LEVEL_NONE)
     command.push_back(ir_format("--line-info=%s", embedded_folder()));
-  /* With LTO the unit is written out before GCC compiles any function. */
-  if (!flag_generate_lto)
+  /* With LTO the unit is written out before GCC compiles any function.  Remarks want NVRTC's count
+     of registers. */
+  if (!flag_generate_lto && !wants_remarks())
     command.push_back("--sequel");
   command.push_back(nullptr);
   return command;
@@ -159,6 +166,7 @@ void finish_unit(void * /*unused*/, void * /*unused*/) {
 
 void start_unit_pass() {
   add_unit_pass("offramp_unit", PASS_POS_INSERT_AFTER, "opt_local_passes", compile_unit);
+  start_remarks("offramp_unit");
   on_event(PLUGIN_FINISH_UNIT, finish_unit);
 }
 

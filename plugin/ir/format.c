@@ -28,12 +28,14 @@ static const char *const remark_kinds[] =
     {"info", "warning", "error", "verdict", "missed", "kernel", "schedule", "detail", NULL};
 static const char *const hint_kinds[] = {"blocks", "whole", "transpose", "cache", "read_only",
                                          "extent", "private", "untiled", "tile", "other", NULL};
+static const char *const spelling_roles[] = {"load", "store", "trips", NULL};
 static const char *const image_kinds[] = {"cubin", "ptx", "opencl", "pipeline", NULL};
 
 #define OWNER ir_unit
 const struct record_format ir_unit_format = RECORD("unit",
     FIELD(NULL, TEXT, file),
     FIELD("contract", FLAG, contract),
+    FIELD("remarks", FLAG, wants_remarks),
     FIELD("key", UNSIGNED, key));
 const struct record_format ir_table_format = RECORD("table",
     FIELD(NULL, SYMBOLS, table));
@@ -168,7 +170,7 @@ const struct record_format ir_remark_format = RECORD("remark",
 #define OWNER ir_spelling
 const struct record_format ir_spelling_format = RECORD("spelling",
     FIELD(NULL, TEXT, text),
-    FIELD("writes", FLAG, writes),
+    ENUM("role", spelling_roles, role),
     FIELD("at", LOCATION, at));
 #undef OWNER
 

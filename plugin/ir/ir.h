@@ -428,10 +428,12 @@ struct ir_remark {
 };
 typedef IR_VEC(struct ir_remark *) ir_remarks;
 
-/* For remarks: how the user wrote the operand that a statement at AT reads or, if WRITES, sets. */
+enum ir_spelling_role { IR_SPELLS_LOAD, IR_SPELLS_STORE, IR_SPELLS_TRIPS };
+
+/* For remarks: how the user wrote an operand of the statement at AT. */
 struct ir_spelling {
   struct ir_location at;
-  bool writes;
+  enum ir_spelling_role role;
   const char *text;
 };
 
@@ -448,7 +450,8 @@ struct ir_image {
    number is its place among the unit's KERNEL functions. */
 struct ir_unit {
   const char *file;
-  bool contract; /* -ffp-contract allows fused multiply-add */
+  bool contract;      /* -ffp-contract allows fused multiply-add */
+  bool wants_remarks; /* otherwise those that take work to word may be left out */
   ir_symbols symbols;
   ir_functions functions;
   IR_VEC(struct ir_region *) regions;

@@ -57,11 +57,15 @@ static void answer_with_cuda_images(const struct ir_unit *unit) {
 }
 
 static struct options parse_options(int argc, char **argv) {
-  static const struct option known[] = {
-      {"gpu", required_argument, NULL, 'g'},       {"keep", required_argument, NULL, 'k'},
-      {"line-info", required_argument, NULL, 'l'}, {"disable", required_argument, NULL, 'd'},
-      {"sequel", no_argument, NULL, 's'},          {"simd", required_argument, NULL, 'v'},
-      {"trace-rewrites", no_argument, NULL, 't'},  {0}};
+  static const struct option known[] = {{"gpu", required_argument, NULL, 'g'},
+                                        {"keep", required_argument, NULL, 'k'},
+                                        {"line-info", required_argument, NULL, 'l'},
+                                        {"disable", required_argument, NULL, 'd'},
+                                        {"sequel", no_argument, NULL, 's'},
+                                        {"simd", required_argument, NULL, 'v'},
+                                        {"trace-rewrites", no_argument, NULL, 't'},
+                                        {"nvrtc", required_argument, NULL, 'n'},
+                                        {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
     switch (option) {
@@ -73,6 +77,9 @@ static struct options parse_options(int argc, char **argv) {
       break;
     case 'l':
       options.emit.source_folder = optarg;
+      break;
+    case 'n':
+      options.emit.nvrtc = optarg;
       break;
     case 'd':
       options.disable = optarg;

@@ -1,6 +1,6 @@
 // However a counted loop is spelled, analysis sees through it and finds it parallel.
 /* { dg-oracle } */
-/* { dg-no-info "prevents|dependence|sequential" } */
+/* { dg-no-info "prevents|dependence|sequential|not countable" } */
 #include "check.h"
 #include <algorithm>
 

@@ -113,8 +113,8 @@ static void reads_and_writes(void) {
 }
 
 /* A few iterations that would queue for one location are left to one lane, and so keep their order. */
-/* { dg-info "loop seq, since its atomics are on one location" } */
-/* { dg-no-info "number of iterations is not known" } */
+/* { dg-info "runs in order, since its atomics are on one location" } */
+/* { dg-no-info "not countable" } */
 static void short_contended_loop(void) {
   enum { ROWS = 300, TURNS = 6 };
   static unsigned powers[ROWS], seen[ROWS * TURNS];

@@ -3,8 +3,8 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-oclgrind } */
-/* { dg-info "OpenCL code: atomic updates of count go to private copies" } */
-/* { dg-info "Multicore code: atomic updates of weight go to private copies" } */
+/* { dg-info "OpenCL code: Atomic updates of count go to private copies" } */
+/* { dg-info "Multicore code: Atomic updates of weight go to private copies" } */
 #include "check.h"
 
 static void tally(int n, const int *key, int bins, int *count, double *weight, int offload) {

@@ -3,12 +3,12 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-oclgrind } */
-/* { dg-info "OpenCL code: in is staged in tiles" } */
+/* { dg-info "OpenCL code: Cached references to .* block of 'in'" } */
 /* { dg-info "OpenCL code: 8 neighbouring rows to a lane" } */
 /* { dg-info "OpenCL code: 8 iterations to a lane" } */
 /* { dg-info "OpenCL code: 4 elements to an access" } */
-/* { dg-info "Multicore code: blocks of" } */
-/* { dg-info "Multicore code: this loop is moved outside strips" } */
+/* { dg-info "Multicore code: Blocks of" } */
+/* { dg-info "Multicore code: The loop of line .* is moved outside strips" } */
 #include "support/twice.h"
 
 static void permute(int planes, int m, int n, const float *in, const short *bias, double *out) {

@@ -2,7 +2,7 @@
 /* { dg-devices opencl } */
 /* { dg-option-sets -O2 } */
 /* { dg-launches 2 } */
-/* { dg-no-info "implicit copy.*cells|device copy of cells" } */
+/* { dg-no-info "implicit copy.*cells|GPU copy of cells" } */
 #include "check.h"
 
 __attribute__((noipa)) static int total_of(int rows, int columns, const int *cells, int *sums) {

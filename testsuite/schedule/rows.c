@@ -3,10 +3,10 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-oclgrind } */
-/* { dg-info "OpenCL code: up to 32 lanes share this loop if it is short" } */
-/* { dg-info "OpenCL code: up to 32 lanes share this loop if the outer one is short" } */
+/* { dg-info "OpenCL code: Up to 32 lanes share .*, since it is short" } */
+/* { dg-info "OpenCL code: Up to 32 lanes share .*, since the outer one is short" } */
 /* { dg-info "OpenCL code: #pragma acc loop vector" } */
-/* { dg-info "OpenCL code: if this loop is short, its inner reductions get the whole device" } */
+/* { dg-info "OpenCL code: If .* short, its inner reductions get the whole device" } */
 #include "support/twice.h"
 
 static void sparse(int rows, const int *start, const int *column, const float *value,

@@ -2,7 +2,7 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-also-on host } */
-/* { dg-info "OpenCL code: loads go ahead of stores if a test" } */
+/* { dg-info "OpenCL code: Loads go ahead of stores if a run-time test" } */
 #include "support/twice.h"
 
 /* Each step rewrites the next two rows, which the following steps load again.  ROWS and TERMS may

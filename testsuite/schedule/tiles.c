@@ -3,10 +3,10 @@
 /* { dg-devices threaded } */
 /* { dg-option-sets -O2 } */
 /* { dg-oclgrind } */
-/* { dg-info "OpenCL code: tiles of 128 x 128" } */
-/* { dg-info "OpenCL code: tiles of 128 x 64" } */
-/* { dg-info "OpenCL code: tiles of 64 x 64" } */
-/* { dg-info "Multicore code: tiles in vector registers" } */
+/* { dg-info "OpenCL code: Tiles of 128 x 128" } */
+/* { dg-info "OpenCL code: Tiles of 128 x 64" } */
+/* { dg-info "OpenCL code: Tiles of 64 x 64" } */
+/* { dg-info "Multicore code: Tiles in AVX-512 vector registers" } */
 #include "support/twice.h"
 
 static void product(int m, int n, int depth, const float *a, const float *b, float *c) {

@@ -8,6 +8,7 @@
 #include "kernelc/analyse/interchange.h"
 #include "kernelc/analyse/nans.h"
 #include "kernelc/analyse/promote.h"
+#include "kernelc/analyse/reasons.h"
 #include "kernelc/analyse/reduced-section.h"
 #include "kernelc/analyse/scalars.h"
 
@@ -23,8 +24,12 @@ static void say(const struct decider *d, enum ir_remark_kind kind, const struct 
     ir_remark(d->unit, kind, loop->at, d->region->user_function, "%s", text);
 }
 
-static const char *name_of(const struct ir_var *var) {
-  return var->name ? var->name : "a scalar";
+static bool gives_reasons(const struct decider *d) {
+  return !d->in_fallback && d->unit->wants_remarks;
+}
+
+static struct subject about(const struct decider *d, struct ir_stmt *loop) {
+  return (struct subject){d->unit, d->region, loop};
 }
 
 static bool is_promised(const struct ir_stmt *loop) {
@@ -49,26 +54,10 @@ static void warn_of_broken_promise(const struct decider *d, const struct ir_stmt
 static bool scalars_allow(const struct decider *d, struct ir_stmt *loop) {
   struct ir_var *carried = classify_scalars(d->region->function, loop);
   if (carried && is_promised(loop) && !reduced_further_out(loop, carried))
-    warn_of_broken_promise(d, loop, name_of(carried));
-  else if (carried)
-    say(d, IR_REMARK_INFO, loop,
-        ir_format("Loop carried scalar dependence for %s prevents parallelization",
-                  name_of(carried)));
+    warn_of_broken_promise(d, loop, scalar_name(carried));
+  if (carried && gives_reasons(d))
+    explain_carried_scalar(about(d, loop), carried);
   return !carried;
-}
-
-static const char *describe(struct conflict conflict) {
-  const char *written = access_name(conflict.write);
-  const char *other = access_name(conflict.other);
-  int lines[] = {conflict.write->stmt->at.line, conflict.other->stmt->at.line};
-  if (!conflict.write->memory || !conflict.other->memory)
-    return ir_format("Call to %s prevents parallelization",
-                     conflict.write->memory ? other : written);
-  const char *names = conflict.write->base == conflict.other->base
-                          ? ir_format("Loop carried dependence of %s", written)
-                          : ir_format("Complex loop carried dependence of %s,%s", written, other);
-  return ir_format("%s prevents parallelization (write at line %d, %s at line %d)", names, lines[0],
-                   conflict.other->writes ? "write" : "read", lines[1]);
 }
 
 static bool memory_allows(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
@@ -76,6 +65,8 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
     struct conflict certain = certain_conflict(loop);
     if (certain.write)
       warn_of_broken_promise(d, loop, access_name(certain.write));
+    if (certain.write && gives_reasons(d))
+      explain_conflict(about(d, loop), certain);
     return !certain.write;
   }
   bool allowed = guard->allowed;
@@ -83,21 +74,12 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
   struct conflict possible = possible_conflict(guard, loop, accesses_in(loop->body));
   guard->allowed = allowed;
   if (possible.write && guard->budget < 0)
-    say(d, IR_REMARK_INFO, loop,
+    say(d, IR_REMARK_MISSED, loop,
         "Too many accesses to compare: analysis stopped at its limit, so this loop runs "
         "sequentially unless it is marked independent");
-  else if (possible.write)
-    say(d, IR_REMARK_INFO, loop, describe(possible));
+  else if (possible.write && gives_reasons(d))
+    explain_conflict(about(d, loop), possible);
   return !possible.write;
-}
-
-/* Whether LOOP repeats a compare-and-swap, as `atomic` does for the operations that devices lack.
- */
-static bool retries_atomic(const struct ir_stmt *loop) {
-  IR_EACH (stmt, loop->body)
-    if (stmt->kind == IR_ATOMIC && stmt->atomic.op == IR_ATOMIC_COMPARE_EXCHANGE)
-      return loop->kind != IR_FOR && !is_promised(loop);
-  return false;
 }
 
 static bool is_candidate(const struct decider *d, struct ir_stmt *loop) {
@@ -108,15 +90,18 @@ static bool is_candidate(const struct decider *d, struct ir_stmt *loop) {
     leaves_early |= stmt->kind == IR_BREAK && stmt->target == loop;
   if (loop->kind == IR_FOR && !leaves_early)
     return true;
-  say(d, is_promised(loop) ? IR_REMARK_WARNING : IR_REMARK_INFO, loop,
-      "the number of iterations is not known when this loop starts, so it runs sequentially");
+  if (is_promised(loop))
+    say(d, IR_REMARK_WARNING, loop,
+        "the number of iterations is not known when this loop starts, so it runs sequentially");
+  if (gives_reasons(d))
+    explain_unknown_trips(about(d, loop));
   return false;
 }
 
 static bool sections_allow(const struct decider *d, struct guard *guard, struct ir_stmt *loop) {
   const struct access *outside = outside_reduced_section(guard, loop);
   if (outside)
-    say(d, IR_REMARK_INFO, loop,
+    say(d, IR_REMARK_MISSED, loop,
         ir_format("Update of %s outside its reduced section prevents parallelization (line %d)",
                   access_name(outside), outside->stmt->at.line));
   return !outside;
@@ -128,12 +113,9 @@ static bool judge(const struct decider *d, struct guard *guard, struct ir_stmt *
       scalars_allow(d, loop) && sections_allow(d, guard, loop) && memory_allows(d, guard, loop);
   if (!facts->parallel)
     return false;
-  say(d, IR_REMARK_INFO, loop, "Loop is parallelizable");
-  IR_EACH (reduction, facts->reductions)
-    if (!reduction->count && reduction->op != IR_REDUCE_LAST)
-      say(d, IR_REMARK_INFO, loop,
-          ir_format("Generating %sreduction(%s:%s)", reduction->inferred ? "implicit " : "",
-                    reduction_op_name(reduction->op), name_of(reduction->var)));
+  say(d, IR_REMARK_VERDICT, loop, "Loop is parallelizable");
+  if (is_promised(loop) && gives_reasons(d))
+    explain_risk(about(d, loop));
   return true;
 }
 
@@ -207,7 +189,7 @@ static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
   }
   if (!guard->tests.count)
     return choice->body;
-  say(&d, IR_REMARK_INFO, nest, "Testing at run time that the accesses do not overlap");
+  say(&d, IR_REMARK_VERDICT, nest, "Testing at run time that the accesses do not overlap");
   choice->condition = guard_condition(guard);
   choice->orelse = ir_list_of(nest);
   d.in_fallback = true;

@@ -223,6 +223,13 @@ struct conflict certain_conflict(struct ir_stmt *loop) {
   return (struct conflict){0};
 }
 
+bool retries_atomic(const struct ir_stmt *loop) {
+  IR_EACH (stmt, loop->body)
+    if (stmt->kind == IR_ATOMIC && stmt->atomic.op == IR_ATOMIC_COMPARE_EXCHANGE)
+      return loop->kind != IR_FOR && loop->loop.facts.promise != IR_LOOP_INDEPENDENT;
+  return false;
+}
+
 bool is_short_loop(const struct ir_stmt *loop) {
   const struct ir_expr *trips = ir_binary(IR_SUB, loop->loop.upper, loop->loop.lower);
   return trips->kind == IR_INT && trips->integer <= SHORT_LOOP;

@@ -25,6 +25,9 @@ struct conflict certain_conflict(struct ir_stmt *loop);
 /* Whether STMT runs in every iteration of LOOP in which the FORs between them run. */
 bool runs_unconditionally(const struct ir_stmt *stmt, const struct ir_stmt *loop);
 
+/* Whether LOOP repeats a compare-and-swap, as `atomic` does for operations that devices lack. */
+bool retries_atomic(const struct ir_stmt *loop);
+
 /* Whether LOOP, a FOR, is too short to be worth a launch or a second version. */
 bool is_short_loop(const struct ir_stmt *loop);
 

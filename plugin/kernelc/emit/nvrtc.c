@@ -3,6 +3,7 @@
 #include "kernelc/emit/nvrtc.h"
 
 #include "kernelc/emit/gpus.h"
+#include "kernelc/emit/resources.h"
 #include "kernelc/emit/text.h"
 #include "kernelc/emit/timestamps.h"
 #include "tools/toolkit.h"
@@ -70,7 +71,7 @@ struct nvrtc_job {
   struct nvrtc nvrtc;
   struct ir_unit *unit;
   struct cuda_source source;
-  bool line_info;
+  const struct emit_options *options;
   IR_VEC(struct compilation *) compilations;
   _Atomic size_t taken;
 };
@@ -86,12 +87,16 @@ static emit_names compiler_options(const struct nvrtc_job *job, int architecture
     IR_PUSH(options, "-rdc=true");
   if (job->source.has_int128)
     IR_PUSH(options, "-device-int128");
-  if (job->line_info)
+  if (job->options->source_folder)
     IR_PUSH(options, "-lineinfo");
   if (job->nvrtc.version >= 1204)
     IR_PUSH(options, "-minimal");
   if (job->nvrtc.version >= 1209)
     IR_PUSH(options, "-no-cache");
+  if (job->unit->wants_remarks && wants_cubin)
+    IR_PUSH(options, "--ptxas-options=-v");
+  for (char *rest = job->options->nvrtc ? ir_format("%s", job->options->nvrtc) : NULL; rest;)
+    IR_PUSH(options, strsep(&rest, ","));
   return options;
 }
 
@@ -127,7 +132,7 @@ static void add_compilation(struct nvrtc_job *job, int architecture, bool wants_
 const char *nvrtc_plan(struct ir_unit *unit, const struct cuda_source *source,
                        const struct emit_options *options, struct nvrtc_job **planned) {
   struct nvrtc_job *job = IR_NEW(struct nvrtc_job);
-  *job = (struct nvrtc_job){.unit = unit, .source = *source, .line_info = options->source_folder};
+  *job = (struct nvrtc_job){.unit = unit, .source = *source, .options = options};
   struct gpu_choice choice = {0};
   const char *error = open_nvrtc(&job->nvrtc);
   if (!error)
@@ -182,12 +187,21 @@ static const char *fill_images(const struct nvrtc *nvrtc, const struct compilati
   return NULL;
 }
 
+static void report_resources(const struct nvrtc_job *job, const struct compilation *c) {
+  size_t length;
+  explain_resources(
+      job->unit, c->architecture,
+      fetch(c->program, job->nvrtc.GetProgramLogSize, job->nvrtc.GetProgramLog, &length));
+}
+
 const char *nvrtc_compile(struct nvrtc_job *job) {
   compile_on_two_threads(job);
   const char *error = NULL;
   IR_EACH (compilation, job->compilations) {
     if (!error)
       error = fill_images(&job->nvrtc, compilation);
+    if (!error && compilation->cubin && job->unit->wants_remarks)
+      report_resources(job, compilation);
     job->nvrtc.DestroyProgram(&compilation->program);
   }
   return error;

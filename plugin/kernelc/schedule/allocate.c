@@ -61,6 +61,8 @@ struct ir_expr *place_allocations(struct launch *launch, ir_list body, struct ow
       ir_let(&launch->host, "owners",
              count_up_to(owners.owners, quotient(number(SLICES_BUDGET), per_owner)));
   IR_EACH (stmt, large) {
+    explain(launch->driver, launch->nest, "Global memory used for the private copies of %s",
+            stmt->dest->name ? stmt->dest->name : "an array");
     struct ir_expr *bytes = ir_let(&launch->host, "slice", slice_bytes(stmt));
     struct ir_expr *slices = slices_per_owner(stmt, owners);
     struct ir_expr *buffer =

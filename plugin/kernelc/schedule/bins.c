@@ -224,7 +224,9 @@ struct bins *privatise_atomics(struct launch *launch, struct ir_expr *budget,
     privatise(launch, bins, array);
     trace_rewrite(launch, REWRITE_PRIVATISE);
     explain(launch->driver, launch->nest,
-            "atomic updates of %s go to private copies if it is small", array->argument->var->name);
+            "Atomic updates of %s go to private copies%s if it is small",
+            array->argument->var->name,
+            launch->driver->target->id == OFFRAMP_TARGET_THREADS ? "" : " in shared memory");
     ir_index(launch->host.function);
   }
   return bins;

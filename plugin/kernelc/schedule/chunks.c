@@ -154,11 +154,13 @@ static void emit_chunk(struct ir_builder *b, const struct driver *driver, const 
   const struct crossing *crossing = crossing_in(driver, band);
   const struct sweep *sweep = is_enabled(driver, REWRITE_STRIPS) ? sweep_of(driver, band) : NULL;
   if (crossing) {
-    explain(driver, band->root, "blocks of %d x %d", CROSSING_BLOCK, CROSSING_BLOCK);
+    explain(driver, band->root, "Blocks of %d x %d", CROSSING_BLOCK, CROSSING_BLOCK);
     note_rewrite(driver, band->root, REWRITE_STAGE);
     emit_crossing(*b, band, partials, chunk, crossing);
   } else if (sweep && wants_strips(sweep)) {
-    explain(driver, sweep->axis.loop, "this loop is moved outside strips of the one around it");
+    explain(driver, sweep->axis.loop,
+            "The loop of line %d is moved outside strips of the one around it",
+            sweep->axis.loop->at.line);
     note_rewrite(driver, band->root, REWRITE_STRIPS);
     emit_strips(*b, sweep, partials, chunk);
   } else {

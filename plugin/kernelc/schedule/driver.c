@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/driver.h"
 #include "kernelc/schedule/prepare.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 #include <string.h>
@@ -47,15 +48,6 @@ bool calls_routines(ir_list body) {
   return false;
 }
 
-void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...) {
-  va_list args;
-  va_start(args, format);
-  const char *text = ir_vformat(format, args);
-  va_end(args);
-  ir_remark(driver->entry.unit, IR_REMARK_INFO, at->at, driver->entry.region->user_function,
-            "Generating %s code: %s", driver->target->name, text);
-}
-
 struct ir_expr *device_fact(struct launch *launch, enum offramp_fact fact) {
   return ir_emit_library_call(&launch->host, IR_I64, "offramp_fact", launch->driver->entry.run,
                               number(fact), NULL);
@@ -86,6 +78,10 @@ bool variant_if(struct launch *launch, struct ir_expr *test, struct launch *vari
   variant->host.list = &choice->body;
   launch->host.list = &choice->orelse;
   launch->is_settled = ir_is_int(test, 1);
+  if (!launch->is_settled) {
+    variant->variant = SPECIAL_VARIANT;
+    launch->variant = LAST_VARIANT;
+  }
   return true;
 }
 
@@ -94,7 +90,8 @@ struct ir_function *outline(struct launch *launch, enum ir_function_kind kind, i
   struct driver *driver = launch->driver;
   struct ir_function *host = driver->entry.region->function;
   const char *name = ir_format("%s_%u", host->symbol->name, driver->outlined++);
-  struct ir_function *function = ir_add_function(driver->entry.unit, name, kind, launch->nest->at);
+  struct ir_function *function =
+      ir_add_function(driver->entry.unit, name, kind, launch_place(launch));
   struct ir_renaming renaming = {.into = function};
   *inputs = ir_set_members(ir_live_before(body, (struct ir_set){0}), host);
   *twins = (ir_vars){0};
@@ -110,9 +107,13 @@ static void report_refusal(const struct driver *driver, struct ir_region *region
   for (int earlier = 0; earlier < (int)id; earlier++)
     told |= region->refusals[earlier] && !strcmp(region->refusals[earlier], driver->refusal);
   region->refusals[id] = driver->refusal;
-  ir_remark(driver->entry.unit, told ? IR_REMARK_INFO : IR_REMARK_WARNING, driver->refused_at,
-            region->user_function, "on %s devices this region will run on host threads: %s",
-            driver->target->name, driver->refusal);
+  const char *text = ir_format("on %s devices this region will run on host threads: %s",
+                               driver->target->name, driver->refusal);
+  if (!told)
+    ir_remark(driver->entry.unit, IR_REMARK_WARNING, driver->refused_at, NULL, "%s", text);
+  ir_remark(driver->entry.unit, IR_REMARK_MISSED, driver->refused_at, region->user_function,
+            "Accelerator restriction: %s", text)
+      ->targets = 1U << id;
 }
 
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
@@ -121,7 +122,8 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
   size_t earlier_functions = unit->functions.count;
   size_t earlier_remarks = unit->remarks.count;
   struct driver driver = {entry_open(unit, region, roles[target]), target_facts(target),
-                          .options = options, .trace = new_trace(options)};
+                          .options = options, .trace = new_trace(options),
+                          .explanation = new_explanation()};
   if (calls_routines(region->function->body))
     region->flags |= OFFRAMP_REGION_CALLS_ROUTINES;
   prepare_nests(&driver);
@@ -133,6 +135,7 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
     report_refusal(&driver, region);
     return;
   }
+  finish_explaining(&driver);
   if (entry_close(&driver.entry, body, on_host ? NULL : "offramp_read"))
     region->flags |= OFFRAMP_REGION_READS_DEVICE;
   driver.entry.region->function->is_minor |= !on_host;

@@ -29,6 +29,7 @@ struct driver {
   int64_t result_bytes;
   const char *refusal;
   struct ir_location refused_at;
+  struct explanation *explanation;
 };
 
 /* One piece of a region on its way to the device. */
@@ -40,6 +41,7 @@ struct launch {
   ir_list epilogue; /* one lane runs this once the nest's reductions are complete */
   struct ir_renaming *guesses;
   bool is_settled; /* variants already cover every case */
+  enum { ONLY_VARIANT, SPECIAL_VARIANT, LAST_VARIANT } variant;
 };
 
 const char *rewrite_name(enum rewrite rewrite);
@@ -48,7 +50,7 @@ bool is_parallel(const struct ir_stmt *stmt);
 bool holds_parallel_loop(ir_list list);
 bool calls_routines(ir_list body);
 
-/* Tells the user how the statement AT was scheduled. */
+/* Tells the user how the statement AT was scheduled, under the heading of its kernel. */
 void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -6,6 +6,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 enum { NARROWEST_GROUP = 32, ITERATIONS_PER_LANE = 8 };
@@ -73,7 +74,7 @@ static void share_loop(struct ir_builder *b, const struct group_code *code, stru
   const struct band *band = band_of(code->driver, loop);
   struct interleaving plan = plan_interleaving(code->driver, band);
   partial_list partials = partials_for(b->function, band->reductions);
-  explain(code->driver, band->axes[band->rank - 1].loop, "#pragma acc loop vector");
+  explain_band(code->driver, band, IR_VECTOR, NULL);
   partials_save(b, partials);
   partials_clear(b, partials);
   struct ir_builder lanes = ir_inside(b, &ir_emit(b, IR_BLOCK)->body);
@@ -127,8 +128,7 @@ static struct ir_expr *lanes_for(struct launch *launch, struct ir_expr *groups,
 
 void map_to_groups(struct launch *launch, const struct band *band, ir_list loops,
                    struct ir_expr *width) {
-  explain(launch->driver, band->root, "#pragma acc loop gang%s",
-          band->rank > 1 ? ir_format(" collapse(%u)", band->rank) : "");
+  explain_band(launch->driver, band, IR_GANG, NULL);
   trace_rewrite(launch, REWRITE_INNER_LANES);
   struct ir_expr *count = guess_count(launch, band_size(band));
   struct group_code code = {launch->driver, loops, {.max_lanes = launch->driver->target->lanes}};

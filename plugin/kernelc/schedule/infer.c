@@ -10,6 +10,7 @@
 #include "kernelc/schedule/entry.h"
 #include "kernelc/schedule/ranges.h"
 #include "kernelc/schedule/schedule.h"
+#include "kernelc/schedule/sections.h"
 
 #include <string.h>
 
@@ -296,21 +297,6 @@ static void inspect_list(struct ir_builder b, const struct inspector *in, ir_lis
     report_member(&b, in, member);
 }
 
-static void remark_on(const struct inspector *in, const struct range *range) {
-  const char *name = range->base->name;
-  if (range->load || !name || range->argument->enclosed || !(range->reads || range->writes))
-    return;
-  const char *clause = !range->writes ? "copyin" : "copy";
-  const char *text = ir_format("Generating implicit %s(%s) [if not already present]", clause, name);
-  if (range->unbounded && range->argument->kind == IR_ARGUMENT_POINTER)
-    text = ir_format("Size of the device copy of %s is unknown: unless it is present, this region "
-                     "runs on host threads",
-                     name);
-  const struct ir_region *region = in->entry.region;
-  ir_remark(in->entry.unit, IR_REMARK_INFO, region->function->at, region->user_function, "%s",
-            text);
-}
-
 /* Asks which maps are worth narrowing, and returns whether any is. */
 static struct ir_expr *ask_runtime(struct ir_builder *b, const struct inspector *in) {
   struct ir_expr *any = ir_int(IR_BOOL, 0);
@@ -350,13 +336,13 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
   IR_EACH (range, in.ranges)
     start_range(&b, range);
   inspect_list(b, &in, function->body, pending);
-  IR_EACH (range, in.ranges) {
+  IR_EACH (range, in.ranges)
     if (!range->load)
       report_range(&b, &in, range, NULL);
     else if (range->offset && (range->reads || range->writes))
       report_unforeseen_member(&b, &in, range);
-    remark_on(&in, range);
-  }
+  if (unit->wants_remarks)
+    explain_ranges(unit, in.entry.region, in.ranges, in.unknown);
   entry_close(&in.entry, body, "offramp_read_bound");
   region->infer = function->symbol;
 }

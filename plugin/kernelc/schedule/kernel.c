@@ -6,6 +6,7 @@
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/modes.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 struct ir_expr *lanes_in_kernel(const struct target *target, struct shape shape) {
@@ -32,7 +33,7 @@ static int64_t number_of_last_kernel(const struct ir_unit *unit) {
   return kernels - 1;
 }
 
-static void launch_kernel(struct launch *launch, struct shape shape, ir_list body) {
+static struct ir_function *launch_kernel(struct launch *launch, struct shape shape, ir_list body) {
   struct driver *driver = launch->driver;
   struct ir_builder *host = &launch->host;
   ir_vars inputs;
@@ -69,6 +70,7 @@ static void launch_kernel(struct launch *launch, struct shape shape, ir_list bod
   ir_emit_library_call(host, IR_VOID, "offramp_launch_kernel", driver->entry.run,
                        number(number_of_last_kernel(driver->entry.unit)), shape.groups, shape.lanes,
                        shape.scratchpad ? shape.scratchpad : number(0), words, NULL);
+  return kernel;
 }
 
 static struct ir_builder start_kernel(const struct launch *launch, ir_list *body) {
@@ -93,7 +95,10 @@ void launch_serial(struct launch *launch, ir_list steps) {
   steps = with_own_arrays(b.function, steps);
   place_allocations(launch, steps, (struct owners){number(0), number(1), number(1)});
   ir_append(&b, steps);
-  launch_kernel(launch, (struct shape){number(1), number(1), .max_lanes = 1}, body);
+  struct ir_function *kernel =
+      launch_kernel(launch, (struct shape){number(1), number(1), .max_lanes = 1}, body);
+  if (kernel->target != OFFRAMP_TARGET_PIPELINE)
+    explain_launch(launch, steps, kernel);
 }
 
 static void finish_reductions(struct ir_builder *b, const struct launch *launch, struct shape shape,
@@ -129,7 +134,7 @@ void launch_parallel(struct launch *launch, struct shape shape, ir_list work, pa
   partials_clear(&b, partials);
   ir_append(&b, work);
   if (!partials.count) {
-    launch_kernel(launch, shape, body);
+    explain_launch(launch, ir_list_of(launch->nest), launch_kernel(launch, shape, body));
     return;
   }
 
@@ -145,7 +150,8 @@ void launch_parallel(struct launch *launch, struct shape shape, ir_list work, pa
                                                launch->driver->entry.run, NULL));
     finish_reductions(&last, launch, shape, partials, ledger);
   }
-  launch_kernel(launch, shape, body);
+  struct ir_function *kernel = launch_kernel(launch, shape, body);
   if (!target->groups_cooperate)
     launch_second_pass(launch, partials, ledger);
+  explain_launch(launch, ir_list_of(launch->nest), kernel);
 }

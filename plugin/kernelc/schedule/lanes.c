@@ -4,6 +4,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/widen.h"
 #include "kernelc/schedule/work.h"
@@ -88,9 +89,7 @@ static void map_with_bins(struct launch *launch, const struct band *band) {
 
 void map_to_lanes(struct launch *launch, const struct band *band) {
   const struct ir_stmt *contiguous = band->axes[band->rank - 1].loop;
-  explain(launch->driver, contiguous, "#pragma acc loop gang, vector(%u)%s",
-          launch->driver->target->lanes,
-          band->rank > 1 ? ir_format(" collapse(%u)", band->rank) : "");
+  explain_band(launch->driver, band, IR_GANG | IR_VECTOR, NULL);
   if (has_bins(launch)) {
     map_with_bins(launch, band);
     return;

@@ -68,7 +68,10 @@ static void split_long_reductions(struct driver *driver, ir_list *list, size_t a
   struct ir_expr *test = is_lopsided(driver, band_of(driver, nest));
   if (ir_is_int(test, 0) || !is_enabled(driver, REWRITE_SPLIT))
     return;
-  explain(driver, nest, "if this loop is short, its inner reductions get the whole device");
+  explain(driver, nest,
+          "If a run-time test finds the loop of line %d short, its inner reductions get the whole "
+          "device",
+          nest->at.line);
   ir_list choice = {0};
   struct ir_stmt *branch =
       ir_emit_if(&(struct ir_builder){NULL, function, &choice, nest->at}, test);
@@ -162,7 +165,7 @@ static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
   }
   if (!changed || !guard->tests.count)
     return changed;
-  explain(driver, nest, "loads go ahead of stores if a test at run time finds them apart");
+  explain(driver, nest, "Loads go ahead of stores if a run-time test finds them apart");
   struct ir_stmt *choice = ir_emit_if(
       &(struct ir_builder){NULL, function, &guard->preparation, nest->at}, guard_condition(guard));
   choice->body = ir_list_of(nest);

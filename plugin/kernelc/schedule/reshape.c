@@ -57,6 +57,7 @@ static bool unroll_in(const struct driver *driver, const struct ir_stmt *band, i
     int64_t trips = trips_if_short(stmt);
     if (!trips || in_band)
       continue;
+    explain(driver, stmt, "The loop of line %d is unrolled %d times", stmt->at.line, (int)trips);
     ir_list copies = unrolled(driver->entry.region->function, stmt, trips);
     ir_splice(list, at, copies);
     at += copies.count - 1;
@@ -85,7 +86,9 @@ void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest
     if (!is_parallel(loop) || loop->loop.facts.levels || !is_short_loop(loop) ||
         holds_parallel_loop(loop->body) || !is_contended(loop))
       continue;
-    explain(driver, loop, "#pragma acc loop seq, since its atomics are on one location");
+    explain(driver, loop,
+            "The loop of line %d runs in order, since its atomics are on one location",
+            loop->at.line);
     loop->loop.facts = (struct ir_loop_facts){0};
   }
 }
@@ -129,7 +132,8 @@ ir_list distribute(const struct driver *driver, struct ir_stmt *nest) {
   ir_list *siblings = nest->loop.facts.reductions.count ? NULL : body_with_siblings(nest);
   if (!siblings || !has_deep_loop(*siblings) || !is_enabled(driver, REWRITE_DISTRIBUTE))
     return ir_list_of(nest);
-  explain(driver, nest, "each inner loop gets a copy of this one");
+  explain(driver, nest, "Loop distributed: each inner loop gets a copy of that of line %d",
+          nest->at.line);
   ir_list nests = {0};
   ir_list whole = *siblings;
   for (size_t at = 0; at < whole.count; at++) {

@@ -143,7 +143,7 @@ static void launch_with_epilogue(struct sequence *s, ir_list nest_and_after) {
 
   /* Groups start at different times, so none may load what another could have changed. */
   pass_over(s, ir_list_of(nest), false);
-  struct launch launch = {s->driver, s->host, nest, prologue_for(s, code), epilogue, NULL, false};
+  struct launch launch = {s->driver, s->host, nest, prologue_for(s, code), .epilogue = epilogue};
   launch.guesses = emit_guesses(&launch.host, launch.prologue);
   launch_nest(&launch);
   after_launch(s, nest_and_after, results);
@@ -311,8 +311,6 @@ static void launch_whole(struct sequence *s, ir_list body) {
   struct launch launch = {s->driver, s->host, .nest = &region};
   if (s->driver->target->id == OFFRAMP_TARGET_PIPELINE)
     mark_for_pipelining(body);
-  else
-    explain(s->driver, &region, "serial kernel");
   launch_serial(&launch, body);
 }
 

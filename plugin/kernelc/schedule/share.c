@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/share.h"
 #include "kernelc/analyse/analyse.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/simd.h"
 #include "kernelc/schedule/trace.h"
 
@@ -79,6 +80,9 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   take_arguments(function, share, inputs, twins);
   bool has_vectors = is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
   simplify_function(function);
+  if (has_vectors)
+    explain(launch->driver, launch->nest, "Generated vector simd code");
+  explain_launch(launch, ir_list_of(launch->nest), function);
   trace_nest(launch);
   if (has_vectors)
     trace_rewrite(launch, REWRITE_SIMD);
@@ -93,5 +97,5 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   struct ir_expr *code =
       has_vectors ? best_version(launch, function, highest) : ir_address_of(function->symbol);
   ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,
-                       number(launch->nest->at.line), code, parts, arguments, NULL);
+                       number(function->at.line), code, parts, arguments, NULL);
 }

@@ -3,6 +3,7 @@
 #include "kernelc/schedule/blocks.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/interleave.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 enum { STAGE_LANES = 256, WIDEST_TILE = 64, NARROWEST_TILE = 32 };
@@ -104,9 +105,11 @@ static void launch_staged(struct launch *launch, struct stage *stage) {
   ir_list work = {0};
   struct ir_builder b = ir_inside(&launch->host, &work);
   partial_list partials = partials_for(b.function, band->reductions);
+  explain_band(launch->driver, band, IR_GANG | IR_VECTOR,
+               ir_format("%u,%u", stage->widths[LOADED], stage->widths[STORED]));
   IR_EACH (load, stage->crossing->loads) {
-    explain(launch->driver, band->root, "%s is staged in tiles of %u x %u", access_name(load),
-            stage->widths[LOADED], stage->widths[STORED]);
+    explain(launch->driver, band->root, "Cached references to size [%ux%u] block of '%s'",
+            stage->widths[LOADED], stage->widths[STORED], access_name(load));
     IR_PUSH(stage->buffers,
             ir_emit_alloc(&b, access_name(load), IR_SPACE_SCRATCHPAD,
                           times(load->bytes, number(buffer_elements(stage->widths))), 16));

@@ -7,6 +7,7 @@
 #include "kernelc/schedule/combine.h"
 #include "kernelc/schedule/flat.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 enum { LARGEST_TEAM = 32, ITERATIONS_PER_MEMBER = 4 };
@@ -103,8 +104,10 @@ static struct ir_expr *team_shift(struct launch *launch, struct ir_expr *width,
 void map_to_teams(struct launch *launch, const struct band *band, struct ir_stmt *loop,
                   struct ir_expr *width, bool members_adjoin) {
   const struct target *target = launch->driver->target;
-  explain(launch->driver, loop, "up to %d lanes share this loop if %s is short", LARGEST_TEAM,
-          members_adjoin ? "it" : "the outer one");
+  explain_band(launch->driver, band, IR_GANG | IR_VECTOR, NULL);
+  explain_loop(launch->driver, loop, IR_VECTOR);
+  explain(launch->driver, loop, "Up to %d lanes share the loop of line %d, since %s is short",
+          LARGEST_TEAM, loop->at.line, members_adjoin ? "it" : "the outer one");
   trace_rewrite(launch, REWRITE_TEAMS);
   struct shape shape = {.lanes = lanes_up_to(launch, number(target->lanes)),
                         .max_lanes = target->lanes};

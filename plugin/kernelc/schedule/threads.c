@@ -4,6 +4,7 @@
 #include "kernelc/schedule/band.h"
 #include "kernelc/schedule/bins.h"
 #include "kernelc/schedule/host.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/work.h"
 
@@ -90,7 +91,7 @@ static void share_in_chunks(struct launch *launch, struct ir_expr *parts) {
   struct ir_builder b = start_job(&job, launch, parts);
   const struct bins *bins = private_bins(&job.launch, job.share, parts, &job.work);
   const struct band *band = band_of(launch->driver, launch->nest);
-  explain(launch->driver, band->axes[0].loop, "#pragma acc loop gang");
+  explain_band(launch->driver, band, IR_GANG, NULL);
   emit_chunks(&b, launch->driver, band, job.partials, job.share);
   if (bins)
     ir_append(&b, bins->flush);
@@ -102,6 +103,9 @@ static void share_in_panels(const struct launch *launch, const struct reuse *reu
                             enum offramp_simd highest) {
   struct job job;
   struct ir_builder b = start_job(&job, launch, parts);
+  explain_band(launch->driver, reuse->sweep->band, IR_GANG, NULL);
+  explain(launch->driver, launch->nest, "Tiles in %s vector registers",
+          lowest == OFFRAMP_SIMD_AVX512 ? "AVX-512" : "SSE2 or AVX2");
   emit_panels(&b, reuse, job.partials, job.share, highest);
   run_job(&job, lowest, highest);
 }
@@ -117,7 +121,6 @@ static void try_panels(struct launch *launch, const struct reuse *reuse, struct 
   struct launch widest;
   if (!variant_if(launch, when_whole(launch->driver->entry.region, suits), &tiled))
     return;
-  explain(launch->driver, launch->nest, "tiles in vector registers");
   trace_rewrite(&tiled, REWRITE_TILE);
   if (variant_if(&tiled, has_simd(&tiled, OFFRAMP_SIMD_AVX512), &widest))
     share_in_panels(&widest, reuse, parts, OFFRAMP_SIMD_AVX512, OFFRAMP_SIMD_AVX512);

@@ -4,6 +4,7 @@
    Every point still takes the inner loop in order, so the results have the same bits. */
 #include "kernelc/schedule/feed.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
 enum { MOST_FEEDS = 8, SHORT_STEP = 8, DEEPEST_SLAB = 16 };
@@ -187,7 +188,9 @@ static struct blocking blocking_of(const struct reuse *reuse, const struct tilin
 
 static void launch_tiles(struct launch *launch, const struct reuse *reuse, struct tiling tiling) {
   const struct band *band = reuse->sweep->band;
-  explain(launch->driver, band->root, "tiles of %u x %u x %u, %u x %u to a lane",
+  explain_band(launch->driver, band, IR_GANG | IR_VECTOR,
+               ir_format("%u,%u", tile_width(&tiling, COLUMNS), tile_width(&tiling, ROWS)));
+  explain(launch->driver, band->root, "Tiles of %u x %u x %u, %u x %u to a lane",
           tile_width(&tiling, ROWS), tile_width(&tiling, COLUMNS), tiling.depth,
           tiling.per_lane[ROWS], tiling.per_lane[COLUMNS]);
   trace_rewrite(launch, REWRITE_TILE);

@@ -1,0 +1,149 @@
+/* Quotes the user's source, for remarks.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/excerpt.h"
+
+#include "ir/build.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_EXCERPT = 80 };
+
+struct source {
+  const char *path;
+  IR_VEC(char *) lines;
+};
+
+/* A pipe was used up by the compiler, and opening it again could wait for ever. */
+static void read_lines(struct source *source) {
+  struct stat status;
+  bool is_regular = stat(source->path, &status) == 0 && S_ISREG(status.st_mode);
+  FILE *file = is_regular ? fopen(source->path, "re") : NULL;
+  if (!file)
+    return;
+  char *line = NULL;
+  for (size_t capacity = 0; getline(&line, &capacity, file) >= 0;)
+    IR_PUSH(source->lines, ir_copy_bytes(line, strcspn(line, "\r\n")));
+  free(line);
+  fclose(file);
+}
+
+static const struct source *source_named(const char *path) {
+  static IR_VEC(struct source *) sources;
+  IR_EACH (source, sources)
+    if (strcmp(source->path, path) == 0)
+      return source;
+  struct source *source = IR_NEW(struct source);
+  source->path = path;
+  read_lines(source);
+  IR_PUSH(sources, source);
+  return source;
+}
+
+static const char *past_blanks(const char *text) {
+  return text + strspn(text, " \t");
+}
+
+/* The rest of the line; empty if there is no such place. */
+static const char *text_at(struct ir_location at) {
+  const struct source *source = at.file && at.column > 0 ? source_named(at.file) : NULL;
+  if (!source || at.line < 1 || (size_t)at.line > source->lines.count)
+    return "";
+  const char *line = source->lines.items[at.line - 1];
+  /* Code that stands for a directive has that directive's place. */
+  return *past_blanks(line) == '#' ? "" : line + strnlen(line, at.column - 1);
+}
+
+/* These return the end of what starts at TEXT, or null if it is not there. */
+
+static const char *past_name(const char *text) {
+  const char *end = text;
+  while (isalnum((unsigned char)*end) || *end == '_' || *end & 0x80 || !strncmp(end, "::", 2))
+    end += *end == ':' ? 2 : 1;
+  return end > text && !isdigit((unsigned char)*text) ? end : NULL;
+}
+
+static const char *past_brackets(const char *text) {
+  if (*text != '[' && *text != '(')
+    return NULL;
+  for (int depth = 0; *text; text++) {
+    depth += (*text == '[' || *text == '(') - (*text == ']' || *text == ')');
+    if (!depth)
+      return text + 1;
+  }
+  return NULL;
+}
+
+static const char *past_step(const char *text) {
+  return !strncmp(text, "++", 2) || !strncmp(text, "--", 2) ? text + 2 : NULL;
+}
+
+static const char *past_postfix(const char *text) {
+  text = past_blanks(text);
+  if (*text == '.' || !strncmp(text, "->", 2))
+    return past_name(past_blanks(text + (*text == '.' ? 1 : 2)));
+  return past_brackets(text);
+}
+
+static const char *past_operand(const char *text) {
+  const char *core = text + strspn(text, "*");
+  const char *end = *core == '(' ? past_brackets(core) : past_name(core);
+  while (end && past_postfix(end))
+    end = past_postfix(end);
+  /* The step in `*p++` is the pointer's. */
+  return end && core > text && past_step(end) ? past_step(end) : end;
+}
+
+static bool assigns(const char *text) {
+  const char *sign = text + strspn(text, "+-*/%&|^");
+  if (!strncmp(text, "<<", 2) || !strncmp(text, ">>", 2))
+    sign = text + 2;
+  return past_step(text) || (sign[0] == '=' && sign[1] != '=');
+}
+
+const char *excerpt_operand(struct ir_location start, int caret, bool written) {
+  const char *text = text_at(start), *stepped = past_step(text);
+  const char *first = stepped ? past_blanks(stepped) : text, *end = past_operand(first);
+  if (!end || end - first > LONGEST_EXCERPT)
+    return NULL;
+  bool fits =
+      stepped || assigns(past_blanks(end)) || (!written && caret - start.column < end - text);
+  return fits ? ir_copy_bytes(first, end - first) : NULL;
+}
+
+const char *excerpt_trips(struct ir_location at) {
+  static const char form[] = "^for *\\([^;,]*= *0 *; *[[:alnum:]_]+ *(<|!=) *([^;=&|?]+); *"
+                             "(\\+\\+ *[[:alnum:]_]+|[[:alnum:]_]+ *\\+\\+) *\\)";
+  static regex_t pattern;
+  if (!pattern.re_nsub && regcomp(&pattern, form, REG_EXTENDED) != 0)
+    ir_internal_error("the pattern for loops is wrong");
+  regmatch_t parts[3];
+  for (; at.column > 0; at.column--) {
+    const char *text = text_at(at);
+    if (strncmp(text, "for", 3) != 0 || past_name(text) != text + 3)
+      continue;
+    if (regexec(&pattern, text, 3, parts, 0) != 0)
+      break;
+    const char *bound = ir_copy_bytes(text + parts[2].rm_so, parts[2].rm_eo - parts[2].rm_so);
+    const char *end = past_operand(bound);
+    return end && !*end ? bound : ir_format("(%s)", bound);
+  }
+  return NULL;
+}
+
+ir_exprs excerpt_extents(struct ir_location at, const char *name) {
+  ir_exprs extents = {0};
+  const char *text = text_at(at);
+  if (past_name(text) != text + strlen(name) || strncmp(text, name, strlen(name)) != 0)
+    return extents;
+  for (const char *open = past_blanks(past_name(text)), *end;
+       *open == '[' && (end = past_brackets(open)); open = past_blanks(end)) {
+    size_t length = end - open - 2;
+    IR_PUSH(extents, ir_string(ir_copy_bytes(open + 1, length), length + 1));
+  }
+  return extents;
+}

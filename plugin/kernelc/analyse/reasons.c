@@ -1,0 +1,266 @@
+/* Remarks on why a loop stays serial, and on what would change that.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The first line of each is PGI's.  Under it come the cause, in the user's terms, and the fix. */
+#include "kernelc/analyse/reasons.h"
+#include "kernelc/analyse/wording.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define SAY(s, kind, ...)                                                                          \
+  ir_remark((s).unit, IR_REMARK_##kind, (s).loop->at, (s).region->user_function, __VA_ARGS__)
+#define MARK_INDEPENDENT "mark the loop with #pragma acc loop independent"
+
+const char *scalar_name(const struct ir_var *var) {
+  return var->name ? var->name : "a scalar";
+}
+
+/* As PGI does, with an arrow for each pointer that is followed. */
+static const char *dependence_name(struct subject s, const struct access *access) {
+  const char *arrows = "";
+  const struct ir_var *base = access->base;
+  for (; base && base->definition && base->definition->kind == IR_LOAD && !base->name;
+       base = pointer_base(base->definition->load.address, base->definition))
+    arrows = ir_format("%s->", arrows);
+  const struct ir_argument *argument = argument_of(s.region, base);
+  bool is_pointer = argument && argument->kind == IR_ARGUMENT_POINTER;
+  const char *spelling = access_spelling(s.unit, access);
+  if (spelling && !(base && base->name))
+    return ir_format("%.*s->->", (int)strcspn(spelling, "[.-"), spelling);
+  return ir_format("%s%s%s", access_name(access), arrows, is_pointer ? "->" : "");
+}
+
+/* Such as "a[i - 1] is read at line 12". */
+static const char *event(struct subject s, const struct access *access) {
+  const char *verb = !access->writes ? "read" : access->reads ? "updated atomically" : "written";
+  return ir_format("%s is %s at line %d", access_text(s.unit, access), verb, access->stmt->at.line);
+}
+
+static const char *both_events(struct subject s, struct conflict c) {
+  return c.write == c.other ? event(s, c.write)
+                            : ir_format("%s and %s", event(s, c.write), event(s, c.other));
+}
+
+static void say_dependence(struct subject s, struct conflict c) {
+  SAY(s, MISSED, "Loop carried dependence of %s prevents parallelization",
+      dependence_name(s, c.write));
+}
+
+static void explain_call(struct subject s, const struct access *call) {
+  const char *name = access_name(call);
+  SAY(s, MISSED, "Call to %s prevents parallelization", name);
+  SAY(s, DETAIL, "%s is called at line %d and is not inlined, so its effects are kept in order",
+      name, call->stmt->at.line);
+  SAY(s, DETAIL, "Fix: if the order of the calls does not matter, " MARK_INDEPENDENT);
+}
+
+static void explain_volatile(struct subject s, struct conflict c) {
+  say_dependence(s, c);
+  SAY(s, DETAIL, "%s, and volatile accesses are kept in order", both_events(s, c));
+  SAY(s, DETAIL, "Fix: remove the volatile, or " MARK_INDEPENDENT);
+}
+
+static void explain_aliasing(struct subject s, struct conflict c) {
+  SAY(s, MISSED, "Complex loop carried dependence of %s prevents parallelization",
+      listed(dependence_name(s, c.write), dependence_name(s, c.other)));
+  SAY(s, DETAIL, "%s, through pointers that may overlap", both_events(s, c));
+  if (argument_of(s.region, c.write->base) && argument_of(s.region, c.other->base))
+    SAY(s, DETAIL, "Fix: if they never do, declare %s and %s restrict, or " MARK_INDEPENDENT,
+        access_name(c.write), access_name(c.other));
+  else
+    SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+}
+
+static void explain_moving_base(struct subject s, struct conflict c) {
+  SAY(s, MISSED, "Complex loop carried dependence of %s prevents parallelization",
+      dependence_name(s, c.write));
+  SAY(s, DETAIL, "%s, through a pointer that each iteration finds anew; two may find the same",
+      both_events(s, c));
+  SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+}
+
+/* Whether the loop reads, shortly before, the place that WRITE stores to. */
+static bool is_update(struct subject s, const struct access *write) {
+  IR_EACH (read, accesses_in(s.loop->body))
+    if (read->stmt->kind == IR_LOAD && write->stmt->kind == IR_STORE &&
+        read->stmt->order < write->stmt->order &&
+        ir_expr_equal(read->memory->address, write->memory->address))
+      return true;
+  return false;
+}
+
+/* DISTANCE counts the iterations from the write to the other access. */
+static void explain_distance(struct subject s, struct conflict c, int64_t distance) {
+  say_dependence(s, c);
+  SAY(s, DETAIL, "%s and %s: the same element, %" PRId64 " iteration%s %s", event(s, c.write),
+      event(s, c.other), imaxabs(distance), imaxabs(distance) == 1 ? "" : "s",
+      distance > 0 ? "later" : "earlier");
+  if (c.other->writes)
+    SAY(s, DETAIL, "Fix: let each iteration write only its own elements");
+  else if (distance < 0)
+    SAY(s, DETAIL, "Fix: write the new values to a second array");
+  else
+    SAY(s, DETAIL,
+        "Fix: if the old values are meant, write the new ones to a second array; a true "
+        "recurrence needs another algorithm");
+}
+
+/* Every iteration writes the same elements. */
+static void explain_fixed_target(struct subject s, struct conflict c, bool is_one_element) {
+  bool is_read_first = false, is_read = false;
+  IR_EACH (read, accesses_in(s.loop->body))
+    if (read->reads && read->base == c.write->base) {
+      is_read = true;
+      is_read_first |= read->stmt->order <= c.write->stmt->order;
+    }
+  const char *name = access_name(c.write);
+  if (is_read && !is_read_first)
+    SAY(s, MISSED, "Parallelization would require privatization of array %s[:]", name);
+  else
+    say_dependence(s, c);
+  SAY(s, DETAIL, "%s, and every iteration writes the same element%s", both_events(s, c),
+      is_one_element ? "" : "s");
+  if (is_read && !is_read_first)
+    SAY(s, DETAIL, "Fix: if %s is scratch space, declare it inside the loop, or add private(%s)",
+        name, name);
+  else if (is_one_element && is_update(s, c.write))
+    SAY(s, DETAIL, "Fix: if only the total matters, use a reduction or #pragma acc atomic");
+  else if (is_read)
+    SAY(s, DETAIL, "Fix: if the iterations are steps in time, none is needed: parallelize inside");
+  else
+    SAY(s, DETAIL, "Fix: let each iteration write its own elements, or keep the value in a scalar");
+}
+
+static void explain_unknown_subscript(struct subject s, struct conflict c, bool is_affine) {
+  say_dependence(s, c);
+  SAY(s, DETAIL, "%s; %s that two iterations never meet", both_events(s, c),
+      is_affine ? "the subscripts do not prove"
+                : "a subscript is not linear in the counters, so "
+                  "nothing proves");
+  if (!is_affine && is_update(s, c.write))
+    SAY(s, DETAIL,
+        "Fix: put #pragma acc atomic before line %d or, if they never do, " MARK_INDEPENDENT,
+        c.write->stmt->at.line);
+  else
+    SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+}
+
+/* The whole number of STRIDEs in GAP, or 0. */
+static int64_t strides_in(const struct poly *gap, const struct poly *stride) {
+  if (!gap || !stride || !stride->terms.count)
+    return 0;
+  IR_EACH (term, gap->terms)
+    if (term_same_factors(term, stride->terms.items[0])) {
+      int64_t ratio = term->coefficient / stride->terms.items[0]->coefficient;
+      return poly_equal(gap, poly_scale(stride, ratio)) ? ratio : 0;
+    }
+  return 0;
+}
+
+static void explain_subscripts(struct subject s, struct conflict c, struct scope *scope) {
+  const struct poly *written = access_offset(scope, c.write);
+  const struct poly *other = access_offset(scope, c.other);
+  const struct poly *stride = poly_coefficient(written, s.loop->dest);
+  int64_t distance = strides_in(poly_sub(written, other), stride);
+  if (distance)
+    explain_distance(s, c, distance);
+  else if (poly_is_zero(stride))
+    explain_fixed_target(s, c, !poly_varies(scope, written));
+  else
+    explain_unknown_subscript(s, c, written && other);
+}
+
+void explain_conflict(struct subject s, struct conflict c) {
+  struct scope *scope = scope_of(s.loop);
+  if (!c.write->memory || !c.other->memory)
+    explain_call(s, c.write->memory ? c.other : c.write);
+  else if (c.write->memory->is_volatile || c.other->memory->is_volatile)
+    explain_volatile(s, c);
+  else if (c.write->base != c.other->base)
+    explain_aliasing(s, c);
+  else if (!c.write->base || ir_set_has(scope->assigned, c.write->base))
+    explain_moving_base(s, c);
+  else
+    explain_subscripts(s, c, scope);
+}
+
+/* Whether STMT weighs a value against another, as the search for a maximum does. */
+static bool compares(struct ir_stmt *stmt) {
+  const struct ir_expr *value = stmt->kind == IR_IF       ? stmt->condition
+                                : stmt->kind == IR_ASSIGN ? stmt->value
+                                                          : NULL;
+  enum ir_op op = value && value->kind == IR_APPLY ? value->apply.op : IR_ADD;
+  return op == IR_MIN || op == IR_MAX || (op >= IR_LT && op <= IR_GE);
+}
+
+static const char *scalar_fix(const struct ir_var *var, struct ir_stmt *read) {
+  const char *name = scalar_name(var);
+  if (compares(read))
+    return "for the place of a maximum, find the value in one loop and its place in a second";
+  return ir_format(
+      "compute %s from the loop's counter, or set it before each iteration reads it%s", name,
+      ir_is_integer(var->type) ? "; to hand out slots in any order, use #pragma acc atomic capture"
+                               : "");
+}
+
+void explain_carried_scalar(struct subject s, struct ir_var *var) {
+  const char *name = scalar_name(var);
+  struct ir_stmt *read = NULL;
+  int set = s.loop->at.line;
+  IR_EACH (stmt, ir_flatten(s.loop->body)) {
+    struct ir_set reads = {0};
+    ir_add_operand_reads(&reads, stmt);
+    read = !read && ir_set_has(reads, var) ? stmt : read;
+    /* The copy that ends an iteration has the loop's own line. */
+    const struct ir_stmt *source = stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR
+                                       ? stmt->value->var->definition
+                                       : NULL;
+    if (stmt->dest == var && (source ? source : stmt)->at.line > set)
+      set = (source ? source : stmt)->at.line;
+  }
+  if (!read || !ir_set_has(ir_live_before(s.loop->body, (struct ir_set){0}), var)) {
+    SAY(s, MISSED, "Scalar last value needed after loop for %s at line %d", name, set);
+    SAY(s, DETAIL, "Which iteration sets %s last depends on the running value of a reduction",
+        name);
+    SAY(s, DETAIL, "Fix: finish the reduction in one loop, and find %s in a second", name);
+    return;
+  }
+  SAY(s, MISSED, "Loop carried scalar dependence for %s at line %d", name, read->at.line);
+  SAY(s, DETAIL,
+      "%s is set at line %d and read by a later iteration at line %d, not just as a "
+      "reduction",
+      name, set == s.loop->at.line ? read->at.line : set, read->at.line);
+  SAY(s, DETAIL, "Fix: %s", scalar_fix(var, read));
+}
+
+void explain_unknown_trips(struct subject s) {
+  const struct ir_stmt *exit = NULL;
+  IR_EACH (jump, ir_flatten(s.loop->body))
+    if (!exit && ir_is_jump(jump) && ir_encloses(jump->target, s.loop) &&
+        (jump->target != s.loop || jump->kind == IR_BREAK))
+      exit = jump->parent->kind == IR_IF ? jump->parent : jump;
+  if (s.loop->kind == IR_FOR && exit) {
+    SAY(s, MISSED, "Loop not vectorized/parallelized: potential early exits");
+    SAY(s, DETAIL, "Line %d may leave it early, so it runs sequentially", exit->at.line);
+    SAY(s, DETAIL, "Fix: run every iteration, and keep the first match with a min reduction");
+    return;
+  }
+  SAY(s, MISSED, "Loop not vectorized/parallelized: not countable");
+  SAY(s, DETAIL, "The number of iterations is not known when it starts, so it runs sequentially");
+  SAY(s, DETAIL,
+      "Fix: if it could be, use a for loop whose int counter steps evenly to a fixed bound");
+}
+
+void explain_risk(struct subject s) {
+  struct scope *scope = scope_of(s.loop);
+  IR_EACH (write, accesses_in(s.loop->body))
+    if (write->stmt->kind == IR_STORE && argument_of(s.region, write->base) &&
+        !access_offset(scope, write) && is_update(s, write)) {
+      SAY(s, DETAIL,
+          "Taken on trust: if two iterations can update the same %s at line %d, it needs "
+          "#pragma acc atomic",
+          access_text(s.unit, write), write->stmt->at.line);
+      return;
+    }
+}
