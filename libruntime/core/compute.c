@@ -121,26 +121,26 @@ static void run_in_place(const struct offramp_region *region, void *record,
   end_run(span);
 }
 
+void ofr_run_as_written(const struct offramp_region *region, void *record,
+                        const struct offramp_directive *directive) {
+  run_in_place(region, record, directive, ofr_host_queue(OFR_HOST, region->site),
+               (struct ofr_placement){0});
+}
+
 /* The host's data may be what the queues that it waits for are producing. */
 __attribute__((noinline)) static void run_on_host(const struct offramp_region *region, void *record,
                                                   const struct offramp_directive *directive) {
   struct ofr_device *device = ofr_sibling_if_open(OFFRAMP_NO_VALUE, region->site);
   if (device)
     ofr_obey_waits(ofr_own_queue(device), directive);
-  run_in_place(region, record, directive, ofr_host_queue(OFR_HOST, region->site),
-               (struct ofr_placement){0});
+  ofr_run_as_written(region, record, directive);
 }
 
 /* ---- Separate memory ---- */
 
-/* Whether the device's memory is the host's in all but name, so that host code can use it. */
-static bool runs_host_code(const struct ofr_device *device) {
-  return device->facts.target == OFFRAMP_TARGET_THREADS;
-}
-
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device) {
   enum offramp_target target = device->facts.target;
-  if (runs_host_code(device))
+  if (ofr_runs_host_code(device))
     return NULL;
   if (!region->drivers[target])
     return region->refusals[target] ? region->refusals[target]
@@ -198,12 +198,18 @@ static void launch(struct offramp_run *run, struct ofr_code code, char *record) 
   ofr_perform(queue, &(struct ofr_task){perform_run, run->region->site, .to = &now});
 }
 
-void ofr_launch_slice(struct offramp_run *run, size_t directive_maps, const char *record) {
+void ofr_launch_code(struct offramp_run *run, struct ofr_code code, size_t directive_maps,
+                     const void *record) {
   struct record copy;
   copy_record(&copy, run->region, record);
   ofr_translate_record(run, directive_maps, copy.bytes);
-  launch(run, (struct ofr_code){run->region->drivers[run->device->facts.target], NULL}, copy.bytes);
+  launch(run, code, copy.bytes);
   free_record(&copy);
+}
+
+void ofr_launch_slice(struct offramp_run *run, size_t directive_maps, const char *record) {
+  ofr_launch_code(run, (struct ofr_code){run->region->drivers[run->device->facts.target], NULL},
+                  directive_maps, record);
 }
 
 static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool refused,
@@ -215,7 +221,7 @@ static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool ref
                   "this region runs on host threads, not on %s device %d: %s points to data that "
                   "is not present and whose size is unknown; name it in a data clause, with bounds",
                   device->backend->name, device->number, plan->stray);
-  if (!runs_host_code(device) && (refused || plan->stray)) {
+  if (!ofr_runs_host_code(device) && (refused || plan->stray)) {
     ofr_run_staged(run, plan, host_code(region), directive_maps, record);
     return;
   }
@@ -224,7 +230,7 @@ static void run_entered(struct offramp_run *run, struct ofr_plan *plan, bool ref
     /* It uses the host's own data, which the host must then leave alone. */
     launch(run, host_code(region), record);
     ofr_wait(run->queue, region->site);
-  } else if (runs_host_code(device)) {
+  } else if (ofr_runs_host_code(device)) {
     launch(run, host_code(region), record);
   } else {
     launch(run, (struct ofr_code){region->drivers[device->facts.target], NULL}, record);

@@ -1,6 +1,6 @@
 /* What a region's generated driver calls.  It holds its queue for as long as it runs.
    SPDX-License-Identifier: MIT */
-#include "core/run.h"
+#include "offload/card.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -167,12 +167,18 @@ void offramp_join_team(void *team) {
   struct offramp_run *outer = ofr_self.run;
   ofr_self.run = joined->run;
   joined->body(joined->data);
+  /* Or else the team's last tasks would run after this thread has left the region. */
+  if (joined->run && joined->run->card) {
+#pragma omp barrier
+  }
   ofr_self.run = outer;
 }
 
 /* Globals come last, so the search runs backwards. */
 void *offramp_isolated_address(void *host) {
   const struct offramp_run *run = ofr_self.run;
+  if (run && run->card)
+    return ofr_static_address(run->card, host);
   if (!run || !run->bindings)
     return host;
   for (size_t i = run->map_count; i-- > run->first_unit_global;)

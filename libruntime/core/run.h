@@ -35,6 +35,7 @@ struct offramp_run {
   struct ofr_inference *inference; /* while `infer` runs */
   struct ofr_slicing *slicing;     /* while `slices` runs */
   struct ofr_meter *meter;         /* in its place, while that runs for the profile */
+  struct ofr_card *card;           /* of a LEO region, or null */
   const int64_t *slice;            /* the limits of the outer loop, or null if it runs whole */
 };
 
@@ -69,9 +70,20 @@ static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, vo
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
 
+/* Whether the device's memory is the host's in all but name, so that host code can use it. */
+static inline bool ofr_runs_host_code(const struct ofr_device *device) {
+  return device->facts.target == OFFRAMP_TARGET_THREADS;
+}
+
+/* Runs REGION at once on the calling thread, with the host's data. */
+void ofr_run_as_written(const struct offramp_region *region, void *record,
+                        const struct offramp_directive *directive);
 /* Why DEVICE cannot run REGION itself, or null. */
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device);
-/* Queues the driver for the run's device, on a copy of RECORD with the run's own bindings. */
+/* Queues CODE, on a copy of RECORD with the run's own bindings. */
+void ofr_launch_code(struct offramp_run *run, struct ofr_code code, size_t directive_maps,
+                     const void *record);
+/* The same for the driver of the run's device. */
 void ofr_launch_slice(struct offramp_run *run, size_t directive_maps, const char *record);
 
 /* infer.c: fills the empty PLAN with the run's maps, narrowed by the region's `infer`. */

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "core/unit.h"
 #include "core/declare.h"
+#include "offload/card.h"
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,8 @@ static struct unit_state *state_of(struct offramp_unit *unit) {
   if (!unit->state) {
     __atomic_store_n(&unit->state, ofr_allocate(sizeof *state), __ATOMIC_RELEASE);
     append(&registry, unit);
+    if (unit->offload)
+      ofr_register_offload_unit(unit->offload);
     changes++;
   }
   pthread_mutex_unlock(&lock);
@@ -163,6 +166,8 @@ void offramp_unregister_unit(struct offramp_unit *unit) {
   struct ofr_range library = ofr_range_of(unit, 0);
   dl_iterate_phdr(find_library, &library);
   ofr_forget_static_data(library);
+  if (unit->offload)
+    ofr_forget_statics(library);
 
   pthread_mutex_lock(&lock);
   size_t at = position(&registry, unit);

@@ -106,11 +106,16 @@ int ofr_local_rank(void) {
 }
 
 /* A rank's binding only limits its share: ranks that are bound to one socket still divide it. */
+int ofr_own_cores(void) {
+  learn_node();
+  int bound = omp_get_num_procs();
+  return node.ranks == 1 ? bound : OFR_MIN(bound, OFR_MAX(node.cores / node.ranks, 1));
+}
+
 int ofr_host_threads(void) {
   learn_node();
   int threads = omp_get_max_threads();
   if (node.ranks == 1 || threads != default_threads || ofr_text_setting("OMP_NUM_THREADS"))
     return threads;
-  int bound = omp_get_num_procs();
-  return OFR_MIN(bound, OFR_MAX(node.cores / node.ranks, 1));
+  return ofr_own_cores();
 }

@@ -235,6 +235,7 @@ struct offramp_unit {
   const char *const *exports, *const *imports; /* names of routines; each list ends with null */
   const struct offramp_limits *export_limits;  /* one for each export */
   void *state;                                 /* the runtime's; starts null */
+  const struct offramp_offload_unit *offload;  /* null unless it has LEO code */
 };
 
 void offramp_register_unit(struct offramp_unit *unit);

@@ -16,7 +16,11 @@ unsigned dir_levels(const struct directive *directive) {
 }
 
 bool dir_is_compute(const struct directive *directive) {
-  return directive->construct <= DIR_SERIAL;
+  return directive->construct <= DIR_OFFLOAD;
+}
+
+bool dir_is_offload(const struct directive *directive) {
+  return directive->construct == DIR_OFFLOAD || directive->construct == DIR_TRANSFER;
 }
 
 bool dir_has_statement(const struct directive *directive) {

@@ -24,6 +24,7 @@ enum dir_construct {
   DIR_PARALLEL,
   DIR_KERNELS,
   DIR_SERIAL,
+  DIR_OFFLOAD, /* one device thread runs any code, whose parallelism is OpenMP's */
   DIR_LOOP,
   DIR_ATOMIC,
   DIR_DATA,
@@ -34,16 +35,19 @@ enum dir_construct {
   DIR_EXIT_DATA,
   DIR_UPDATE,
   DIR_WAIT,
+  DIR_TRANSFER, /* DIR_OFFLOAD with nothing to run */
   DIR_INIT,
   DIR_SHUTDOWN,
   DIR_SET,
   DIR_DECLARE,
   DIR_ROUTINE,
+  DIR_MARKING, /* says whether the declarations that follow are for the device too */
 };
 
 enum dir_clause_kind {
   /* These have `variables`. */
-  DIR_CLAUSE_MAP, /* every clause that maps or moves data; `map_flags` says how */
+  DIR_CLAUSE_MAP,  /* every clause that maps or moves data; `map_flags` says how */
+  DIR_CLAUSE_MOVE, /* copies as `map_flags` says whatever is present, on its `terms` */
   DIR_CLAUSE_DEVICEPTR,
   DIR_CLAUSE_USE_DEVICE,
   DIR_CLAUSE_PRIVATE,
@@ -67,6 +71,8 @@ enum dir_clause_kind {
   DIR_CLAUSE_TILE,     /* innermost first; `*` is operand zero */
   DIR_CLAUSE_DEVICE_NUM,
   DIR_CLAUSE_DEFAULT_ASYNC,
+  DIR_CLAUSE_TARGET, /* a device's number, modulo their count */
+  DIR_CLAUSE_STATUS, /* the address of an offramp_status */
   /* These have neither. */
   DIR_CLAUSE_SEQ,
   DIR_CLAUSE_INDEPENDENT,
@@ -80,6 +86,8 @@ enum dir_clause_kind {
   DIR_CLAUSE_UPDATE,
   DIR_CLAUSE_CAPTURE,
   DIR_CLAUSE_NOHOST,
+  DIR_CLAUSE_OPTIONAL,
+  DIR_CLAUSE_MANDATORY,
   DIR_CLAUSE_BIND,        /* `symbol` */
   DIR_CLAUSE_DEVICE_TYPE, /* `devices`; kept on init, shutdown and set alone */
 };
@@ -93,10 +101,10 @@ enum dir_device {
   DIR_DEVICE_ALL = (1 << 5) - 1,
 };
 
-/* `[lower:length]`, or `[lower]` if IS_INDEX. */
+/* `[lower:length]` or `[lower:length:step]`, or `[lower]` if IS_INDEX. */
 struct dir_subscript {
   dir_location at;
-  dir_operand lower, length;
+  dir_operand lower, length, step;
   bool is_index;
 };
 
@@ -113,6 +121,14 @@ struct dir_variable {
   bool is_shape; /* subscripts past those that its type takes multiply the last length */
 };
 
+/* What a DIR_CLAUSE_MOVE says of all its variables.  Each may be left out. */
+struct dir_terms {
+  dir_operand length, align;
+  dir_operand allocates, frees;    /* conditions, for taking and dropping a reference */
+  const struct dir_variable *room; /* the elements that a new block is to hold */
+  const struct dir_variable *into; /* the destination, if that is not the variable itself */
+};
+
 struct dir_clause {
   enum dir_clause_kind kind;
   dir_location at;
@@ -123,6 +139,7 @@ struct dir_clause {
   IR_VEC(struct dir_variable *) variables;
   IR_VEC(dir_operand) values;
   unsigned map_flags; /* OFFRAMP_MAP_* */
+  struct dir_terms terms;
   enum ir_reduction_op reduction;
   dir_operand device_number, dimension, chunk;
   bool force;
@@ -131,6 +148,11 @@ struct dir_clause {
   unsigned rank;       /* that a hint takes its variables to have, or 0 */
   const char *symbol;
   bool symbol_is_string; /* an assembler name, not one of the language */
+};
+
+struct dir_marking {
+  bool pushes, pops;
+  bool is_on; /* unless it pops */
 };
 
 struct directive {
@@ -143,6 +165,7 @@ struct directive {
   dir_location at;
   const char *name;    /* "parallel loop" */
   const char *routine; /* the name in `routine(name)`, or null */
+  struct dir_marking marking;
   /* The list of a `wait` or `cache` directive is a clause too. */
   IR_VEC(struct dir_clause *) clauses;
 };
@@ -152,6 +175,8 @@ const struct dir_clause *dir_find(const struct directive *directive, enum dir_cl
 /* IR_GANG, IR_WORKER and IR_VECTOR, as written. */
 unsigned dir_levels(const struct directive *directive);
 bool dir_is_compute(const struct directive *directive);
+/* Whether its data clauses are DIR_CLAUSE_MOVE, and its queues go by tags. */
+bool dir_is_offload(const struct directive *directive);
 bool dir_has_statement(const struct directive *directive);
 /* `init`, `shutdown` and `set`. */
 bool dir_acts_on_devices(const struct directive *directive);

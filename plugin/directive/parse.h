@@ -17,7 +17,7 @@ struct dir_token {
   dir_location at;
 };
 
-/* What follows `#pragma acc`, with macros expanded. */
+/* What follows `#pragma acc`, or `#pragma` for LEO, with macros expanded. */
 struct dir_source {
   const struct dir_token *tokens;
   size_t count;
@@ -35,6 +35,7 @@ struct dir_span {
 enum dir_operand_form {
   DIR_FORM_VALUE,
   DIR_FORM_CONDITION,     /* zero or one */
+  DIR_FORM_INTEGER,       /* from any number or pointer */
   DIR_FORM_ADDRESS,       /* &(tokens) */
   DIR_FORM_FIRST_ELEMENT, /* &(tokens)[0] */
 };
@@ -59,6 +60,7 @@ struct dir_result {
 };
 
 struct dir_result dir_parse_openacc(const struct dir_source *source);
+struct dir_result dir_parse_leo(const struct dir_source *source);
 
 #ifdef __cplusplus
 }

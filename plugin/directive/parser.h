@@ -13,6 +13,7 @@
 struct dir_parser {
   const struct dir_source *source;
   size_t *partner; /* of an opening bracket, its closing one; of any other token, itself */
+  bool allows_strides;
   struct dir_result result;
 };
 

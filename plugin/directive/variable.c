@@ -77,7 +77,11 @@ static struct dir_subscript *read_subscript(struct dir_parser *parser, size_t op
     subscript->lower = dir_expression(parser, DIR_FORM_VALUE, span);
   } else {
     subscript->lower = optional_bound(parser, (struct dir_span){span.first, colon});
-    subscript->length = optional_bound(parser, (struct dir_span){colon + 1, span.end});
+    struct dir_span length = {colon + 1, span.end};
+    if (parser->allows_strides)
+      length.end = dir_find_separator(parser, length, ":");
+    subscript->length = optional_bound(parser, length);
+    subscript->step = optional_bound(parser, (struct dir_span){length.end + 1, span.end});
   }
   return subscript;
 }

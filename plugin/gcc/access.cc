@@ -69,7 +69,7 @@ private:
       if (TREE_CODE(operand) != ADDR_EXPR)
         scan(operand);
       else if (!is_variable(bare(TREE_OPERAND(operand, 0))) ||
-               !runs_on_device(directive_called(call)))
+               !runs_on_device(directive_called(call)) || dir_is_offload(directive_called(call)))
         scan(TREE_OPERAND(operand, 0));
     }
   }

@@ -6,11 +6,11 @@
    until the next token is lexed, or until the `_Pragma` operator returns. */
 #include "gcc/capture.h"
 
+#include "gcc/icc.h"
+#include "gcc/marking.h"
 #include "gcc/neighbours.h"
 #include "gcc/plugin.h"
 #include "gcc/routine.h"
-
-#define EMPTY_MACRO "__offramp_empty"
 
 namespace offramp {
 namespace {
@@ -18,6 +18,7 @@ namespace {
 struct pragma_line {
   tokens words;
   location_t at;
+  grammar parse;
 };
 
 std::vector<pragma_line> waiting;
@@ -25,13 +26,40 @@ cpp_callbacks chained;
 /* While `_Pragma` runs, libcpp reports changes of line with tokens that it has already given. */
 bool in_operator;
 
-void read_pragma(cpp_reader * /*unused*/) {
-  pragma_line line = {};
+pragma_line read_line(grammar parse) {
+  pragma_line line = {{}, UNKNOWN_LOCATION, parse};
   cpp_token token = next_token();
   for (; token.type != CPP_EOF; token = next_token())
     line.words.push_back(token);
   line.at = token.src_loc;
-  waiting.push_back(line);
+  return line;
+}
+
+void read_pragma(cpp_reader * /*unused*/) {
+  waiting.push_back(read_line(dir_parse_openacc));
+}
+
+const char *const leo_pragmas[] = {"offload", "offload_transfer", "offload_wait",
+                                   "offload_attribute"};
+
+/* libcpp does not tell a handler which pragma it has met. */
+template <int number> void read_leo_pragma(cpp_reader * /*unused*/) {
+  pragma_line line = read_line(dir_parse_leo);
+  tokens name;
+  append(name, leo_pragmas[number], line.words.empty() ? line.at : line.words[0].src_loc);
+  line.words.insert(line.words.begin(), name[0]);
+  if (options.offload != offload_default::none)
+    waiting.push_back(line);
+}
+
+void register_leo_pragmas() {
+  void (*const readers[])(cpp_reader *) = {read_leo_pragma<0>, read_leo_pragma<1>,
+                                           read_leo_pragma<2>, read_leo_pragma<3>};
+  for (size_t i = 0; i < ARRAY_SIZE(leo_pragmas); i++)
+    if (flag_preprocess_only)
+      c_register_pragma_with_expansion(nullptr, leo_pragmas[i], nullptr);
+    else
+      cpp_register_pragma(parse_in, nullptr, leo_pragmas[i], readers[i], true);
 }
 
 /* Only C is parsed as it is lexed. */
@@ -48,9 +76,11 @@ struct translation {
 
 void translate(const pragma_line &line, translation &result) {
   tokens code;
-  const directive *directive = translate_directive(line.words, line.at, code);
+  const directive *directive = translate_directive(line.parse, line.words, line.at, code);
   if (!directive)
     return;
+  if (directive->construct == DIR_MARKING)
+    return note_marking(directive);
   bool is_declarative = directive->construct == DIR_ROUTINE || directive->construct == DIR_DECLARE;
   if (!is_declarative && is_outside_functions()) {
     error_at(directive->at, "%qs must be inside a function", directive->name);
@@ -131,31 +161,24 @@ cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
   }
   if (!waiting.empty() || may_be_rival(*cpp_peek_token(reader, 0)))
     inject(true);
-  return identifier_node(EMPTY_MACRO);
-}
-
-void define_macro(const char *definition) {
-  /* With -g3 the callback would write debug information before that has begun. */
-  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
-  auto *on_define = callbacks->define;
-  callbacks->define = nullptr;
-  cpp_force_token_locations(parse_in, BUILTINS_LOCATION);
-  cpp_define_unused(parse_in, definition);
-  cpp_stop_forcing_token_locations(parse_in);
-  callbacks->define = on_define;
+  return empty_macro();
 }
 
 void register_pragmas(void * /*unused*/, void * /*unused*/) {
   const cpp_options *settings = cpp_get_options(parse_in);
   if (settings->directives_only)
     fatal_error(UNKNOWN_LOCATION, "offramp cannot be used with %<-fdirectives-only%>");
-  if (!settings->preprocessed)
+  if (!settings->preprocessed) {
     define_macro("_OPENACC=202211");
+    define_macro(OFFRAMP_EMPTY_MACRO "=");
+  }
 
   /* A precompiled header would replace the trees that the plugin holds, and has none of its
      directives.  Without this callback GCC reads the header itself. */
   cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
   callbacks->valid_pch = nullptr;
+  register_leo_pragmas();
+  accept_icc_extensions();
   if (flag_preprocess_only) {
     c_register_pragma_with_expansion(nullptr, "acc", nullptr);
     return;
@@ -165,7 +188,6 @@ void register_pragmas(void * /*unused*/, void * /*unused*/) {
   chained = *callbacks;
   callbacks->line_change = on_line_change;
   if (!settings->preprocessed) {
-    define_macro(EMPTY_MACRO "=");
     watch_macro_arguments();
     callbacks->macro_to_expand = on_conditional_macro;
     identifier_node("_Pragma")->flags |= NODE_CONDITIONAL;
@@ -185,6 +207,8 @@ void start_capture() {
   flag_openacc = 0; /* or GCC would own `#pragma acc` */
   on_event(PLUGIN_PRAGMAS, register_pragmas);
   on_event(PLUGIN_FINISH_UNIT, finish_unit);
+  start_marking();
+  start_icc_extensions();
 }
 
 } // namespace offramp

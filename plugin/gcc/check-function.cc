@@ -232,6 +232,11 @@ private:
     case WHILE_STMT:
     case DO_STMT:
     case SWITCH_STMT:
+    case OMP_FOR:
+    case OMP_SIMD:
+    case OMP_LOOP:
+    case OMP_DISTRIBUTE:
+    case OMP_TASKLOOP:
       for (int i = 0; i < TREE_OPERAND_LENGTH(statement); i++)
         walk_inside(statement, nullptr, &TREE_OPERAND(statement, i));
       return true;

@@ -3,6 +3,7 @@
 #include "gcc/check.h"
 
 #include "gcc/front-end.h"
+#include "gcc/moves.h"
 #include "gcc/section.h"
 
 namespace offramp {
@@ -25,6 +26,8 @@ bool check_constant(const marker &mark, dir_operand number, const char *name, lo
 }
 
 bool check_values(const marker &mark, const dir_clause *clause) {
+  if (clause->kind == DIR_CLAUSE_STATUS)
+    return check_status(mark, clause);
   std::vector<dir_operand> values(clause->values.items,
                                   clause->values.items + clause->values.count);
   if (clause->kind == DIR_CLAUSE_HINT && clause->hint == IR_HINT_TILE)
@@ -107,7 +110,8 @@ const char *clause_problem(const marker &mark, const dir_clause *clause,
 bool check_variable(const marker &mark, const dir_clause *clause, const dir_variable *variable) {
   const char *problem = nullptr;
   IR_EACH (subscript, variable->subscripts)
-    if (!is_integer(mark, subscript->lower) || !is_integer(mark, subscript->length))
+    if (!is_integer(mark, subscript->lower) || !is_integer(mark, subscript->length) ||
+        !is_integer(mark, subscript->step))
       problem = "has a bound that is not an integer";
   if (!problem && !variable->base_is_value &&
       !POINTER_TYPE_P(TREE_TYPE(mark.operand(variable->base))))
@@ -115,7 +119,8 @@ bool check_variable(const marker &mark, const dir_clause *clause, const dir_vari
   if (!problem && (clause->kind != DIR_CLAUSE_HINT || needs_extent(mark, variable)))
     problem = section_problem(mark, variable);
   if (!problem)
-    problem = clause_problem(mark, clause, variable);
+    problem = clause->kind == DIR_CLAUSE_MOVE ? move_problem(mark, clause, variable)
+                                              : clause_problem(mark, clause, variable);
   if (problem)
     error_at(variable->at, "%qs in %qs %s", variable->text, clause->name, problem);
   return !problem;
@@ -148,6 +153,8 @@ bool check_operands(const marker &mark) {
     is_right &= check_values(mark, clause);
     IR_EACH (variable, clause->variables)
       is_right &= check_variable(mark, clause, variable);
+    for (const dir_variable *variable : {clause->terms.room, clause->terms.into})
+      is_right &= !variable || check_variable(mark, clause, variable);
   }
   return is_right;
 }

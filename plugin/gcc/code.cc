@@ -4,6 +4,7 @@
 
 #include "cgraph.h"
 #include "gimple-expr.h"
+#include "gimplify.h"
 
 #include "gcc/front-end.h"
 #include "gcc/plugin.h"
@@ -16,6 +17,18 @@ tree word_type() {
 
 tree word(int64_t value) {
   return build_int_cst(word_type(), value);
+}
+
+tree as_word(tree value) {
+  return fold_convert(word_type(), value);
+}
+
+tree arithmetic(tree_code operation, tree a, tree b) {
+  return fold_build2(operation, word_type(), a, b);
+}
+
+tree size_of(tree type) {
+  return as_word(unshare_expr(TYPE_SIZE_UNIT(type)));
 }
 
 tree string_pointer(const char *text) {
@@ -78,6 +91,17 @@ tree call_runtime(location_t at, const char *name, tree result,
   }
   return build_call_expr_loc_array(at, runtime_function(name, result, types),
                                    static_cast<int>(values.size()), values.data());
+}
+
+/* GCC would turn a short memcpy into a move of an integer that may be too wide for a device. */
+tree copy_bytes(location_t at, tree to, tree from, tree bytes) {
+  if (!tree_fits_uhwi_p(bytes) || integer_zerop(bytes))
+    return build_call_expr_loc(at, builtin_decl_explicit(BUILT_IN_MEMCPY), 3, to, from,
+                               fold_convert(size_type_node, bytes));
+  tree type = build_array_type_nelts(char_type_node, tree_to_uhwi(bytes));
+  tree start = build_int_cst(build_pointer_type(char_type_node), 0);
+  return build2_loc(at, MODIFY_EXPR, void_type_node, build2(MEM_REF, type, to, start),
+                    build2(MEM_REF, type, from, start));
 }
 
 void code::add(tree statement) {

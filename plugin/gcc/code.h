@@ -10,6 +10,10 @@ namespace offramp {
 /* int64_t: the type of every number that the runtime takes. */
 tree word_type();
 tree word(int64_t value);
+tree as_word(tree value);
+/* Of words. */
+tree arithmetic(tree_code operation, tree a, tree b);
+tree size_of(tree type);
 tree is_nonzero(tree value);
 /* A pointer to a copy of TEXT. */
 tree string_pointer(const char *text);
@@ -23,6 +27,9 @@ tree static_constant(const char *name, tree value);
 tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters);
 /* Calls NAME, which takes each pointer among ARGUMENTS as void * and the rest as int64_t. */
 tree call_runtime(location_t at, const char *name, tree result, const std::vector<tree> &arguments);
+
+/* A statement that copies BYTES from the address FROM to the address TO. */
+tree copy_bytes(location_t at, tree to, tree from, tree bytes);
 
 /* A block of statements in the current function. */
 class code {

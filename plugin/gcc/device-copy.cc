@@ -14,6 +14,8 @@
 // clang-format on
 
 #include "gcc/annotation.h"
+#include "gcc/isolate.h"
+#include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/remarks.h"
 #include "gcc/routine.h"
@@ -104,9 +106,16 @@ static cgraph_node *clone_body(cgraph_node *node) {
   return clone;
 }
 
+/* LEO code may call whatever a table of functions or a class's virtual table holds. */
 static bool copy_addressed_function(gimple *, tree operand, tree, void *) {
+  static std::set<tree> tables;
+  operand = get_base_address(operand);
   if (TREE_CODE(operand) == FUNCTION_DECL)
     make_device_copy(operand);
+  else if (VAR_P(operand) && is_global_var(operand) && tables.insert(operand).second &&
+           has_offload_code())
+    for (tree target : initial_targets(operand))
+      copy_addressed_function(nullptr, target, target, nullptr);
   return false;
 }
 
@@ -147,7 +156,8 @@ static int64_t redirect_calls(tree copy) {
   std::vector<gimple *> statements = statements_in(copy);
   auto size = (int64_t)statements.size();
   for (gimple *&statement : statements) {
-    walk_stmt_load_store_addr_ops(statement, nullptr, nullptr, nullptr, copy_addressed_function);
+    walk_stmt_load_store_addr_ops(statement, nullptr, copy_addressed_function, nullptr,
+                                  copy_addressed_function);
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     if (!callee)
       continue;

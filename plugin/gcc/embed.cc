@@ -7,51 +7,13 @@
 #include "gcc/file-names.h"
 #include "gcc/host.h"
 #include "gcc/lift.h"
+#include "gcc/offload-unit.h"
 #include "gcc/plugin.h"
+#include "gcc/table.h"
 #include "ir/build.h"
 
 namespace offramp {
 namespace {
-
-/* An array of the ABI's records, whose fields start as zero. */
-template <typename record> class table {
-public:
-  void add_record() {
-    words.resize(words.size() + sizeof(record) / sizeof(int64_t), null_pointer_node);
-  }
-  /* Sets the word at OFFSET in the last record. */
-  void set(size_t offset, tree value) {
-    words[words.size() - (sizeof(record) - offset) / sizeof(int64_t)] =
-        fold_convert(ptr_type_node, value);
-  }
-  void set(size_t offset, int64_t value) {
-    set(offset, word(value));
-  }
-  void set(size_t offset, const char *text) {
-    set(offset, text ? string_pointer(text) : null_pointer_node);
-  }
-  int64_t count() const {
-    return words.size() * sizeof(int64_t) / sizeof(record);
-  }
-  tree value() const {
-    vec<constructor_elt, va_gc> *fields = nullptr;
-    for (size_t i = 0; i < words.size(); i++)
-      CONSTRUCTOR_APPEND_ELT(fields, size_int(i), words[i]);
-    tree array = build_constructor(build_array_type_nelts(ptr_type_node, words.size()), fields);
-    TREE_CONSTANT(array) = TREE_STATIC(array) = 1;
-    return array;
-  }
-  tree address(const char *name) const {
-    return words.empty() ? null_pointer_node : address_of(static_constant(name, value()));
-  }
-
-private:
-  std::vector<tree> words;
-};
-
-#define SET(table, type, field, value) (table).set(offsetof(type, field), value)
-#define SET_EACH(table, type, field, index, value)                                                 \
-  (table).set(offsetof(type, field) + (index) * sizeof(int64_t), value)
 
 table<offramp_image> images_of(const ir_unit *answer) {
   table<offramp_image> images;
@@ -148,7 +110,7 @@ table<offramp_map> unit_globals(const compiled_unit &unit) {
     in_table.insert(variable);
     add_global(maps, variable, implicit_flags(variable));
   }
-  for (tree variable : unit.isolated_variables)
+  for (tree variable : unit.isolated.variables)
     if (!in_table.count(variable))
       add_global(maps, variable,
                  implicit_flags(variable) |
@@ -200,6 +162,7 @@ tree unit_variable(const compiled_unit &unit) {
   SET(record, offramp_unit, globals, globals.address("offramp_globals"));
   SET(record, offramp_unit, global_count, globals.count());
   set_routines(record, unit);
+  SET(record, offramp_unit, offload, embed_offload_unit(unit.isolated));
   tree variable = static_constant("offramp_unit", record.value());
   TREE_READONLY(variable) = 0; /* the runtime keeps its state there */
   return variable;

@@ -20,7 +20,7 @@ struct compiled_unit {
   std::vector<compiled_region> regions;
   std::vector<const ir_symbol *> exports; /* with their limits */
   std::set<std::string> imports;
-  std::vector<tree> isolated_variables;
+  isolated_uses isolated;
   bool images_come_late;
 };
 

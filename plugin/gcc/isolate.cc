@@ -12,9 +12,11 @@
 #include "ssa.h"
 #include "tree-cfg.h"
 #include "tree-into-ssa.h"
+#include "output.h"
 // clang-format on
 
 #include "gcc/code.h"
+#include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/region.h"
 #include "gcc/routine.h"
@@ -43,8 +45,12 @@ tree isolated_copy(tree copy) {
   return copy;
 }
 
+/* LEO programs often mark a function's definition alone. */
 bool is_imported_routine(tree function) {
-  return DECL_EXTERNAL(function) && !fndecl_built_in_p(function) && routine_directive(function);
+  return DECL_EXTERNAL(function) && !fndecl_built_in_p(function) &&
+         (routine_directive(function) ||
+          (!DECL_IN_SYSTEM_HEADER(function) && !DECL_ARTIFICIAL(function) &&
+           !DECL_IS_UNDECLARED_BUILTIN(function) && has_offload_code()));
 }
 
 /* The unit that defines ROUTINE may have been compiled without the plugin. */
@@ -52,7 +58,8 @@ tree imported_routine(tree routine) {
   static std::map<tree, tree> weak_declarations;
   tree &weak = weak_declarations[routine];
   if (!weak) {
-    uses.imports.push_back(routine);
+    if (routine_directive(routine))
+      uses.imports.push_back(routine);
     tree name = isolated_name(routine);
     weak = keep_alive(build_fn_decl(IDENTIFIER_POINTER(name), TREE_TYPE(routine)));
     SET_DECL_ASSEMBLER_NAME(weak, name);
@@ -67,12 +74,19 @@ tree imported_routine(tree routine) {
                 address_of(weak), address_of(routine));
 }
 
-/* The library's own variables, such as stdout, and the compiler's, such as guards, have no place
-   on a device.  Constants are the same everywhere, but for addresses. */
-bool may_be_on_device(tree decl) {
-  return decl && VAR_P(decl) && is_global_var(decl) &&
-         (!TREE_READONLY(decl) || holds_data_pointer(decl)) && !DECL_THREAD_LOCAL_P(decl) &&
-         !DECL_HARD_REGISTER(decl) && !DECL_ARTIFICIAL(decl) && !DECL_IN_SYSTEM_HEADER(decl);
+/* A LEO device initialises its own instance of a function's static variable. */
+bool is_device_guard(tree variable) {
+  return DECL_NAME(variable) && !strncmp(IDENTIFIER_POINTER(DECL_NAME(variable)), "_ZGV", 4) &&
+         has_offload_code();
+}
+
+bool points_to_variables(tree constant) {
+  if (!DECL_INITIAL(constant) || !compute_reloc_for_constant(DECL_INITIAL(constant)) ||
+      !has_offload_code())
+    return false;
+  const std::vector<tree> targets = initial_targets(constant);
+  return std::any_of(targets.begin(), targets.end(),
+                     [](tree target) { return VAR_P(target) && !TREE_READONLY(target); });
 }
 
 /* The functions that a pointer may name and that have an isolated form. */
@@ -93,6 +107,12 @@ std::vector<tree> pointer_targets() {
 
 /* GENERIC for the function that isolated code should call in place of POINTER. */
 tree isolated_target(tree pointer) {
+  if (has_offload_code()) {
+    tree call =
+        call_runtime(UNKNOWN_LOCATION, "offramp_isolated_function", ptr_type_node, {pointer});
+    TREE_READONLY(get_callee_fndecl(call)) = 1;
+    return fold_convert(TREE_TYPE(pointer), call);
+  }
   static const std::vector<tree> targets = pointer_targets();
   tree type = TREE_TYPE(pointer), chosen = pointer;
   for (tree target : targets) {
@@ -137,6 +157,13 @@ tree computed(tree value, gimple_seq *sequence) {
   return operand;
 }
 
+tree computed_before(gimple_stmt_iterator *at, tree value) {
+  gimple_seq steps = nullptr;
+  tree operand = computed(value, &steps);
+  gsi_insert_seq_before(at, steps, GSI_SAME_STMT);
+  return operand;
+}
+
 tree isolator::address(tree variable) {
   tree &known = addresses[variable];
   if (!known)
@@ -164,6 +191,8 @@ tree isolator::visit(tree *operand, int *walk_subtrees, void *data) {
     recompute_tree_invariant_for_addr_expr(node);
     *operand = was_constant ? computed(node, &self.prologue) : node;
   } else {
+    uses.has_thread_locals |=
+        VAR_P(node) && DECL_THREAD_LOCAL_P(node) && !DECL_IN_SYSTEM_HEADER(node);
     *walk_subtrees = !TYPE_P(node) && !DECL_P(node);
     return NULL_TREE;
   }
@@ -172,13 +201,17 @@ tree isolator::visit(tree *operand, int *walk_subtrees, void *data) {
 }
 
 /* Code that has no copy, such as qsort or libgomp, is given isolated functions to call. */
-void isolate_callbacks(gcall *call) {
+void isolate_callbacks(gimple_stmt_iterator *at, gcall *call) {
   for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
     tree argument = gimple_call_arg(call, i);
-    if (TREE_CODE(argument) != ADDR_EXPR || TREE_CODE(TREE_OPERAND(argument, 0)) != FUNCTION_DECL)
+    if (!FUNCTION_POINTER_TYPE_P(TREE_TYPE(argument)))
       continue;
-    if (tree copy = device_copy_of(TREE_OPERAND(argument, 0)))
+    tree copy =
+        TREE_CODE(argument) == ADDR_EXPR ? device_copy_of(TREE_OPERAND(argument, 0)) : NULL_TREE;
+    if (copy)
       gimple_call_set_arg(call, i, address_of(isolated_copy(copy)));
+    else if (has_offload_code())
+      gimple_call_set_arg(call, i, computed_before(at, isolated_target(argument)));
   }
 }
 
@@ -198,28 +231,48 @@ void isolate_team(gimple_stmt_iterator *at, gcall *call, bool has_reductions) {
   mark_virtual_operands_for_renaming(cfun);
 }
 
+/* A LEO device has an environment, threads and locks of its own.  Null for other functions. */
+tree substitute_for(const std::string &name, tree function) {
+  static const std::map<std::string, const char *> substitutes = {
+      {"getenv", "offramp_isolated_getenv"},
+      {"pthread_create", "offramp_isolated_pthread_create"},
+      {"GOMP_critical_start", "offramp_isolated_critical_start"},
+      {"GOMP_critical_end", "offramp_isolated_critical_end"}};
+  const auto found = substitutes.find(name);
+  if (found == substitutes.end() || !has_offload_code())
+    return NULL_TREE;
+  return runtime_function(found->second, TREE_TYPE(TREE_TYPE(function)), {});
+}
+
 void isolator::rewrite_call(gimple_stmt_iterator *at, gcall *call) {
   tree callee = gimple_call_fndecl(call), pointer = gimple_call_fn(call);
   if (tree copy = callee ? device_copy_of(callee) : NULL_TREE) {
     gimple_call_set_fndecl(call, isolated_copy(copy));
   } else if (callee && is_imported_routine(callee)) {
+    if (!routine_directive(callee))
+      isolate_callbacks(at, call);
     gimple_call_set_fn(call, computed(imported_routine(callee), &prologue));
   } else if (callee) {
-    isolate_callbacks(call);
+    isolate_callbacks(at, call);
     const std::string name = routine_name(callee);
+    if (tree substitute = substitute_for(name, callee))
+      gimple_call_set_fndecl(call, substitute);
     if (name.rfind("GOMP_parallel", 0) == 0 && gimple_call_num_args(call) > 2)
       isolate_team(at, call, name == "GOMP_parallel_reductions");
   } else if (pointer) {
-    gimple_seq steps = nullptr;
     if (TREE_CODE(pointer) == OBJ_TYPE_REF)
       pointer = OBJ_TYPE_REF_EXPR(pointer);
-    gimple_call_set_fn(call, computed(isolated_target(pointer), &steps));
-    gsi_insert_seq_before(at, steps, GSI_SAME_STMT);
+    gimple_call_set_fn(call, computed_before(at, isolated_target(pointer)));
   }
 }
 
 tree find_device_variable(tree *operand, int * /*walk_subtrees*/, void * /*data*/) {
   return may_be_on_device(*operand) ? *operand : NULL_TREE;
+}
+
+bool note_written(gimple * /*unused*/, tree base, tree /*unused*/, void * /*unused*/) {
+  uses.written.insert(get_base_address(base));
+  return false;
 }
 
 void isolator::rewrite_statement(gimple_stmt_iterator *at) {
@@ -229,6 +282,7 @@ void isolator::rewrite_statement(gimple_stmt_iterator *at) {
                   nullptr))
       gimple_debug_bind_reset_value(statement);
   } else if (!is_gimple_debug(statement)) {
+    walk_stmt_load_store_addr_ops(statement, nullptr, nullptr, note_written, note_written);
     for (unsigned i = 0; i < gimple_num_ops(statement); i++)
       rewrite(gimple_op_ptr(statement, i));
     if (gimple_assign_single_p(statement))
@@ -244,6 +298,8 @@ void isolator::run() {
   FOR_EACH_BB_FN (block, cfun) {
     for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
       for (unsigned i = 0; i < gimple_phi_num_args(at.phi()); i++) {
+        if (i == 0)
+          walk_stmt_load_store_addr_ops(at.phi(), nullptr, nullptr, nullptr, note_written);
         tree value = gimple_phi_arg_def(at.phi(), i);
         rewrite(&value);
         SET_PHI_ARG_DEF(at.phi(), i, value);
@@ -266,6 +322,26 @@ void isolate(tree copy) {
 }
 
 } // namespace
+
+/* The library's own variables, such as stdout, and the compiler's have no place on a device.
+   Constants are the same everywhere, but for addresses. */
+bool may_be_on_device(tree decl) {
+  return decl && VAR_P(decl) && is_global_var(decl) && !DECL_THREAD_LOCAL_P(decl) &&
+         !DECL_HARD_REGISTER(decl) && (!DECL_ARTIFICIAL(decl) || is_device_guard(decl)) &&
+         !DECL_IN_SYSTEM_HEADER(decl) &&
+         (!TREE_READONLY(decl) || holds_data_pointer(decl) || points_to_variables(decl));
+}
+
+std::vector<tree> initial_targets(tree variable) {
+  std::vector<tree> targets;
+  auto collect = [](tree *node, int * /*unused*/, void *list) {
+    if (VAR_OR_FUNCTION_DECL_P(*node))
+      static_cast<std::vector<tree> *>(list)->push_back(*node);
+    return NULL_TREE;
+  };
+  walk_tree(&DECL_INITIAL(variable), collect, &targets, nullptr);
+  return targets;
+}
 
 bool holds_data_pointer(tree variable) {
   tree type = TREE_TYPE(variable);
@@ -307,6 +383,12 @@ void export_isolated(tree copy) {
 }
 
 isolated_uses finish_isolation() {
+  if (has_offload_code())
+    for (tree target : pointer_targets())
+      if (tree copy = device_copy_of(target)) {
+        isolated_copy(copy);
+        uses.pointer_targets.push_back(target);
+      }
   /* The list grows meanwhile. */
   for (size_t i = 0; i < copies.size(); i++)
     isolate(copies[i]);

@@ -20,12 +20,19 @@ void export_isolated(tree copy);
 /* What the isolated code of this unit uses, in the order of first use. */
 struct isolated_uses {
   std::vector<tree> variables;
-  std::vector<tree> imports; /* routines of other units */
+  std::set<tree> written;            /* those of them that it may change */
+  std::vector<tree> imports;         /* routines of other units */
+  std::vector<tree> pointer_targets; /* what the runtime is to find isolated forms of */
+  bool has_thread_locals;
 };
 
 /* Rewrites the copies that were asked for, and all that they call. */
 isolated_uses finish_isolation();
 
+/* Whether isolated code looks DECL up, since a device has its own. */
+bool may_be_on_device(tree decl);
+/* The functions and variables whose addresses the initialiser of VARIABLE holds. */
+std::vector<tree> initial_targets(tree variable);
 /* Whether VARIABLE is a pointer or a reference to an object. */
 bool holds_data_pointer(tree variable);
 

@@ -49,6 +49,8 @@ static void enable_outlining() {
 }
 
 static ir_construct construct_of(const directive *directive) {
+  if (directive->construct == DIR_OFFLOAD)
+    return IR_OFFLOAD;
   if (directive->construct == DIR_KERNELS)
     return IR_KERNELS;
   return directive->construct == DIR_SERIAL ? IR_SERIAL : IR_PARALLEL;
@@ -207,11 +209,15 @@ tree launch::build_clauses(tree body, unsigned number) const {
 }
 
 void launch::finish(tree body) {
+  finish(body, record.finish());
+}
+
+void launch::finish(tree body, tree argument) {
   enable_outlining();
   unsigned number = lowered_regions.size();
   region.map_count = record.sections().size();
   lowered_regions.push_back(region);
-  tree directive = fold_convert(ptr_type_node, record.finish());
+  tree directive = fold_convert(ptr_type_node, argument);
   out.add(build_call_expr_loc(mark.at, launch_marker, 2, word(number), directive));
 
   code inside(mark.at);
@@ -292,8 +298,9 @@ static void retarget(gcall *call, tree directive, compute_region &region) {
   region.as_written = TREE_OPERAND(gimple_call_arg(call, 0), 0);
   region.variable = new_descriptor(region.id);
   pair_fields(region, integer_zerop(record) ? NULL_TREE : TREE_TYPE(TREE_OPERAND(record, 0)));
-  tree compute = runtime_function("offramp_compute", void_type_node,
-                                  {ptr_type_node, ptr_type_node, ptr_type_node});
+  tree compute =
+      runtime_function(region.construct == IR_OFFLOAD ? "offramp_offload" : "offramp_compute",
+                       void_type_node, {ptr_type_node, ptr_type_node, ptr_type_node});
   gcall *replacement =
       gimple_build_call(compute, 3, build_fold_addr_expr(region.variable), record, directive);
   gimple_move_vops(replacement, call);

@@ -36,6 +36,8 @@ public:
 
   /* Adds to `out` the launch of BODY, which names no outer variable but carriers. */
   void finish(tree body);
+  /* The same, once the record is finished.  The runtime is handed ARGUMENT. */
+  void finish(tree body, tree argument);
 
   code &out;
   const marker &mark;

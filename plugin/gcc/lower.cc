@@ -13,6 +13,8 @@
 #include "gcc/declare.h"
 #include "gcc/front-end.h"
 #include "gcc/inherit.h"
+#include "gcc/instances.h"
+#include "gcc/offload.h"
 #include "gcc/openmp.h"
 #include "gcc/outline.h"
 #include "gcc/remarks.h"
@@ -35,6 +37,9 @@ tree lower(const marker &mark) {
   case DIR_KERNELS:
   case DIR_SERIAL:
     return lower_compute(mark);
+  case DIR_OFFLOAD:
+  case DIR_TRANSFER:
+    return lower_offload(mark);
   case DIR_LOOP:
     return lower_loop(mark);
   case DIR_ATOMIC:
@@ -62,6 +67,7 @@ tree lower(const marker &mark) {
     return lower_device_directive(mark, "offramp_set");
   case DIR_CACHE: /* a hint: schedules find reuse for themselves */
   case DIR_ROUTINE:
+  case DIR_MARKING:
     break;
   }
   return build_empty_stmt(mark.at);
@@ -103,7 +109,9 @@ void lower_body(tree function) {
   }
   survey_function(function);
   find_host_loops(DECL_SAVED_TREE(function));
+  survey_instances(function);
   lower_directives(&DECL_SAVED_TREE(function));
+  release_instances(function);
   save_parameter_bounds(function);
   forget_folded_expressions();
 }

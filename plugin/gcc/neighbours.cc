@@ -7,11 +7,6 @@
 namespace offramp {
 namespace {
 
-bool is_any_word(const cpp_token &token, std::initializer_list<const char *> words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](const char *word) { return is_word(token, word); });
-}
-
 bool is_pragma(const cpp_token &token, std::initializer_list<unsigned> kinds) {
   return token.type == CPP_PRAGMA &&
          std::find(kinds.begin(), kinds.end(), token.val.pragma) != kinds.end();
@@ -59,7 +54,8 @@ bool is_rival(const tokens &line, const directive *directive) {
     return dir_has_statement(directive);
   if (is_pragma(line[0], {PRAGMA_OMP_ATOMIC}))
     return directive->construct == DIR_ATOMIC;
-  return is_openmp_loop(line) && (directive->has_loop || dir_is_compute(directive));
+  return is_openmp_loop(line) && (directive->has_loop || dir_is_compute(directive)) &&
+         !dir_is_offload(directive);
 }
 
 bool cannot_start_statement(const cpp_token &token) {
@@ -109,7 +105,8 @@ bool starts_standard_attribute(const cpp_token &token) {
   return token.type == CPP_OPEN_SQUARE && cpp_peek_token(parse_in, 0)->type == CPP_OPEN_SQUARE;
 }
 
-/* Keeps all that must precede a GNU attribute in a declaration, and returns the next token. */
+} // namespace
+
 cpp_token keep_declaration_prefix(tokens &code) {
   cpp_token token = next_token();
   for (;;) {
@@ -128,8 +125,6 @@ cpp_token keep_declaration_prefix(tokens &code) {
     }
   }
 }
-
-} // namespace
 
 bool may_be_rival(const cpp_token &token) {
   return is_loop_hint(token) || starts_openmp_loop(token) ||

@@ -16,6 +16,8 @@ bool may_be_rival(const cpp_token &token);
    BEFORE is the directive that CODE ends with, or null. */
 void read_neighbours(tokens &code, const directive *before);
 
+/* Keeps all that must precede a GNU attribute in a declaration, and returns the next token. */
+cpp_token keep_declaration_prefix(tokens &code);
 /* Reads as far into a declaration as ATTRIBUTES, those of ROUTINE, have to go.  Appends both. */
 void place_attributes(tokens &code, const tokens &attributes, const directive *routine);
 

@@ -76,7 +76,8 @@ void drop_openmp_in_regions(tree body) {
     const directive *directive = directive_of(node);
     if (!directive || !dir_is_compute(directive))
       return true;
-    rewrite(marked_body(node), serial_form);
+    if (!dir_is_offload(directive))
+      rewrite(marked_body(node), serial_form);
     return false;
   });
 }

@@ -16,7 +16,7 @@ namespace offramp {
 /* A closure of more bytes than this is mapped whole, since kernels take few parameters. */
 static const int64_t max_closure_bytes = 1024;
 
-static const char *name_of(tree decl) {
+const char *name_of(tree decl) {
   return xstrdup(DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "");
 }
 
@@ -76,12 +76,43 @@ static variable_set counters_in(tree body) {
   return counters;
 }
 
-/* Whether NODE is an OpenMP clause that lists VARIABLE, or an OpenMP loop that counts with it. */
-static bool openmp_names(tree node, tree variable) {
+bool openmp_names(tree node, tree variable) {
   if (TREE_CODE(node) == OMP_CLAUSE)
     return omp_clause_num_ops[OMP_CLAUSE_CODE(node)] && OMP_CLAUSE_OPERAND(node, 0) == variable;
   return TREE_CODE(node) >= OMP_FOR && TREE_CODE(node) <= OACC_LOOP &&
          changed_in(OMP_FOR_INIT(node)).count(variable);
+}
+
+/* GCC would pass the stride of a variable-length array as one more opaque number.  Written out, it
+   is a product of extents, which may be constants.  Those of `const` variables are not saved. */
+static void spell_out_stride(tree element, const variable_set &declared,
+                             const std::function<tree(tree)> &passed_size) {
+  tree bytes = TYPE_SIZE_UNIT(TREE_TYPE(element));
+  const auto is_inner = [&](tree part) {
+    return TREE_CODE(part) == SAVE_EXPR ? !is_outer_size(part)
+                                        : DECL_P(part) && declared.count(part);
+  };
+  if (!bytes || !named_size(bytes) || CONSTANT_CLASS_P(bytes) || contains(bytes, is_inner))
+    return;
+  rewrite(&bytes, [&](tree part) {
+    return is_outer_size(part) || is_variable(part) ? passed_size(part) : NULL_TREE;
+  });
+  TREE_OPERAND(element, 3) =
+      size_binop(EXACT_DIV_EXPR, bytes, size_int(TYPE_ALIGN_UNIT(TREE_TYPE(element))));
+}
+
+void pass_sizes(launch &region, tree *body, const variable_set &declared) {
+  std::map<tree, tree> passed_sizes;
+  const auto passed_size = [&](tree size) {
+    tree &passed = passed_sizes[size];
+    return passed ? passed : passed = region.pass_size(size);
+  };
+  visit(*body, [&](tree node) {
+    if (TREE_CODE(node) == ARRAY_REF && !TREE_OPERAND(node, 3))
+      spell_out_stride(node, declared, passed_size);
+    return true;
+  });
+  rewrite(body, [&](tree node) { return is_outer_size(node) ? passed_size(node) : NULL_TREE; });
 }
 
 namespace {
@@ -99,7 +130,7 @@ public:
     for (tree variable : variables_in(body))
       if (!declared.count(variable) && !region.is_carrier(variable))
         replace(variable);
-    pass_sizes(declared);
+    pass_sizes(region, &body, declared);
     if (!firstprivates.empty())
       remark(IR_REMARK_INFO, mark.at, "Generating implicit firstprivate(%s)", &firstprivates[1]);
     if (!privates.empty())
@@ -116,40 +147,7 @@ private:
   code entry, exit;
   const variable_set changed, needed, counters;
   const bool calls;
-  std::map<tree, tree> passed_sizes;
   std::string firstprivates, privates; /* each name follows a comma */
-
-  tree passed_size(tree size) {
-    tree &passed = passed_sizes[size];
-    return passed ? passed : passed = region.pass_size(size);
-  }
-
-  /* GCC would pass the stride of a variable-length array as one more opaque number.  Written out,
-     it is a product of extents, which may be constants.  Those of `const` variables are not saved.
-   */
-  void spell_out_stride(tree element, const variable_set &declared) {
-    tree bytes = TYPE_SIZE_UNIT(TREE_TYPE(element));
-    const auto is_inner = [&](tree part) {
-      return TREE_CODE(part) == SAVE_EXPR ? !is_outer_size(part)
-                                          : DECL_P(part) && declared.count(part);
-    };
-    if (!bytes || !named_size(bytes) || CONSTANT_CLASS_P(bytes) || contains(bytes, is_inner))
-      return;
-    rewrite(&bytes, [&](tree part) {
-      return is_outer_size(part) || is_variable(part) ? passed_size(part) : NULL_TREE;
-    });
-    TREE_OPERAND(element, 3) =
-        size_binop(EXACT_DIV_EXPR, bytes, size_int(TYPE_ALIGN_UNIT(TREE_TYPE(element))));
-  }
-
-  void pass_sizes(const variable_set &declared) {
-    visit(body, [&](tree node) {
-      if (TREE_CODE(node) == ARRAY_REF && !TREE_OPERAND(node, 3))
-        spell_out_stride(node, declared);
-      return true;
-    });
-    rewrite(&body, [&](tree node) { return is_outer_size(node) ? passed_size(node) : NULL_TREE; });
-  }
 
   void replace(tree variable) {
     data_attribute attribute = visible_attribute(mark, variable);

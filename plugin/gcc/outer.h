@@ -7,6 +7,12 @@
 
 namespace offramp {
 
+const char *name_of(tree decl);
+/* Whether NODE is an OpenMP clause that lists VARIABLE, or an OpenMP loop that counts with it. */
+bool openmp_names(tree node, tree variable);
+/* Passes the sizes of outer variable-length types that *BODY uses, which has DECLARED. */
+void pass_sizes(launch &region, tree *body, const variable_set &declared);
+
 /* A new local of SCOPE with the value that the scalar OBJECT has at the launch. */
 tree pass_scalar(launch &region, code &scope, tree object, const char *name);
 

@@ -57,17 +57,6 @@ static bool may_change(tree body, const section &data) {
   return changed_in(body).count(variable);
 }
 
-/* GCC would turn a short memcpy into a move of an integer that may be too wide for a device. */
-static tree copy_bytes(location_t at, tree to, tree from, tree bytes) {
-  if (!tree_fits_uhwi_p(bytes) || integer_zerop(bytes))
-    return build_call_expr_loc(at, builtin_decl_explicit(BUILT_IN_MEMCPY), 3, to, from,
-                               fold_convert(size_type_node, bytes));
-  tree type = build_array_type_nelts(char_type_node, tree_to_uhwi(bytes));
-  tree start = build_int_cst(build_pointer_type(char_type_node), 0);
-  return build2_loc(at, MODIFY_EXPR, void_type_node, build2(MEM_REF, type, to, start),
-                    build2(MEM_REF, type, from, start));
-}
-
 static void make_firstprivate(launch &region, code &scope, tree *body,
                               const dir_variable *variable) {
   code unused(scope.at);

@@ -62,6 +62,14 @@ bool read_info(const char *targets) {
   return options.info != 0;
 }
 
+bool read_offload_default(const char *value) {
+  const std::string name = value ? value : "";
+  options.offload = name == "optional" ? offload_default::optional
+                    : name == "none"   ? offload_default::none
+                                       : offload_default::mandatory;
+  return options.offload != offload_default::mandatory || name == "mandatory";
+}
+
 const known_key known_keys[] = {
     {"defaults", nullptr, &options.defaults, nullptr, nullptr},
     {"disable", nullptr, &options.disable, nullptr, nullptr},
@@ -71,7 +79,9 @@ const known_key known_keys[] = {
     {"ldm", &options.ldm, nullptr, nullptr, nullptr},
     {"lineinfo", &options.line_info, nullptr, nullptr, nullptr},
     {"nvrtc", nullptr, &options.nvrtc, nullptr, nullptr},
+    {"offload", nullptr, nullptr, read_offload_default, "mandatory, optional or none"},
     {"sunway", &options.sunway, nullptr, nullptr, nullptr},
+    {"target-mic", &options.marks_all, nullptr, nullptr, nullptr},
     {"trace-rewrites", &options.trace_rewrites, nullptr, nullptr, nullptr},
 };
 

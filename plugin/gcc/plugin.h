@@ -7,6 +7,9 @@
 
 namespace offramp {
 
+/* What a LEO directive does without a device, if it does not say; or that all are ignored. */
+enum class offload_default { mandatory, optional, none };
+
 /* From -fplugin-arg-offramp-KEY[=VALUE]. */
 struct plugin_options {
   unsigned info; /* the mask of the targets that -Minfo is to show */
@@ -19,6 +22,8 @@ struct plugin_options {
   bool trace_rewrites;
   bool sunway; /* every directive works in place */
   bool ldm;    /* report where each region's data goes */
+  offload_default offload;
+  bool marks_all; /* as if each declaration had `target(mic)` */
 };
 extern plugin_options options;
 

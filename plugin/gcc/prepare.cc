@@ -6,6 +6,7 @@
 
 #include "gcc/annotation.h"
 #include "gcc/launch.h"
+#include "gcc/marking.h"
 #include "gcc/outline.h"
 #include "gcc/plugin.h"
 #include "gcc/routine.h"
@@ -51,9 +52,11 @@ static void edit_callers(const std::vector<cgraph_node *> &nodes, bool (*is_mark
   }
 }
 
-/* A unit that uses an inline function or a template has its own body for it. */
+/* A unit that uses an inline function or a template has its own body for it, unless it relies on an
+   explicit instantiation. */
 static bool is_exported_routine(tree decl) {
-  return TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl) && !DECL_COMDAT(decl) && routine_directive(decl);
+  return TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl) && routine_directive(decl) &&
+         (!DECL_COMDAT(decl) || (cgraph_node::get(decl)->forced_by_abi && is_marked(decl)));
 }
 
 static void prepare() {
@@ -75,7 +78,7 @@ static void prepare() {
   /* Device code may be handed a pointer to a routine that it never names. */
   for (cgraph_node *node : host)
     if (node->address_taken && routine_directive(node->decl) &&
-        !(regions.empty() && routines.empty()))
+        (!regions.empty() || !routines.empty() || has_offload_code()))
       make_device_copy(node->decl);
   edit_callers(host, is_loop_marker, [] {
     if (device_copy_of(current_function_decl))
@@ -90,7 +93,7 @@ static void keep_inline_bodies(void *data, void * /*unused*/) {
   tree function = static_cast<tree>(data);
   if (!c_dialect_cxx() && DECL_EXTERNAL(function))
     waiting.push_back(keep_alive(function));
-  for (; !waiting.empty() && !all_directives().empty(); waiting.pop_back())
+  for (; !waiting.empty() && (!all_directives().empty() || has_offload_code()); waiting.pop_back())
     keep_inline_body(waiting.back());
 }
 

@@ -10,9 +10,6 @@
 namespace offramp {
 namespace {
 
-#define WORD_INDEX(record, field) (offsetof(struct record, field) / sizeof(int64_t))
-#define WORD_COUNT(record) (sizeof(struct record) / sizeof(int64_t))
-
 tree word_at(tree array, size_t index) {
   return build4(ARRAY_REF, word_type(), array, size_int(index), NULL_TREE, NULL_TREE);
 }
@@ -218,8 +215,11 @@ bool directive_record::is_implicit(int number) const {
   return (maps[number].flags & OFFRAMP_MAP_IMPLICIT) != 0;
 }
 
-/* A new array of VALUES, of which the null ones are not set; or null if there are none. */
-tree directive_record::store_words(const std::vector<tree> &values, const char *name) {
+void directive_record::evaluate(const std::function<void()> &fill) {
+  out.add_if(condition, fill);
+}
+
+tree store_words(code &out, const std::vector<tree> &values, const char *name) {
   if (values.empty())
     return NULL_TREE;
   tree array = out.temporary(build_array_type_nelts(word_type(), values.size()), name);
@@ -234,7 +234,7 @@ tree directive_record::finish() {
   std::vector<tree> map_words;
   for (const section &data : maps) {
     size_t rank = data.dimensions.size() > 1 ? data.dimensions.size() : 0;
-    tree dimensions = rank ? store_words(dimension_words(data), "dimensions") : NULL_TREE;
+    tree dimensions = rank ? store_words(out, dimension_words(data), "dimensions") : NULL_TREE;
     tree fields[WORD_COUNT(offramp_map)] = {};
     fields[WORD_INDEX(offramp_map, name)] = string_pointer(data.name);
     fields[WORD_INDEX(offramp_map, base)] = data.base;
@@ -246,7 +246,7 @@ tree directive_record::finish() {
     fields[WORD_INDEX(offramp_map, dimensions)] = address(dimensions);
     map_words.insert(map_words.end(), std::begin(fields), std::end(fields));
   }
-  map_array = store_words(map_words, "maps");
+  map_array = store_words(out, map_words, "maps");
 
   std::vector<tree> fields(WORD_COUNT(offramp_directive));
   fields[WORD_INDEX(offramp_directive, site)] = unshare_expr(site);
@@ -254,11 +254,11 @@ tree directive_record::finish() {
   fields[WORD_INDEX(offramp_directive, map_count)] = word(static_cast<int64_t>(maps.size()));
   fields[WORD_INDEX(offramp_directive, condition)] = condition;
   fields[WORD_INDEX(offramp_directive, async)] = async;
-  fields[WORD_INDEX(offramp_directive, waits)] = address(store_words(waits, "waits"));
+  fields[WORD_INDEX(offramp_directive, waits)] = address(store_words(out, waits, "waits"));
   fields[WORD_INDEX(offramp_directive, wait_count)] =
       choose(waits_for_all, word(OFFRAMP_WAIT_ALL), word(static_cast<int64_t>(waits.size())));
   fields[WORD_INDEX(offramp_directive, wait_device)] = wait_device;
-  return address_of(store_words(fields, "directive"));
+  return address_of(store_words(out, fields, "directive"));
 }
 
 tree directive_record::base_of(int number) const {

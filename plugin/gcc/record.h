@@ -7,6 +7,12 @@
 
 namespace offramp {
 
+/* The ABI's records are arrays of words. */
+#define WORD_INDEX(record, field) (offsetof(struct record, field) / sizeof(int64_t))
+#define WORD_COUNT(record) (sizeof(struct record) / sizeof(int64_t))
+/* A new array of OUT with VALUES, of which the null ones are not set; or null if there are none. */
+tree store_words(code &out, const std::vector<tree> &values, const char *name);
+
 /* Adds to OUT the evaluation of MARK's `if` and `self` clauses: zero for "not on the device". */
 tree evaluate_condition(code &out, const marker &mark);
 /* The acc_device_t of each DIR_DEVICE_* in DEVICES. */
@@ -38,6 +44,8 @@ public:
 
   /* Adds to OUT the stores that fill the record, and returns its address.  No map may follow. */
   tree finish();
+  /* Adds to OUT the evaluations that FILL adds, for when the directive's condition holds. */
+  void evaluate(const std::function<void()> &fill);
   /* After `finish`: the `base` field of map NUMBER, as an lvalue. */
   tree base_of(int number) const;
 
@@ -60,7 +68,6 @@ private:
   void evaluate_maps(const dir_clause *clause);
   int find(tree variable, bool is_target) const;
   unsigned default_flags(tree type) const;
-  tree store_words(const std::vector<tree> &values, const char *name);
 };
 
 } // namespace offramp

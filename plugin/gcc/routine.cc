@@ -13,6 +13,7 @@
 
 #include "gcc/code.h"
 #include "gcc/front-end.h"
+#include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/tokens.h"
 
@@ -165,7 +166,7 @@ const directive *routine_directive(tree function) {
   for (auto entry = range.first; entry != range.second; ++entry)
     if (is_called(holder, entry->second->routine))
       consider(entry->second);
-  return found;
+  return found ? found : marking_of(function);
 }
 
 gcall *apply_bind(gcall *call, tree caller) {

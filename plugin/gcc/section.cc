@@ -21,20 +21,8 @@ bool is_array(tree type) {
   return TREE_CODE(type) == ARRAY_TYPE;
 }
 
-tree as_word(tree value) {
-  return fold_convert(word_type(), value);
-}
-
 tree as_address(tree pointer) {
   return fold_convert(ptr_type_node, pointer);
-}
-
-tree arithmetic(tree_code operation, tree a, tree b) {
-  return fold_build2(operation, word_type(), a, b);
-}
-
-tree size_of(tree type) {
-  return as_word(unshare_expr(TYPE_SIZE_UNIT(type)));
 }
 
 /* An address is converted when a local has replaced its variable, since that local's type lacks the

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/tokens.h"
 
-#include "directive/parse.h"
 #include "gcc/plugin.h"
 
 /* libcpp exports this, but the header that declares it is not installed. */
@@ -33,15 +32,6 @@ cpp_token make_token(const std::string &text, location_t at) {
   return token;
 }
 
-/* TEXT has one blank after each token but the last. */
-void append(tokens &code, const std::string &text, location_t at) {
-  for (size_t first = 0; first < text.size();) {
-    size_t end = std::min(text.find(' ', first), text.size());
-    code.push_back(make_token(text.substr(first, end - first), at));
-    first = end + 1;
-  }
-}
-
 dir_token describe(const cpp_token &token) {
   if (token.type == CPP_NAME)
     return {DIR_TOKEN_WORD, reinterpret_cast<const char *>(NODE_NAME(token.val.node.node)),
@@ -70,6 +60,8 @@ wrapping wrapping_for(dir_operand_form form) {
   switch (form) {
   case DIR_FORM_CONDITION:
     return {", (", ") ? 1 : 0"};
+  case DIR_FORM_INTEGER:
+    return {is_cxx ? ", long (" : ", ( long ) (", ")"};
   case DIR_FORM_ADDRESS: /* A class may overload `&`. */
     return {is_cxx ? ", __builtin_addressof (" : ", & (", ")"};
   case DIR_FORM_FIRST_ELEMENT:
@@ -115,12 +107,40 @@ void append_directive(tokens &code, const tokens &line, const dir_result &parsed
 
 } // namespace
 
+void append(tokens &code, const std::string &text, location_t at) {
+  for (size_t first = 0; first < text.size();) {
+    size_t end = std::min(text.find(' ', first), text.size());
+    code.push_back(make_token(text.substr(first, end - first), at));
+    first = end + 1;
+  }
+}
+
 cpp_hashnode *identifier_node(const char *name) {
   return cpp_lookup(parse_in, reinterpret_cast<const unsigned char *>(name), strlen(name));
 }
 
+void define_macro(const char *definition) {
+  /* With -g3 the callback would write debug information before that has begun. */
+  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+  auto *on_define = callbacks->define;
+  callbacks->define = nullptr;
+  cpp_force_token_locations(parse_in, BUILTINS_LOCATION);
+  cpp_define_unused(parse_in, definition);
+  cpp_stop_forcing_token_locations(parse_in);
+  callbacks->define = on_define;
+}
+
 bool is_word(const cpp_token &token, const char *word) {
   return token.type == CPP_NAME && token.val.node.node == identifier_node(word);
+}
+
+bool is_any_word(const cpp_token &token, std::initializer_list<const char *> words) {
+  return std::any_of(words.begin(), words.end(),
+                     [&](const char *word) { return is_word(token, word); });
+}
+
+cpp_hashnode *empty_macro() {
+  return identifier_node(OFFRAMP_EMPTY_MACRO);
 }
 
 cpp_token next_token() {
@@ -141,14 +161,14 @@ void push_tokens(const tokens &list) {
     _cpp_push_token_context(parse_in, nullptr, (new tokens(list))->data(), list.size());
 }
 
-const directive *translate_directive(tokens line, location_t at, tokens &code) {
+const directive *translate_directive(grammar parse, tokens line, location_t at, tokens &code) {
   regroup_colons(line);
   std::vector<dir_token> described;
   for (const cpp_token &token : line)
     described.push_back(describe(token));
   const dir_source source = {described.data(), described.size(), at, c_dialect_cxx(),
                              options.sunway};
-  const dir_result parsed = dir_parse_openacc(&source);
+  const dir_result parsed = parse(&source);
   if (parsed.error) {
     error_at(parsed.error_at, "%s", parsed.error);
     return nullptr;
@@ -156,7 +176,7 @@ const directive *translate_directive(tokens line, location_t at, tokens &code) {
   IR_EACH (warning, parsed.warnings)
     warning_at(warning->at, OPT_Wpragmas, "%s", warning->text);
   directives.push_back(parsed.directive);
-  if (!parsed.directive->routine)
+  if (!parsed.directive->routine && parsed.directive->construct != DIR_MARKING)
     append_directive(code, line, parsed);
   return parsed.directive;
 }

@@ -17,9 +17,10 @@
 
 #include "gcc/compat.h"
 
-#include "directive/directive.h"
+#include "directive/parse.h"
 
 #define OFFRAMP_MARKER "__offramp_directive"
+#define OFFRAMP_EMPTY_MACRO "__offramp_empty"
 #define OFFRAMP_ATTRIBUTE "offramp_directive"
 
 namespace offramp {
@@ -27,15 +28,25 @@ namespace offramp {
 using tokens = std::vector<cpp_token>;
 
 cpp_hashnode *identifier_node(const char *name);
+/* DEFINITION is as -D takes it. */
+void define_macro(const char *definition);
 bool is_word(const cpp_token &token, const char *word);
+bool is_any_word(const cpp_token &token, std::initializer_list<const char *> words);
+/* For a conditional macro to expand as, once it has pushed tokens of its own. */
+cpp_hashnode *empty_macro();
 /* The next token after macro expansion, with the place that diagnostics should give. */
 cpp_token next_token();
 /* Makes LIST the next tokens. */
 void push_tokens(const tokens &list);
 
-/* Parses what followed `#pragma acc` at AT, appends to CODE what stands for it, and gives the
+/* TEXT has one blank after each token but the last. */
+void append(tokens &code, const std::string &text, location_t at);
+
+using grammar = dir_result (*)(const dir_source *source);
+
+/* Parses LINE, that of a pragma at AT, appends to CODE what stands for it, and gives the
    Directive the next number.  After an error it returns null, and appends nothing. */
-const directive *translate_directive(tokens line, location_t at, tokens &code);
+const directive *translate_directive(grammar parse, tokens line, location_t at, tokens &code);
 /* The unit's Directives so far.  Number 1 comes first. */
 const std::vector<const directive *> &all_directives();
 /* The one that the constant NUMBER stands for, or null. */

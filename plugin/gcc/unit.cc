@@ -6,9 +6,11 @@
 #include "gcc/host.h"
 #include "gcc/kernelc.h"
 #include "gcc/lift.h"
+#include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/remarks.h"
 #include "gcc/report.h"
+#include "gcc/routine.h"
 #include "gcc/unit.h"
 #include "ir/build.h"
 
@@ -20,13 +22,22 @@ void explain(location_t warned_at, const lift_refusal &refusal) {
     inform(refusal.at, "the reason is here");
 }
 
+lift_refusal real_openmp(location_t at) {
+  lift_refusal refusal = {};
+  refusal.reason = "its OpenMP needs host threads";
+  refusal.at = at;
+  return refusal;
+}
+
 compiled_region lift_or_refuse(const compute_region &source) {
-  lift_refusal refusal;
-  compiled_region region = {&source, lift_region(&source, &refusal), nullptr, NULL_TREE};
+  lift_refusal refusal = real_openmp(source.at);
+  bool is_offload = source.construct == IR_OFFLOAD;
+  compiled_region region = {&source, is_offload ? nullptr : lift_region(&source, &refusal), nullptr,
+                            NULL_TREE};
   if (region.lifted)
     return region;
-  if (warning_at(source.at, 0, "this region will run on one host thread, because %s",
-                 refusal.reason))
+  if (!is_offload && warning_at(source.at, 0, "this region will run on one host thread, because %s",
+                                refusal.reason))
     explain(source.at, refusal);
   remark_in(source.user_function, IR_REMARK_MISSED, source.at,
             ir_format("Accelerator restriction: this region runs on one host thread, because %s",
@@ -39,11 +50,13 @@ compiled_region lift_or_refuse(const compute_region &source) {
 
 /* Null if COPY was lifted; otherwise a symbol that says why no device can run it. */
 const ir_symbol *lift_or_refuse(tree copy) {
-  lift_refusal refusal;
-  if (lift_routine(copy, &refusal))
-    return nullptr;
   const location_t at = DECL_SOURCE_LOCATION(original_of(copy));
-  if (warning_at(at, 0, "regions that call this routine will run on host threads, because %s",
+  lift_refusal refusal = real_openmp(at);
+  bool is_offload = routine_directive(original_of(copy)) == marking_of(original_of(copy));
+  if (!is_offload && lift_routine(copy, &refusal))
+    return nullptr;
+  if (!is_offload &&
+      warning_at(at, 0, "regions that call this routine will run on host threads, because %s",
                  refusal.reason))
     explain(at, refusal);
   ir_symbol *symbol = IR_NEW(ir_symbol);
@@ -117,9 +130,8 @@ void attach_answers(compiled_unit &unit) {
 void link_routines(compiled_unit &unit, const ir_unit *lifted) {
   for (tree copy : exported_routines())
     export_isolated(copy);
-  const isolated_uses uses = finish_isolation();
-  unit.isolated_variables = uses.variables;
-  for (tree routine : uses.imports)
+  unit.isolated = finish_isolation();
+  for (tree routine : unit.isolated.imports)
     unit.imports.insert(routine_name(routine));
   IR_EACH (symbol, lifted->symbols)
     if (symbol->kind == IR_SYMBOL_FUNCTION && !ir_function_of(lifted, symbol))
@@ -127,7 +139,7 @@ void link_routines(compiled_unit &unit, const ir_unit *lifted) {
 }
 
 void compile_unit() {
-  if (compute_regions().empty() && exported_routines().empty())
+  if (compute_regions().empty() && exported_routines().empty() && !has_offload_code())
     return;
   compiled_unit unit = {};
   ir_unit *lifted = lift_begin_unit();

@@ -23,7 +23,7 @@ static const char *const function_kinds[] = {"region", "routine", "kernel", "hos
 static const char *const simds[] = {"base", "avx2", "avx512", NULL};
 static const char *const targets[] = {"threads", "cuda", "opencl", "pipeline", NULL};
 static const char *const argument_kinds[] = {"value", "pointer", "object", NULL};
-static const char *const constructs[] = {"parallel", "kernels", "serial", NULL};
+static const char *const constructs[] = {"parallel", "kernels", "serial", "offload", NULL};
 static const char *const remark_kinds[] =
     {"info", "warning", "error", "verdict", "missed", "kernel", "schedule", "detail", NULL};
 static const char *const hint_kinds[] = {"blocks", "whole", "transpose", "cache", "read_only",

@@ -352,7 +352,7 @@ struct ir_argument {
   struct ir_var *extent[2];
 };
 
-enum ir_construct { IR_PARALLEL, IR_KERNELS, IR_SERIAL };
+enum ir_construct { IR_PARALLEL, IR_KERNELS, IR_SERIAL, IR_OFFLOAD };
 
 /* A scalar reduction on a compute construct itself, to which every gang contributes. */
 struct ir_region_reduction {
