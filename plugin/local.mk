@@ -255,7 +255,11 @@ lib_offramp_offramp_driver_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DOFFRAMP_GCC='"$(OFFRAMP_GCC)"' -DOFFRAMP_GXX='"$(OFFRAMP_GXX)"'
 lib_offramp_offramp_driver_LDADD = plugin/libir.a
 lib_offramp_offramp_driver_SOURCES =
+lib_offramp_offramp_driver_SOURCES += plugin/driver/command.c
+lib_offramp_offramp_driver_SOURCES += plugin/driver/flags.c
 lib_offramp_offramp_driver_SOURCES += plugin/driver/main.c
+lib_offramp_offramp_driver_SOURCES += plugin/driver/translate.c
+lib_offramp_offramp_driver_SOURCES += plugin/driver/words.c
 
 DRIVERS = offramp-gcc offramp-g++
 noinst_DATA += $(DRIVERS:%=bin/%)

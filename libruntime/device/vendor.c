@@ -19,7 +19,7 @@ const char *ofr_vendor_load(const char *library, const struct ofr_vendor_functio
   return NULL;
 }
 
-/* What flags such as -acc=multicore left in the program, if any: each VARIABLE=VALUE ends with a
+/* What flags such as -acc=multicore left in the program, if any: each VARIABLE:VALUE ends with a
    zero, and the list with another.  Unlike a call from a constructor, it is there from the start.
  */
 extern const char offramp_defaults[] __attribute__((weak, visibility("default")));
@@ -27,7 +27,7 @@ extern const char offramp_defaults[] __attribute__((weak, visibility("default"))
 static const char *built_in_setting(const char *variable) {
   size_t length = strlen(variable);
   for (const char *each = offramp_defaults; each && *each; each += strlen(each) + 1)
-    if (strncmp(each, variable, length) == 0 && each[length] == '=')
+    if (strncmp(each, variable, length) == 0 && each[length] == ':')
       return each + length + 1;
   return NULL;
 }

@@ -14,11 +14,11 @@ enum class offload_default { mandatory, optional, none };
 struct plugin_options {
   unsigned info; /* the mask of the targets that -Minfo is to show */
   bool keep;
-  const char *gpu;      /* a list with commas, or null */
-  const char *disable;  /* likewise */
-  const char *nvrtc;    /* likewise: more options for NVRTC */
-  const char *defaults; /* likewise: VARIABLE=VALUE, for when the environment does not say */
-  bool line_info;
+  const char *gpu;       /* a list with commas, or null */
+  const char *disable;   /* likewise */
+  const char *registers; /* a number, or null */
+  const char *defaults;  /* a list of VARIABLE:VALUE, for when the environment does not say */
+  bool line_info, fast_math, flush_to_zero;
   bool trace_rewrites;
   bool sunway; /* every directive works in place */
   bool ldm;    /* report where each region's data goes */

@@ -78,8 +78,12 @@ std::vector<const char *> kernelc_command(const char *keep) {
     command.push_back(ir_format("--simd=%s", simd));
   if (keep)
     command.push_back(ir_format("--keep=%s", keep));
-  if (options.nvrtc)
-    command.push_back(ir_format("--nvrtc=%s", options.nvrtc));
+  if (options.fast_math)
+    command.push_back("--fast-math");
+  if (options.flush_to_zero)
+    command.push_back("--flush-to-zero");
+  if (options.registers)
+    command.push_back(ir_format("--registers=%s", options.registers));
   if (options.line_info || debug_info_level > DINFO_LEVEL_NONE)
     command.push_back(ir_format("--line-info=%s", embedded_folder()));
   /* With LTO the unit is written out before GCC compiles any function.  Remarks want NVRTC's count

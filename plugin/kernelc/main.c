@@ -64,7 +64,9 @@ static struct options parse_options(int argc, char **argv) {
                                         {"sequel", no_argument, NULL, 's'},
                                         {"simd", required_argument, NULL, 'v'},
                                         {"trace-rewrites", no_argument, NULL, 't'},
-                                        {"nvrtc", required_argument, NULL, 'n'},
+                                        {"fast-math", no_argument, NULL, 'f'},
+                                        {"flush-to-zero", no_argument, NULL, 'z'},
+                                        {"registers", required_argument, NULL, 'r'},
                                         {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
@@ -78,8 +80,14 @@ static struct options parse_options(int argc, char **argv) {
     case 'l':
       options.emit.source_folder = optarg;
       break;
-    case 'n':
-      options.emit.nvrtc = optarg;
+    case 'f':
+      options.emit.fast_math = true;
+      break;
+    case 'z':
+      options.emit.flush_to_zero = true;
+      break;
+    case 'r':
+      options.emit.registers = optarg;
       break;
     case 'd':
       options.disable = optarg;

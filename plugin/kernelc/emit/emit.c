@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool emit_has_target(enum offramp_target target, const struct emit_options *options) {
@@ -149,7 +150,28 @@ static void add_images(struct ir_unit *unit, enum offramp_target target,
   IR_PUSH(unit->images, image);
 }
 
+/* NVRTC's own limit yields to a kernel's launch bounds, so this one is stated through those. */
+static void limit_registers(struct ir_unit *unit, const char *limit) {
+  enum { REGISTER_FILE = 65536, FEWEST_THAT_HELP = 32, WARP = 32 };
+  char *end;
+  unsigned long registers = strtoul(limit, &end, 10);
+  if (*end || !registers || registers > REGISTER_FILE) {
+    report(unit, ir_format("'%s' is no number of registers", limit));
+    return;
+  }
+  /* Registers are given out in eights. */
+  unsigned long too_many =
+      (registers < FEWEST_THAT_HELP ? FEWEST_THAT_HELP : registers / 8 * 8) + 8;
+  IR_EACH (kernel, unit->functions)
+    if (kernel->kind == IR_FUNCTION_KERNEL && kernel->max_lanes >= WARP) {
+      unsigned groups = REGISTER_FILE / (kernel->max_lanes * too_many) + 1;
+      kernel->resident_groups = groups > kernel->resident_groups ? groups : kernel->resident_groups;
+    }
+}
+
 void emit_images(struct ir_unit *unit, const struct emit_options *options) {
+  if (options->registers)
+    limit_registers(unit, options->registers);
   unit->key = unit_key(unit);
   IR_EACH (function, unit->functions)
     if (function->kind == IR_FUNCTION_KERNEL)

@@ -10,7 +10,8 @@ struct emit_options {
   const char *keep; /* the start of the names for generated sources, or null to keep none */
   /* For line information: the absolute folder that files are named from.  Null for none. */
   const char *source_folder;
-  const char *nvrtc; /* more options for NVRTC, with commas between them; or null */
+  bool fast_math, flush_to_zero; /* for NVRTC */
+  const char *registers; /* the most that a lane of a CUDA kernel should use, in digits; or null */
   /* Optional: called before the slowest step, when UNIT lacks only its CUDA images' bytes. */
   void (*before_nvrtc)(struct ir_unit *unit);
 };

@@ -4,6 +4,7 @@
 
 #include "kernelc/emit/text.h"
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -64,13 +65,23 @@ static const char *add_named(const char *name, gpu_list supported, struct gpu_ch
                    text_string(&known));
 }
 
+/* PGI's `cc35` is a wish: Makefiles name GPUs that NVRTC has since dropped. */
+static bool is_retired(const char *name, gpu_list supported) {
+  return !strncmp(name, "cc", 2) && strtol(name + 2, NULL, 10) < supported.items[0];
+}
+
 const char *choose_gpus(const char *request, gpu_list supported, struct gpu_choice *choice) {
   if (!request) {
     choose_default(supported, choice);
     return NULL;
   }
   const char *error = NULL;
-  for (char *rest = ir_format("%s", request); rest && !error;)
-    error = add_named(strsep(&rest, ","), supported, choice);
+  for (char *rest = ir_format("%s", request); rest && !error;) {
+    const char *name = strsep(&rest, ",");
+    if (is_retired(name, supported))
+      choose_default(supported, choice);
+    else
+      error = add_named(strncmp(name, "cc", 2) ? name : ir_format("sm_%s", name + 2), supported, choice);
+  }
   return error;
 }

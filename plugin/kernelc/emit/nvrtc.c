@@ -95,8 +95,10 @@ static emit_names compiler_options(const struct nvrtc_job *job, int architecture
     IR_PUSH(options, "-no-cache");
   if (job->unit->wants_remarks && wants_cubin)
     IR_PUSH(options, "--ptxas-options=-v");
-  for (char *rest = job->options->nvrtc ? ir_format("%s", job->options->nvrtc) : NULL; rest;)
-    IR_PUSH(options, strsep(&rest, ","));
+  if (job->options->fast_math)
+    IR_PUSH(options, "--use_fast_math");
+  if (job->options->flush_to_zero)
+    IR_PUSH(options, "--ftz=true");
   return options;
 }
 
