@@ -89,6 +89,8 @@ void *acc_deviceptr(void *host) {
     return host;
   const struct ofr_mapping *mapping = ofr_mapping_at(table, host);
   void *device = mapping ? (char *)host + mapping->shift : NULL;
+  if (mapping)
+    ofr_report_mapping(OFR_EVENT_LEND, ofr_current(&site), mapping, &site);
   pthread_mutex_unlock(&table->lock);
   ofr_select_device(ofr_current(&site)->device, &site);
   return device;

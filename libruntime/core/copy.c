@@ -140,8 +140,7 @@ void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t byte
 /* Moves *AT to the next run of changed bytes, and returns its length.  Short gaps are bridged. */
 static size_t next_change(const char *now, const char *before, size_t bytes, size_t *at) {
   enum { COMPARED_BYTES = 4096 };
-  while (bytes - *at >= COMPARED_BYTES &&
-         memcmp(now + *at, before + *at, COMPARED_BYTES) == 0)
+  while (bytes - *at >= COMPARED_BYTES && memcmp(now + *at, before + *at, COMPARED_BYTES) == 0)
     *at += COMPARED_BYTES;
   while (*at < bytes && now[*at] == before[*at])
     ++*at;
@@ -153,7 +152,7 @@ static size_t next_change(const char *now, const char *before, size_t bytes, siz
 }
 
 bool ofr_upload_changes(struct ofr_queue *queue, char *to, const char *now, const char *before,
- size_t bytes, const char *name, const struct offramp_site *site) {
+                        size_t bytes, const char *name, const struct offramp_site *site) {
   bool has_changed = false;
   for (size_t at = 0, length; (length = next_change(now, before, bytes, &at)) > 0; at += length) {
     ofr_upload(queue, to + at, now + at, length, false, name, site);
@@ -250,6 +249,6 @@ void ofr_fill(struct ofr_queue *queue, void *to, unsigned char value, size_t byt
 }
 
 void ofr_poison(struct ofr_queue *queue, void *to, size_t bytes, const struct offramp_site *site) {
-  if (queue->device->backend->poisons)
+  if (queue->device->backend->poisons || ofr_compares)
     ofr_fill(queue, to, OFR_POISON, bytes, site);
 }

@@ -87,7 +87,7 @@ static bool can_postpone(const struct ofr_plan *plan, const struct ofr_group *gr
   for (size_t i = group->first; i < group->last; i++)
     if (plan->order.at[i]->dimensions || (plan->order.at[i]->flags & OFFRAMP_MAP_ZERO))
       return false;
-  return ofr_bytes(group->host) >= LEAST_POSTPONED_BYTES;
+  return ofr_bytes(group->host) >= LEAST_POSTPONED_BYTES && !ofr_compares;
 }
 
 /* HOST is the group's range, or a gap in it. */

@@ -36,6 +36,7 @@ struct offramp_run {
   struct ofr_slicing *slicing;     /* while `slices` runs */
   struct ofr_meter *meter;         /* in its place, while that runs for the profile */
   struct ofr_card *card;           /* of a LEO region, or null */
+  struct ofr_replay *replay;       /* for OFFRAMP_COMPARE, from before the run until after it */
   const int64_t *slice;            /* the limits of the outer loop, or null if it runs whole */
 };
 

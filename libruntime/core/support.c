@@ -70,12 +70,14 @@ const char *ofr_text(const char *format, ...) {
   return text;
 }
 
-void ofr_read_carefully(void *value, const void *host, size_t bytes) {
+bool ofr_read_carefully(void *value, const void *host, size_t bytes) {
   struct iovec to = {value, bytes}, from = {(void *)host, bytes};
   int saved_errno = errno;
-  if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) != (ssize_t)bytes)
+  bool exists = process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)bytes;
+  if (!exists)
     memset(value, 0, bytes);
   errno = saved_errno;
+  return exists;
 }
 
 /* The C library hands large blocks back to the system when they are freed, and a program may free

@@ -70,8 +70,8 @@ void *ofr_duplicate(const void *bytes, size_t count) __attribute__((returns_nonn
 /* Aligned to a page, and in huge pages if it is large; or null.  `free` takes it. */
 void *ofr_try_pages(size_t bytes);
 
-/* Reads host memory that may not exist, giving zeros then. */
-void ofr_read_carefully(void *value, const void *host, size_t bytes);
+/* Reads host memory that may not exist, giving zeros and false then. */
+bool ofr_read_carefully(void *value, const void *host, size_t bytes);
 /* The same for PART of the host's side of present data, WHOLE. */
 void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range whole);
 

@@ -6,8 +6,8 @@
 
 /* Each hears an event in this order. */
 static const struct ofr_listener *const listeners[] = {
-    &ofr_notify_listener, &ofr_callback_listener, &ofr_nvtx_listener,
-    &ofr_trace_listener,  &ofr_profile_listener,  &ofr_synchronous_listener,
+    &ofr_notify_listener,  &ofr_callback_listener,    &ofr_nvtx_listener,    &ofr_trace_listener,
+    &ofr_profile_listener, &ofr_synchronous_listener, &ofr_compare_listener,
 };
 
 static atomic_uint wanted[OFR_COUNT(listeners)];

@@ -26,7 +26,7 @@ enum ofr_event_kind {
   OFR_EVENT_DELETE,
   OFR_EVENT_ALLOCATE, /* of a block of device memory */
   OFR_EVENT_FREE,
-  OFR_EVENT_LEND,   /* host_data hands the program this device data */
+  OFR_EVENT_LEND,   /* the program is given the device address of this data */
   OFR_EVENT_WORKED, /* the device's own times for a launch or a transfer: see timing.h */
   OFR_EVENT_ERROR,  /* the program is about to stop */
   OFR_EVENT_FINISH, /* the program has ended */
@@ -115,6 +115,10 @@ static inline void ofr_end_if_begun(struct ofr_event **span) {
   struct ofr_event *name __attribute__((cleanup(ofr_end_if_begun), unused)) =                      \
       ofr_heard(kind) ? ofr_begin(&(struct ofr_event){kind, __VA_ARGS__}) : NULL
 
+/* Whether OFFRAMP_COMPARE is on.  New memory is then poisoned on every device, and a region's data
+   is all there before it starts. */
+extern bool ofr_compares;
+
 /* ---- For listeners ---- */
 
 struct ofr_listener {
@@ -123,8 +127,8 @@ struct ofr_listener {
   void (*hear)(struct ofr_event *event);
 };
 
-extern const struct ofr_listener ofr_callback_listener, ofr_notify_listener, ofr_nvtx_listener,
-    ofr_profile_listener, ofr_synchronous_listener, ofr_trace_listener;
+extern const struct ofr_listener ofr_callback_listener, ofr_compare_listener, ofr_notify_listener,
+    ofr_nvtx_listener, ofr_profile_listener, ofr_synchronous_listener, ofr_trace_listener;
 
 /* Adds KINDS to what LISTENER wants. */
 void ofr_start_listening(const struct ofr_listener *listener, unsigned kinds);

@@ -10,7 +10,9 @@
 #include "gcc/offload-unit.h"
 #include "gcc/plugin.h"
 #include "gcc/table.h"
+#include "gcc/type-shape.h"
 #include "ir/build.h"
+#include "offramp-check.h"
 
 namespace offramp {
 namespace {
@@ -89,10 +91,14 @@ int64_t implicit_flags(tree variable) {
          (TREE_READONLY(variable) ? OFFRAMP_MAP_CONSTANT : OFFRAMP_MAP_FROM);
 }
 
+const char *name_of(tree variable) {
+  return DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "a constant";
+}
+
 void add_global(table<offramp_map> &maps, tree variable, int64_t flags) {
-  tree name = DECL_NAME(variable), bytes = DECL_SIZE_UNIT(variable);
+  tree bytes = DECL_SIZE_UNIT(variable);
   maps.add_record();
-  SET(maps, offramp_map, name, name ? IDENTIFIER_POINTER(name) : "a constant");
+  SET(maps, offramp_map, name, name_of(variable));
   SET(maps, offramp_map, base, address_of(variable));
   SET(maps, offramp_map, start, address_of(variable));
   SET(maps, offramp_map, bytes, bytes ? bytes : word(0));
@@ -128,6 +134,16 @@ tree embed_names(const char *title, const std::vector<const char *> &names) {
   return list.address(title);
 }
 
+tree driver_address(const ir_symbol *driver) {
+  return driver ? address_of(declaration_of(driver)) : null_pointer_node;
+}
+
+const ir_symbol *checked_form(const ir_unit *answer, const ir_symbol *routine) {
+  const ir_symbol *symbol = ir_find_symbol(const_cast<ir_unit *>(answer),
+                                           ir_format(OFFRAMP_CHECKED_PREFIX "%s", routine->name));
+  return symbol && is_host_function(symbol) ? symbol : nullptr;
+}
+
 void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
   std::vector<const char *> exports, imports;
   table<offramp_limits> limits;
@@ -135,6 +151,7 @@ void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
     exports.push_back(routine->name);
     limits.add_record();
     SET(limits, offramp_limits, needs, routine->needs);
+    SET(limits, offramp_limits, checked, driver_address(checked_form(unit.answer, routine)));
     for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++)
       SET_EACH(limits, offramp_limits, refusals, target, routine->refusals[target]);
   }
@@ -188,8 +205,16 @@ void set_arguments(table<offramp_region> &record, const compiled_region &region)
   SET(record, offramp_region, global_count, globals.count());
 }
 
-tree driver_address(const ir_symbol *driver) {
-  return driver ? address_of(declaration_of(driver)) : null_pointer_node;
+std::string shape_of(const compiled_region &region) {
+  std::string members;
+  for (const region_argument &argument : region.source->arguments)
+    if (argument.type_shape)
+      members += shape_member(argument.offset, argument.name, argument.type_shape);
+  IR_EACH (argument, region.lifted->arguments)
+    if (tree variable = lifted_decl(argument->global))
+      members += shape_member(argument->offset, name_of(variable),
+                              pointer_shape(TREE_TYPE(variable), true));
+  return "{0" + members + "}";
 }
 
 void embed_region(const compiled_region &region, tree unit) {
@@ -210,6 +235,9 @@ void embed_region(const compiled_region &region, tree unit) {
     SET(record, offramp_region, isolated, region.isolated);
   SET(record, offramp_region, infer, driver_address(answer->infer));
   SET(record, offramp_region, slices, driver_address(answer->slices));
+  SET(record, offramp_region, checked, driver_address(answer->checked));
+  if (answer->checked)
+    SET(record, offramp_region, shape, shape_of(region).c_str());
   for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
     SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
     SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);

@@ -14,6 +14,7 @@
 #include "gcc/remarks.h"
 #include "gcc/shape.h"
 #include "gcc/survey.h"
+#include "gcc/type-shape.h"
 
 namespace offramp {
 
@@ -84,6 +85,10 @@ tree launch::pass(tree value, const region_argument &argument) {
   out.assign(carrier, value);
   carriers.push_back(carrier);
   region.arguments.push_back(argument);
+  if (type == ptr_type_node && argument.name)
+    region.arguments.back().type_shape =
+        pointer_shape(TREE_TYPE(TREE_TYPE(value)),
+                      argument.kind == IR_ARGUMENT_OBJECT && strcmp(argument.name, "this") != 0);
   return carrier;
 }
 

@@ -25,7 +25,8 @@ struct region_argument {
   int64_t bytes; /* -1 too for data that may be absent */
   bool must_be_present;
   ir_shape shape;
-  tree variable; /* the one of static storage that an OBJECT is, or null */
+  tree variable;          /* the one of static storage that an OBJECT is, or null */
+  const char *type_shape; /* of a pointer that has a name; or null */
 };
 
 /* A scalar reduction on the construct itself, to which every gang contributes. */

@@ -144,11 +144,13 @@ static void verify(struct ir_function *function, const char *stage) {
 /* ANALYSED, if not null, gets the region as the schedules see it. */
 static void compile_region(struct ir_unit *unit, struct ir_region *region,
                            const struct options *options, FILE *analysed) {
+  check_region(unit, region);
   normalise_function(region->function, region);
   verify(region->function, "normalising");
   find_observations(unit, region);
   struct assumption assumption = assume_bounds_are_fixed(region);
-  separate_gangs(region);
+  if (separate_gangs(region))
+    check_region(unit, region);
   infer_data_ranges(unit, region);
   decide_loops(unit, region);
   check_assumption(region, assumption);
@@ -167,8 +169,10 @@ static void compile_unit(struct ir_unit *unit, struct options *options) {
   const char *keep = options->emit.keep;
   FILE *analysed = keep ? fopen(ir_format("%s.analysed.ir", keep), "we") : NULL;
   IR_EACH (function, unit->functions)
-    if (function->kind == IR_FUNCTION_ROUTINE)
+    if (function->kind == IR_FUNCTION_ROUTINE) {
+      check_routine(unit, function);
       normalise_function(function, NULL);
+    }
   IR_EACH (region, unit->regions)
     if (region->function)
       compile_region(unit, region, options, analysed);

@@ -26,6 +26,7 @@ launch_name() {
   case $1 in
   nvidia) echo CUDA ;;
   opencl | oclgrind) echo OpenCL ;;
+  compared) echo emulator ;;
   default) echo '[A-Za-z]+' ;;
   *) echo "$1" ;;
   esac

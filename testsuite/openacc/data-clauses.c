@@ -23,7 +23,7 @@ static void directions(void) {
     FILL(i, N, in, -2);
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
-      scratch[i] = in[i]++;
+      scratch[i] = in[i]++; /* { dg-finding {:@LINE@: .*in\[0\] is stale} } */
       out[i] = scratch[i] + both[i]++;
     }
     CHECK_EACH(i, N, both, 2 * i);

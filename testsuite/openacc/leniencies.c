@@ -92,7 +92,7 @@ static void broken_promises(void) {
 #pragma acc parallel loop
   for (int i = 0; i < N; i++) { /* { dg-warning "depend on each other through .scratch" } */
     for (int k = 0; k < 4; k++)
-      scratch[k] = i + k;
+      scratch[k] = i + k; /* { dg-finding ":@LINE@: .*race on scratch" } */
     second[i] = scratch[first[i] % 4];
   }
   CHECK_EACH(i, N, second, i + i % 4);

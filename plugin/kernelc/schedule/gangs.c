@@ -317,14 +317,15 @@ static void loop_over_gangs(struct ir_region *region, ir_list loops) {
   function->body = *before.list;
 }
 
-void separate_gangs(struct ir_region *region) {
+bool separate_gangs(struct ir_region *region) {
   if (region->construct != IR_PARALLEL)
-    return;
+    return false;
   ir_index(region->function);
   ir_list loops = gang_loops_of(region->function);
-  if ((region->num_gangs && shows_gang_count(region, loops)) ||
-      !privatise_per_iteration(region, loops, false))
+  bool count_shows = region->num_gangs && shows_gang_count(region, loops);
+  if (count_shows || !privatise_per_iteration(region, loops, false))
     loop_over_gangs(region, loops);
   else
     privatise_per_iteration(region, loops, true);
+  return count_shows;
 }

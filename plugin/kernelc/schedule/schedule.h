@@ -12,8 +12,14 @@ struct schedule_options {
 };
 
 /* Spells out the gangs of a `parallel` region where the program can tell that there are several,
-   and gives gang loops their own copies of private arrays.  It comes before decide_loops. */
-void separate_gangs(struct ir_region *region);
+   and gives gang loops their own copies of private arrays.  It comes before decide_loops.  Returns
+   whether the number of gangs shows in the results. */
+bool separate_gangs(struct ir_region *region);
+
+/* Each adds the checked form of code that has not been normalised.  A region's replaces any that
+   it has. */
+void check_region(struct ir_unit *unit, struct ir_region *region);
+void check_routine(struct ir_unit *unit, const struct ir_function *routine);
 
 /* Makes region->estimate.  It comes after decide_loops. */
 void estimate_region(struct ir_unit *unit, struct ir_region *region);
