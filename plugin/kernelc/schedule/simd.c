@@ -4,20 +4,34 @@
    GCC will not reorder a floating-point reduction, so the order is spelled out here: a fixed
    number of accumulators, the same for every instruction set. */
 #include "kernelc/schedule/simd.h"
-#include "kernelc/schedule/driver.h"
+#include "kernelc/schedule/band.h"
 #include "kernelc/schedule/partial.h"
 
-enum { ACCUMULATOR_BYTES = 128 };
+enum { ACCUMULATOR_BYTES = 128, VECTOR_BYTES = 64, MOST_LOOSE_ELEMENTS = 640 };
+
+/* GCC builds the vectors of a strided access element by element, and its narrowest type sets their
+   length.  Many of those gain nothing, and take seconds to compile. */
+static bool has_too_many_loose_elements(struct ir_stmt *loop) {
+  struct scope *scope = scope_of(loop);
+  int64_t narrowest = VECTOR_BYTES;
+  int64_t strided = 0;
+  IR_EACH (access, accesses_in(loop->body)) {
+    if (access->bytes->kind == IR_INT && access->bytes->integer && access->bytes->integer < narrowest)
+      narrowest = access->bytes->integer;
+    strided += access_cost(scope, access, loop) > 1;
+  }
+  return strided * (VECTOR_BYTES / narrowest) > MOST_LOOSE_ELEMENTS;
+}
 
 /* An array in the body is one object to GCC, which the iterations then do share. */
-static bool is_vectorisable(const struct ir_stmt *loop) {
+static bool is_vectorisable(struct ir_stmt *loop) {
   if (!is_parallel(loop) || has_last_value(loop->loop.facts.reductions))
     return false;
   IR_EACH (stmt, ir_flatten(loop->body))
     if (ir_is_loop(stmt) || stmt->kind == IR_ALLOC || stmt->kind == IR_CALL ||
         stmt->kind == IR_ATOMIC)
       return false;
-  return true;
+  return !has_too_many_loose_elements(loop);
 }
 
 /* Gathering is no faster than loading one by one. */
@@ -145,5 +159,6 @@ static bool vectorise_list(struct ir_function *function, ir_list *list) {
 }
 
 bool vectorise(struct ir_function *function) {
+  ir_index(function);
   return vectorise_list(function, &function->body);
 }

@@ -3,7 +3,7 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 from abc import ABC, abstractmethod
 from typing import Iterable, Sequence
 
-from .model import Atomic, Frame, Layout, Loop, Program, Region, Statement, Variable
+from .model import Atomic, Block, Frame, Layout, Loop, Program, Region, Statement, Variable
 
 
 def clause(name: str, items: Iterable[str], suffix: str = "") -> str:
@@ -25,6 +25,13 @@ def section(variable: Variable) -> str:
 
 def reductions(frame: Frame) -> str:
     return "".join(f" reduction({each.operator}:{section(each)})" for each in frame.reductions())
+
+
+def loops_in(statement: Statement) -> list[Loop]:
+    """At any depth, itself included."""
+    inside = statement.body if isinstance(statement, Block) else []
+    own = [statement] if isinstance(statement, Loop) else []
+    return own + [loop for each in inside for loop in loops_in(each)]
 
 
 def collapsible(loop: Loop) -> list[Loop]:
@@ -63,7 +70,7 @@ class Dialect(ABC):
         assert loop.frame
         nest = collapsible(loop) if self.dice.chance(45) else [loop]
         self.collapsed += nest[1:]
-        names = [name for each in nest if each.frame for name in each.frame.private]
+        names = [name for each in loops_in(loop) if each.frame for name in each.frame.private]
         return (f" collapse({len(nest)})" * (len(nest) > 1) + reductions(loop.frame)
                 + clause(private, names))
 
@@ -83,6 +90,10 @@ class Dialect(ABC):
                 inner = self.lines(statement.body, inner_level)
                 text += [f"{statement.head} {{".lstrip(), *(f"  {each}" for each in inner), "}"]
         return text
+
+    def arrays_in_use(self) -> list[Variable]:
+        return [each for each in arrays(self.program.variables)
+                if any(each in region.used for region in self.program.regions)]
 
     def repeated(self, lines: list[str]) -> list[str]:
         if self.program.repeats == 1:

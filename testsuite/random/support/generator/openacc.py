@@ -1,16 +1,9 @@
 """OpenACC's directives for a program.
 SPDX-License-Identifier: GPL-3.0-or-later"""
-from .dialect import Dialect, arrays, clause, section
+from .dialect import Dialect, arrays, clause, loops_in, section
 from .model import Layout, Loop, Region, Variable
 
 LEVELS = ["gang", "worker", "vector"]
-
-
-def _depth_of_promises(loop: Loop) -> int:
-    def deepest(statement: object) -> int:
-        own = isinstance(statement, Loop) and bool(statement.promise)
-        return own + max(map(deepest, getattr(statement, "body", [])), default=0)
-    return deepest(loop)
 
 
 class OpenACC(Dialect):
@@ -28,9 +21,8 @@ class OpenACC(Dialect):
         if not loop.promise:
             marked = loop.canonical and not loop.frame and dice.chance(10)
             return ["#pragma acc loop seq"] * marked
-        spare = len(LEVELS) - level - _depth_of_promises(loop)
-        named = "vector" if level and not _depth_of_promises(loop) - 1 else LEVELS[level]
-        levels = f" {named}" if spare >= 0 and dice.chance(50) else ""
+        is_innermost = not any(each.promise for each in loops_in(loop)[1:])
+        levels = f" {LEVELS[-1 if level and is_innermost else level]}" * dice.chance(50)
         kind, _, clauses = construct.partition(" ")
         return [f"#pragma acc {kind} loop independent{levels}{self.sharing(loop)} {clauses}"]
 
@@ -87,9 +79,7 @@ class OpenACC(Dialect):
         return self.repeated(text) + ["#pragma acc wait"] * bool(queues)
 
     def regions(self) -> list[str]:
-        dice, regions = self.dice, self.program.regions
-        used = [each for each in arrays(self.program.variables)
-                if any(each in region.used for region in regions)]
+        dice, regions, used = self.dice, self.program.regions, self.arrays_in_use()
         if not used or dice.chance(55):
             return self.on_their_own()
         written = [each for region in regions for each in region.written]

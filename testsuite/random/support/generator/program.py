@@ -5,17 +5,20 @@ from typing import Iterable, Sequence
 
 from .dialect import Dialect, arrays
 from .expressions import condition
+from .leo import LEO
 from .model import Block, Dice, Layout, Program, Region, Scope, Statement, Variable
 from .openacc import OpenACC
 from .shapes import SHAPES, Shape, nest
 from .statements import accumulation, assignment
+from .sunway import Sunway
 
-DIALECTS: Sequence[type[Dialect]] = [OpenACC]
+DIALECTS: Sequence[type[Dialect]] = [OpenACC, Sunway, LEO]
+SEEDS_PER_DIALECT = 1_000_000
 PASSES = 2
 
 
 def dialect_of(seed: int) -> type[Dialect]:
-    return DIALECTS[seed % len(DIALECTS)]
+    return DIALECTS[seed // SEEDS_PER_DIALECT % len(DIALECTS)]
 
 
 def _sequence(scope: Scope, shape: Shape, promised: bool) -> list[Statement]:
