@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Sequence
 
-from generator.model import Dice
 from generator.program import file_text
 
 HERE = Path(__file__).resolve().parent
@@ -49,13 +48,6 @@ class Outcome:
     rewrites: set[str] = field(default_factory=set)
     launched_on: set[str] = field(default_factory=set)
     messages: list[str] = field(default_factory=list)
-
-
-def options_for(first_seed: int) -> list[str]:
-    """With -march=native, one version of each vector loop is compiled instead of three."""
-    dice = Dice(first_seed)
-    return [dice.weighted((5, "-O0"), (2, "-O1"), (4, "-O2"), (1, "-O3")),
-            *["-march=native"] * dice.chance(92), *["-xc++"] * dice.chance(10)]
 
 
 def plain_gcc() -> str:

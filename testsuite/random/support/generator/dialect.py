@@ -46,6 +46,7 @@ class Dialect(ABC):
     name: str
     layouts: Sequence[Layout]
     prefix = "acc"
+    options: Sequence[str] = ()  # for offramp, but not for the oracle
     one_nest_percent: int  # of its regions
     promise_percent: int  # of the nests in its other regions
     allows_overlap = False

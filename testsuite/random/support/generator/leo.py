@@ -17,6 +17,7 @@ class LEO(Dialect):
     name = "leo"
     layouts = [Layout.FLAT] * 3 + [Layout.STATIC]
     prefix = "omp"
+    options = ["-fopenmp"]
     one_nest_percent = 50
     promise_percent = 90
 
