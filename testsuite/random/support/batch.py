@@ -21,7 +21,16 @@ class Device:
     settings: dict[str, str]
     rounds: int = ALL_ROUNDS
 
+    def run(self, program: Path, *arguments: str,
+            seconds: float | None = None) -> subprocess.CompletedProcess[str]:
+        settings = {"OFFRAMP_NOTIFY": "1", "OMP_WAIT_POLICY": "passive", "OFFRAMP_CACHE_DIR": "",
+                    "POCL_CACHE_DIR": str(program.parent / "pocl"), "CUDA_CACHE_DISABLE": "1"}
+        return subprocess.run([program, *arguments], env={**os.environ, **settings, **self.settings},
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                              errors="replace", timeout=seconds, check=False)
 
+
+SERIAL = Device((), {})
 # LEO needs separate memory, so it takes the emulator for `multicore`.
 DEVICES = {
     "multicore": Device(("multicore", "emulator"), {"ACC_DEVICE_TYPE": "multicore",
@@ -60,10 +69,10 @@ def compile_harness(folder: Path) -> Path:
     return harness
 
 
-def compile_file(compiler: str, options: Sequence[str], source: Path, harness: Path,
-                 program: Path) -> subprocess.CompletedProcess[str]:
+def compile_file(compiler: str, options: Sequence[str], source: Path, program: Path,
+                 *objects: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run([compiler, "-ffp-contract=off", "-fno-exceptions", "-pipe", f"-I{HERE}",
-                           *options, source, "-xnone", harness, "-lm", "-o", program],
+                           *options, source, "-xnone", *objects, "-lm", "-o", program],
                           capture_output=True, text=True, timeout=SECONDS_TO_COMPILE, check=False)
 
 
@@ -92,14 +101,9 @@ def read_outcomes(output: str) -> tuple[dict[int, Outcome], Outcome]:
 
 def run(program: Path, seeds: Sequence[int], device: Device) -> dict[int, Outcome]:
     """A program that dies keeps its own verdict: a new process takes up those after it."""
-    settings = {**os.environ, "OFFRAMP_NOTIFY": "1", "OMP_WAIT_POLICY": "passive",
-                "OFFRAMP_CACHE_DIR": "", "POCL_CACHE_DIR": str(program.parent / "pocl"),
-                "CUDA_CACHE_DISABLE": "1", **device.settings}
     outcomes: dict[int, Outcome] = {}
     while remaining := [seed for seed in seeds if seed not in outcomes]:
-        process = subprocess.run([program, str(device.rounds), str(remaining[0])], env=settings,
-                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                                 errors="replace", check=False)
+        process = device.run(program, str(device.rounds), str(remaining[0]))
         finished, rest = read_outcomes(process.stdout)
         if process.returncode:
             victim = next((seed for seed in remaining if len(finished[seed].digests) < device.rounds),
@@ -124,20 +128,19 @@ class Batch:
         """The compiler's complaint, if it fails."""
         self.source.write_text(file_text(seeds))
         process = compile_file("offramp-gcc", [*self.options, "-fplugin-arg-offramp-trace-rewrites"],
-                               self.source, harness, self.folder / "offloaded")
-        (self.folder / "diagnostics").write_text(process.stderr)
+                               self.source, self.folder / "offloaded", harness)
         return process.stderr if process.returncode else None
 
     def _refused(self, seeds: Sequence[int], harness: Path) -> dict[int, str]:
+        """The first program that does not compile, or a group that only fails together."""
         complaint = self._build(seeds, harness)
         if complaint is None:
             return {}
         if len(seeds) == 1:
             return {seeds[0]: complaint}
         halves = seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]
-        found = self._refused(halves[0], harness)
-        # Rebuilding the rest in one go is cheaper than searching it, if nothing else is wrong.
-        return found or self._refused(halves[1], harness) or dict.fromkeys(seeds, complaint)
+        return (self._refused(halves[0], harness) or self._refused(halves[1], harness)
+                or dict.fromkeys(seeds, complaint))
 
     def build(self, harness: Path) -> dict[int, str]:
         """Returns the programs that offramp cannot compile, which leave the batch."""
@@ -147,12 +150,12 @@ class Batch:
             refused.update(more)
             self.seeds = [seed for seed in self.seeds if seed not in refused]
         language = [each for each in self.options if each.startswith("-x")]
-        compile_file(plain_gcc(), ["-w", *language], self.source, harness,
-                     self.folder / "oracle").check_returncode()
+        compile_file(plain_gcc(), ["-w", *language], self.source, self.folder / "oracle",
+                     harness).check_returncode()
         return refused
 
     def expected(self) -> dict[int, Outcome]:
-        return run(self.folder / "oracle", self.seeds, Device((), {}))
+        return run(self.folder / "oracle", self.seeds, SERIAL)
 
     def outcomes(self, device: Device) -> dict[int, Outcome]:
         return run(self.folder / "offloaded", self.seeds, device)

@@ -50,6 +50,7 @@ class Dialect(ABC):
     one_nest_percent: int  # of its regions
     promise_percent: int  # of the nests in its other regions
     allows_overlap = False
+    allows_nans = True
 
     def __init__(self, program: Program) -> None:
         self.program, self.dice = program, program.dice

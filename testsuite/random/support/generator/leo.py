@@ -20,6 +20,7 @@ class LEO(Dialect):
     options = ["-fopenmp"]
     one_nest_percent = 50
     promise_percent = 90
+    allows_nans = False  # OpenMP's reductions pass over them, with or without offramp
 
     def for_device(self, declarations: list[str]) -> list[str]:
         return ["#pragma offload_attribute(push, target(mic))", *declarations,

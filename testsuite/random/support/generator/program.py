@@ -98,11 +98,12 @@ def _definitions(program: Program, overlaps: dict[Variable, Variable]) -> list[s
 def program_text(seed: int) -> str:
     dice, dialect = Dice(seed), dialect_of(seed)
     program = Program(dice, f"p{seed}", dice.sample(dialect.layouts, dice.choice([1, 1, 2, 3])))
-    shape = dice.weighted(*SHAPES)
+    shapes = [(weight, each) for weight, each in SHAPES if dialect.allows_nans or not each.has_nans]
+    shape = dice.weighted(*shapes)
     program.sizes, program.repeats = shape.sizes(dice), PASSES if dice.chance(12) else 1
     _add_region(program, dialect, shape)
     if dice.chance(15):
-        _add_region(program, dialect, dice.choice([each for _, each in SHAPES
+        _add_region(program, dialect, dice.choice([each for _, each in shapes
                                                    if each.spans == shape.spans]))
     overlaps = _overlaps(program) if dialect.allows_overlap and not program.has_promises else {}
     writer = dialect(program)

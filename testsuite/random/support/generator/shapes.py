@@ -24,6 +24,10 @@ class Shape:
     rank: int  # the loops around BODY
     body: Body
 
+    @property
+    def has_nans(self) -> bool:
+        return self.body is _nans
+
     def sizes(self, dice: Dice) -> list[Size]:
         def size(name: str, usual: Span, large: Span) -> Size:
             values = dice.randint(*usual), dice.choice([0, 1, 1, 2, 2, 3]), dice.randint(*large)
@@ -43,8 +47,7 @@ def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild:
 def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
     def body(inside: Scope) -> list[Statement]:
         made = shape.body(inside)
-        return made + (statements(inside, 1) if shape.body is not _nans and scope.dice.chance(12)
-                       else [])
+        return made + (statements(inside, 1) if not shape.has_nans and scope.dice.chance(12) else [])
     wild = shape.body is _anything and scope.dice.chance(45)
     return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
 
