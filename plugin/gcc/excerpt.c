@@ -48,21 +48,29 @@ static const char *past_blanks(const char *text) {
   return text + strspn(text, " \t");
 }
 
-/* The rest of the line; empty if there is no such place. */
-static const char *text_at(struct ir_location at) {
-  const struct source *source = at.file && at.column > 0 ? source_named(at.file) : NULL;
+/* Empty if there is no such line.  Code that stands for a directive has that directive's place. */
+static const char *line_of(struct ir_location at) {
+  const struct source *source = at.file ? source_named(at.file) : NULL;
   if (!source || at.line < 1 || (size_t)at.line > source->lines.count)
     return "";
   const char *line = source->lines.items[at.line - 1];
-  /* Code that stands for a directive has that directive's place. */
-  return *past_blanks(line) == '#' ? "" : line + strnlen(line, at.column - 1);
+  return *past_blanks(line) == '#' ? "" : line;
+}
+
+static const char *text_at(struct ir_location at) {
+  const char *line = line_of(at);
+  return line + strnlen(line, at.column > 0 ? at.column - 1 : 0);
+}
+
+static bool is_name_character(char c) {
+  return isalnum((unsigned char)c) || c == '_' || c & 0x80;
 }
 
 /* These return the end of what starts at TEXT, or null if it is not there. */
 
 static const char *past_name(const char *text) {
   const char *end = text;
-  while (isalnum((unsigned char)*end) || *end == '_' || *end & 0x80 || !strncmp(end, "::", 2))
+  while (is_name_character(*end) || !strncmp(end, "::", 2))
     end += *end == ':' ? 2 : 1;
   return end > text && !isdigit((unsigned char)*text) ? end : NULL;
 }
@@ -105,14 +113,43 @@ static bool assigns(const char *text) {
   return past_step(text) || (sign[0] == '=' && sign[1] != '=');
 }
 
-const char *excerpt_operand(struct ir_location start, int caret, bool written) {
-  const char *text = text_at(start), *stepped = past_step(text);
-  const char *first = stepped ? past_blanks(stepped) : text, *end = past_operand(first);
-  if (!end || end - first > LONGEST_EXCERPT)
-    return NULL;
-  bool fits =
-      stepped || assigns(past_blanks(end)) || (!written && caret - start.column < end - text);
-  return fits ? ir_copy_bytes(first, end - first) : NULL;
+static bool is_keyword(const char *text) {
+  static const char *const keywords[] = {"for", "if", "while", "switch", "return", "else", NULL};
+  for (const char *const *keyword = keywords; *keyword; keyword++)
+    if (past_name(text) == text + strlen(*keyword) && !strncmp(text, *keyword, strlen(*keyword)))
+      return true;
+  return false;
+}
+
+/* Whether an operand can start at TEXT in LINE, rather than go on there. */
+static bool may_start(const char *line, const char *text) {
+  const char *before = text;
+  while (before > line && isblank((unsigned char)before[-1]))
+    before--;
+  char last = before > line ? before[-1] : ';';
+  bool is_member =
+      last == '.' ||
+      (before > line + 1 && (!strncmp(before - 2, "->", 2) || !strncmp(before - 2, "::", 2)));
+  if (is_member || is_keyword(text) || (before == text && is_name_character(last)))
+    return false;
+  return (*text != '*' && *text != '(') || !(is_name_character(last) || last == ']');
+}
+
+static const char *quoted(const char *start, const char *end) {
+  return end && end - start <= LONGEST_EXCERPT ? ir_copy_bytes(start, end - start) : NULL;
+}
+
+const char *excerpt_operand(struct ir_location at, bool written) {
+  const char *line = line_of(at), *caret = text_at(at), *target = NULL;
+  for (const char *start = caret + 1; start-- > line;) {
+    const char *end = may_start(line, start) ? past_operand(start) : NULL;
+    if (end && assigns(caret) && past_blanks(end) == caret)
+      target = quoted(start, end); /* there may be a `*` further left */
+    else if (end && end > caret && !written && !assigns(caret))
+      return quoted(start, end);
+  }
+  const char *stepped = past_step(caret) ? past_blanks(past_step(caret)) : NULL;
+  return target || !stepped ? target : quoted(stepped, past_operand(stepped));
 }
 
 const char *excerpt_trips(struct ir_location at) {

@@ -12,9 +12,9 @@
 extern "C" {
 #endif
 
-/* The operand that starts at START, such as `s->a[i + 1]` or `*p`; or null.  It must be assigned to
-   there or, unless it is WRITTEN, reach the column CARET. */
-const char *excerpt_operand(struct ir_location start, int caret, bool written);
+/* The operand, such as `s->a[i + 1]` or `*p`, that the assignment at AT sets or, unless it must be
+   WRITTEN, the innermost one that AT lies in; or null. */
+const char *excerpt_operand(struct ir_location at, bool written);
 
 /* The N of the `for (i = 0; i < N; i++)` in whose head AT lies; or null. */
 const char *excerpt_trips(struct ir_location at);

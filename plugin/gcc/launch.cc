@@ -109,6 +109,12 @@ tree launch::pass_size(tree size) {
   return pass(size, argument);
 }
 
+tree launch::pass_device_pointer(tree pointer, const char *name, bool is_restrict) {
+  region_argument argument = value_argument(name);
+  argument.is_restrict = is_restrict;
+  return pass(pointer, argument);
+}
+
 tree launch::pass_pointer(tree pointer, const char *name, bool is_restrict) {
   region_argument argument = value_argument(name);
   argument.kind = IR_ARGUMENT_POINTER;

@@ -21,6 +21,7 @@ public:
   tree pass_value(tree value, const char *name);
   tree pass_size(tree size); /* of a variable-length type */
   tree pass_pointer(tree pointer, const char *name, bool is_restrict);
+  tree pass_device_pointer(tree pointer, const char *name, bool is_restrict);
   tree pass_object(tree object, const char *name);
   tree pass_this(tree pointer);
   /* The base of map number MAP, which is DATA. */

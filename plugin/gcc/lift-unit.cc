@@ -203,7 +203,7 @@ void set_location(lifter &l, location_t at) {
   if (LOCATION_LOCUS(at) <= BUILTINS_LOCATION)
     return;
   l.at = LOCATION_LOCUS(at);
-  l.b.at = embedded_place(at);
+  l.b.at = embedded_place(users_call_site(at));
 }
 
 const char *user_name_of(tree decl) {

@@ -36,11 +36,12 @@ static tree pass_bits(launch &region, tree object, const char *name) {
   tree variable = named_variable(object);
   bool on_device =
       variable && visible_attribute(region.mark, variable) == data_attribute::deviceptr;
-  if (!is_data_pointer(TREE_TYPE(object)) || on_device)
+  if (!is_data_pointer(TREE_TYPE(object)))
     return region.pass_value(object, name);
   bool is_restrict =
       TYPE_RESTRICT(TREE_TYPE(object)) && variable && !has_derived_pointers(variable);
-  return region.pass_pointer(object, name, is_restrict);
+  return on_device ? region.pass_device_pointer(object, name, is_restrict)
+                   : region.pass_pointer(object, name, is_restrict);
 }
 
 tree pass_scalar(launch &region, code &scope, tree object, const char *name) {

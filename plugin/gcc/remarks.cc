@@ -64,10 +64,8 @@ void add_spelling(ir_unit *unit, ir_spelling spelling) {
 }
 
 void note_operand(ir_unit *unit, location_t at, ir_spelling_role role) {
-  const ir_location caret = source_place(at), start = source_place(get_start(at));
-  if (start.line == caret.line)
-    add_spelling(unit, {embedded_place(at), role,
-                        excerpt_operand(start, caret.column, role == IR_SPELLS_STORE)});
+  add_spelling(
+      unit, {embedded_place(at), role, excerpt_operand(source_place(at), role == IR_SPELLS_STORE)});
 }
 
 /* GCC's lines are read one by one, so each line of a kernel takes "X code" from its HEADING. */
@@ -110,6 +108,15 @@ bool wants_remarks() {
 ir_location source_place(location_t at) {
   const expanded_location place = expand_location(at);
   return {place.file, place.line, place.column};
+}
+
+location_t users_call_site(location_t at) {
+  for (tree block = LOCATION_BLOCK(at);
+       block && TREE_CODE(block) == BLOCK && in_system_header_at(at);
+       block = BLOCK_SUPERCONTEXT(block))
+    if (inlined_function_outer_scope_p(block))
+      at = BLOCK_SOURCE_LOCATION(block);
+  return at;
 }
 
 ir_location embedded_place(location_t at) {
@@ -161,18 +168,23 @@ void remark_on_routine(tree function) {
 }
 
 void note_spellings(ir_unit *unit, const gimple *statement) {
-  if (!wants_remarks() || in_system_header_at(gimple_location(statement)))
+  if (!wants_remarks())
     return;
+  const location_t at = users_call_site(gimple_location(statement));
   if (gimple_store_p(statement) || is_gimple_call(statement))
-    note_operand(unit, gimple_location(statement), IR_SPELLS_STORE);
-  if (gimple_assign_load_p(statement))
-    note_operand(unit, gimple_location(statement), IR_SPELLS_LOAD);
+    note_operand(unit, at, IR_SPELLS_STORE);
+  const bool loads = gimple_assign_load_p(statement) && !DECL_P(gimple_assign_rhs1(statement));
+  if (loads ||
+      (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR))
+    note_operand(unit, at, IR_SPELLS_LOAD);
 }
 
 void note_loop_spellings(ir_unit *unit, ir_list body) {
   IR_EACH (stmt, wants_remarks() ? ir_flatten(body) : ir_list{})
-    if (ir_is_loop(stmt))
-      add_spelling(unit, {stmt->at, IR_SPELLS_TRIPS, excerpt_trips(stmt->at)});
+    if (ir_is_loop(stmt) && stmt->at.file)
+      add_spelling(
+          unit, {stmt->at, IR_SPELLS_TRIPS,
+                 excerpt_trips({path_of_embedded(stmt->at.file), stmt->at.line, stmt->at.column})});
 }
 
 void add_remarks(const ir_unit *answer) {

@@ -8,6 +8,8 @@
 namespace offramp {
 
 bool wants_remarks();
+/* AT or, if that was inlined from a system header, the call in the user's own code. */
+location_t users_call_site(location_t at);
 ir_location source_place(location_t at);
 /* The same with the name that the file has in the kernel IR. */
 ir_location embedded_place(location_t at);

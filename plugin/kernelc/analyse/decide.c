@@ -11,6 +11,7 @@
 #include "kernelc/analyse/reasons.h"
 #include "kernelc/analyse/reduced-section.h"
 #include "kernelc/analyse/scalars.h"
+#include "kernelc/analyse/wording.h"
 
 struct decider {
   struct ir_unit *unit;
@@ -64,7 +65,7 @@ static bool memory_allows(const struct decider *d, struct guard *guard, struct i
   if (is_promised(loop)) {
     struct conflict certain = certain_conflict(loop);
     if (certain.write)
-      warn_of_broken_promise(d, loop, access_name(certain.write));
+      warn_of_broken_promise(d, loop, access_title(d->unit, certain.write));
     if (certain.write && gives_reasons(d))
       explain_conflict(about(d, loop), certain);
     return !certain.write;
@@ -189,7 +190,8 @@ static ir_list decide_nest(struct decider d, ir_list *list, size_t at) {
   }
   if (!guard->tests.count)
     return choice->body;
-  say(&d, IR_REMARK_VERDICT, nest, "Testing at run time that the accesses do not overlap");
+  say(&d, IR_REMARK_VERDICT, guard->scope->stmt,
+      "Testing at run time that the accesses do not overlap");
   choice->condition = guard_condition(guard);
   choice->orelse = ir_list_of(nest);
   d.in_fallback = true;

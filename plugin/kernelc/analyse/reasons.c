@@ -18,17 +18,13 @@ const char *scalar_name(const struct ir_var *var) {
 
 /* As PGI does, with an arrow for each pointer that is followed. */
 static const char *dependence_name(struct subject s, const struct access *access) {
-  const char *arrows = "";
-  const struct ir_var *base = access->base;
-  for (; base && base->definition && base->definition->kind == IR_LOAD && !base->name;
-       base = pointer_base(base->definition->load.address, base->definition))
-    arrows = ir_format("%s->", arrows);
-  const struct ir_argument *argument = argument_of(s.region, base);
-  bool is_pointer = argument && argument->kind == IR_ARGUMENT_POINTER;
-  const char *spelling = access_spelling(s.unit, access);
-  if (spelling && !(base && base->name))
-    return ir_format("%.*s->->", (int)strcspn(spelling, "[.-"), spelling);
-  return ir_format("%s%s%s", access_name(access), arrows, is_pointer ? "->" : "");
+  const struct ir_argument *argument = argument_of(s.region, access->base);
+  const char *array = subscripted_text(s.unit, access, NULL);
+  bool is_array = argument ? argument->kind == IR_ARGUMENT_OBJECT
+                           : access->base && access->base->definition &&
+                                 access->base->definition->kind == IR_ALLOC;
+  bool has_rows = !argument && !is_array && array && strchr(array, '[');
+  return ir_format("%s%s", access_title(s.unit, access), is_array ? "" : has_rows ? "->->" : "->");
 }
 
 /* Such as "a[i - 1] is read at line 12". */
@@ -38,8 +34,13 @@ static const char *event(struct subject s, const struct access *access) {
 }
 
 static const char *both_events(struct subject s, struct conflict c) {
-  return c.write == c.other ? event(s, c.write)
-                            : ir_format("%s and %s", event(s, c.write), event(s, c.other));
+  const char *text = access_text(s.unit, c.write);
+  if (c.write == c.other)
+    return event(s, c.write);
+  if (c.write->stmt->at.line == c.other->stmt->at.line && !c.other->writes &&
+      ir_expr_equal(c.write->memory->address, c.other->memory->address))
+    return ir_format("%s is updated at line %d", text, c.write->stmt->at.line);
+  return ir_format("%s and %s", event(s, c.write), event(s, c.other));
 }
 
 static void say_dependence(struct subject s, struct conflict c) {
@@ -106,28 +107,45 @@ static void explain_distance(struct subject s, struct conflict c, int64_t distan
         "recurrence needs another algorithm");
 }
 
-/* Every iteration writes the same elements. */
-static void explain_fixed_target(struct subject s, struct conflict c, bool is_one_element) {
-  bool is_read_first = false, is_read = false;
+/* The loop's first read of the array that WRITE stores to; or null. */
+static const struct access *first_read(struct subject s, const struct access *write) {
   IR_EACH (read, accesses_in(s.loop->body))
-    if (read->reads && read->base == c.write->base) {
-      is_read = true;
-      is_read_first |= read->stmt->order <= c.write->stmt->order;
-    }
-  const char *name = access_name(c.write);
-  if (is_read && !is_read_first)
+    if (read->reads && read->base == write->base)
+      return read;
+  return NULL;
+}
+
+/* An array that each iteration reads and then overwrites, as a step in time does; or nothing. */
+static struct conflict carried_array(struct subject s, struct scope *scope) {
+  IR_EACH (write, accesses_in(s.loop->body)) {
+    const struct access *read = write->writes && write->base ? first_read(s, write) : NULL;
+    if (read && read->stmt->order <= write->stmt->order &&
+        poly_is_zero(access_stride(scope, write, s.loop)))
+      return (struct conflict){write, read};
+  }
+  return (struct conflict){0};
+}
+
+/* Every iteration writes the same elements. */
+static void explain_fixed_target(struct subject s, struct conflict c, struct scope *scope) {
+  struct conflict carried = carried_array(s, scope);
+  c = carried.write ? carried : c;
+  const char *name = access_title(s.unit, c.write);
+  bool is_scratch = !carried.write && first_read(s, c.write);
+  bool is_one = !poly_varies(scope, access_offset(scope, c.write));
+  if (is_scratch)
     SAY(s, MISSED, "Parallelization would require privatization of array %s[:]", name);
   else
     say_dependence(s, c);
-  SAY(s, DETAIL, "%s, and every iteration writes the same element%s", both_events(s, c),
-      is_one_element ? "" : "s");
-  if (is_read && !is_read_first)
+  SAY(s, DETAIL, "%s; every iteration writes the same element%s", both_events(s, c),
+      is_one ? "" : "s");
+  if (is_scratch)
     SAY(s, DETAIL, "Fix: if %s is scratch space, declare it inside the loop, or add private(%s)",
         name, name);
-  else if (is_one_element && is_update(s, c.write))
+  else if (is_one && is_update(s, c.write))
     SAY(s, DETAIL, "Fix: if only the total matters, use a reduction or #pragma acc atomic");
-  else if (is_read)
-    SAY(s, DETAIL, "Fix: if the iterations are steps in time, none is needed: parallelize inside");
+  else if (carried.write)
+    SAY(s, DETAIL, "Fix: none, if the iterations are steps in time: the loops inside do the work");
   else
     SAY(s, DETAIL, "Fix: let each iteration write its own elements, or keep the value in a scalar");
 }
@@ -166,7 +184,7 @@ static void explain_subscripts(struct subject s, struct conflict c, struct scope
   if (distance)
     explain_distance(s, c, distance);
   else if (poly_is_zero(stride))
-    explain_fixed_target(s, c, !poly_varies(scope, written));
+    explain_fixed_target(s, c, scope);
   else
     explain_unknown_subscript(s, c, written && other);
 }
@@ -234,6 +252,24 @@ void explain_carried_scalar(struct subject s, struct ir_var *var) {
   SAY(s, DETAIL, "Fix: %s", scalar_fix(var, read));
 }
 
+/* A load that the test of EXIT rests on, and a write in the loop that may change it; or nothing. */
+static struct conflict changing_bound(struct subject s, const struct ir_stmt *exit) {
+  access_list accesses = accesses_in(s.loop->body);
+  struct ir_set tested = {0};
+  if (exit->kind == IR_IF)
+    ir_add_expr_reads(&tested, exit->condition);
+  IR_EACH_REVERSE (stmt, s.loop->body)
+    if (stmt->kind == IR_ASSIGN && stmt->order < exit->order && ir_set_has(tested, stmt->dest))
+      ir_add_operand_reads(&tested, stmt);
+  IR_EACH (bound, accesses)
+    IR_EACH (write, accesses)
+      if (bound->stmt->kind == IR_LOAD && ir_set_has(tested, bound->stmt->dest) && write->writes &&
+          poly_is_constant(access_offset(scope_of(s.loop), bound), &(int64_t){0}) &&
+          may_alias(s.region, bound, write))
+        return (struct conflict){write, bound};
+  return (struct conflict){0};
+}
+
 void explain_unknown_trips(struct subject s) {
   const struct ir_stmt *exit = NULL;
   IR_EACH (jump, ir_flatten(s.loop->body))
@@ -247,6 +283,13 @@ void explain_unknown_trips(struct subject s) {
     return;
   }
   SAY(s, MISSED, "Loop not vectorized/parallelized: not countable");
+  struct conflict c = exit ? changing_bound(s, exit) : (struct conflict){0};
+  if (c.write) {
+    SAY(s, DETAIL, "Its bound is %s, and %s at line %d may change that, so it runs sequentially",
+        access_text(s.unit, c.other), access_text(s.unit, c.write), c.write->stmt->at.line);
+    SAY(s, DETAIL, "Fix: copy the bound to a local variable before the loop");
+    return;
+  }
   SAY(s, DETAIL, "The number of iterations is not known when it starts, so it runs sequentially");
   SAY(s, DETAIL,
       "Fix: if it could be, use a for loop whose int counter steps evenly to a fixed bound");

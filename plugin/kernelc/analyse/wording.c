@@ -21,14 +21,42 @@ static const char *spelling_at(const struct ir_unit *unit, struct ir_location at
 }
 
 const char *access_spelling(const struct ir_unit *unit, const struct access *access) {
-  return access->memory ? spelling_at(unit, access->stmt->at,
-                                      access->writes ? IR_SPELLS_STORE : IR_SPELLS_LOAD)
-                        : NULL;
+  if (!access->memory)
+    return NULL;
+  const char *own =
+      spelling_at(unit, access->stmt->at, access->writes ? IR_SPELLS_STORE : IR_SPELLS_LOAD);
+  /* What a callee reads through a reference, as std::max does, is spelled where it is passed. */
+  const struct ir_stmt *address = reaching_assignment(access->memory->address, access->stmt);
+  const char *passed = address ? spelling_at(unit, address->at, IR_SPELLS_LOAD) : NULL;
+  bool is_argument = own && passed && own[strlen(own) - 1] == ')' && strstr(own, passed);
+  return is_argument ? passed : own;
 }
 
 const char *access_text(const struct ir_unit *unit, const struct access *access) {
   const char *spelling = access_spelling(unit, access);
-  return spelling ? spelling : access_name(access);
+  return spelling ? spelling : access_title(unit, access);
+}
+
+const char *subscripted_text(const struct ir_unit *unit, const struct access *access,
+                             const char **subscripts) {
+  const char *text = access_spelling(unit, access), *last = NULL;
+  int depth = 0;
+  for (const char *c = text; c && *c; c++) {
+    last = !depth && c > text && (*c == '[' || *c == '(') ? c : last;
+    depth += (*c == '[' || *c == '(') - (*c == ']' || *c == ')');
+  }
+  if (subscripts)
+    *subscripts = last;
+  return last ? ir_copy_bytes(text, last - text) : NULL;
+}
+
+/* Optimisation names a loaded pointer after its member, which in a library's class means nothing.
+ */
+const char *access_title(const struct ir_unit *unit, const struct access *access) {
+  const char *name = access_name(access), *array = subscripted_text(unit, access, NULL);
+  if (access->base && access->base->name && *name != '_')
+    return name;
+  return array ? ir_copy_bytes(array, strcspn(array, "[")) : *name == '_' ? "a container" : name;
 }
 
 static const struct poly *name_poly(const char *name) {
@@ -45,6 +73,8 @@ static const struct poly *word(struct wording w, struct ir_expr *expr);
 
 static const struct poly *word_load(struct wording w, struct ir_stmt *load) {
   const struct ir_expr *address = load->load.address;
+  if (!ir_is_integer(load->dest->type))
+    return NULL;
   const struct ir_argument *whole =
       address->kind == IR_VAR ? argument_of(w.region, address->var) : NULL;
   if (whole && whole->kind == IR_ARGUMENT_OBJECT && whole->bytes == ir_type_bytes(load->dest->type))
@@ -100,6 +130,9 @@ static const struct poly *word_operation(struct wording w, struct ir_expr *expr)
   }
   case IR_MIN:
   case IR_MAX:
+    /* A count of iterations is kept from going negative. */
+    if (op == IR_MAX && (poly_is_zero(a) || poly_is_zero(b)))
+      return poly_add(a, b);
     return name_poly(ir_format("%s(%s,%s)", ir_op_name(op), poly_text(a), poly_text(b)));
   default:
     return NULL;

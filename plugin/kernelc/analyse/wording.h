@@ -10,6 +10,13 @@ const char *access_spelling(const struct ir_unit *unit, const struct access *acc
 /* That, or else its name. */
 const char *access_text(const struct ir_unit *unit, const struct access *access);
 
+/* The array that it subscripts, as `s->data` for `s->data[i].x`, or `m` for `m(i, j)`; or null.
+ *SUBSCRIPTS, if that is not null, gets the rest. */
+const char *subscripted_text(const struct ir_unit *unit, const struct access *access,
+                             const char **subscripts);
+/* What the user calls the memory that ACCESS touches. */
+const char *access_title(const struct ir_unit *unit, const struct access *access);
+
 /* EXPR, which is in the form of ir_shape, as a polynomial whose factors are names. */
 const struct poly *shape_poly(struct ir_expr *expr);
 /* POLY with such a name for each factor but the counters of SCOPE; null if one has none. */

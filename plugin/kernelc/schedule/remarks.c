@@ -165,12 +165,12 @@ static void say_notes(const struct driver *driver, ir_list statements, struct ir
   }
 }
 
-/* Whether NAME is that of the user's data, and not of a schedule's own buffer. */
-static bool is_users(const char *name, access_list accesses) {
+/* What the user calls the memory of that NAME; null if it is a schedule's own buffer. */
+static const char *users_name(const struct driver *driver, const char *name, access_list accesses) {
   IR_EACH (access, accesses)
     if (name && strcmp(name, access_name(access)) == 0)
-      return true;
-  return false;
+      return access_title(driver->entry.unit, access);
+  return NULL;
 }
 
 static void say_storage(const struct driver *driver, ir_list steps, struct ir_function *kernel) {
@@ -185,8 +185,8 @@ static void say_storage(const struct driver *driver, ir_list steps, struct ir_fu
     const char **names = is_shared ? &shared : &own;
     if (!stmt->alloc.bytes)
       has_bins = true;
-    else if (is_users(stmt->dest->name, accesses))
-      *names = listed(*names, stmt->dest->name);
+    else if (users_name(driver, stmt->dest->name, accesses))
+      *names = listed(*names, users_name(driver, stmt->dest->name, accesses));
     if (is_shared && stmt->alloc.bytes && stmt->alloc.bytes->kind == IR_INT)
       bytes += stmt->alloc.bytes->integer;
   }

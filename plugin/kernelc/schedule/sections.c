@@ -215,25 +215,18 @@ static const char *section_text(const struct array *array, const struct box *box
   return text;
 }
 
-/* A member goes by what the source subscripts, as `s->data` in `s->data[i].x`. */
-static void name_member(struct array *array, const struct range *range) {
-  array->name = NULL;
+/* A member goes by what the source subscripts, or else by the argument that holds it. */
+static void name_member(struct array *array) {
   array->shape = (struct ir_shape){0};
   IR_PUSH(array->shape.extents, ir_zero(IR_I64));
-  IR_EACH (access, array->accesses) {
-    const char *text = access_spelling(array->unit, access);
-    const char *close = text ? strrchr(text, ']') : NULL, *open = close;
-    for (int depth = 0; open && open > text; open--)
-      if (!(depth += (*open == ']') - (*open == '[')))
-        break;
-    if (!open || open == text || array->name)
+  IR_EACH_REVERSE (access, array->accesses) {
+    const char *subscript, *name = subscripted_text(array->unit, access, &subscript);
+    if (!name || *subscript != '[')
       continue;
-    array->name = ir_copy_bytes(text, open - text);
-    if (!close[1] && access->bytes->kind == IR_INT)
+    array->name = name;
+    if (subscript[strlen(subscript) - 1] == ']' && access->bytes->kind == IR_INT)
       array->shape.element_bytes = access->bytes->integer;
   }
-  if (!array->name)
-    array->name = ir_format("%s->", range->argument->var->name);
 }
 
 #define SAY(array, kind, ...)                                                                      \
@@ -278,7 +271,7 @@ void explain_ranges(struct ir_unit *unit, const struct ir_region *region, range_
       if (access->base == range->base)
         IR_PUSH(array.accesses, access);
     if (range->load)
-      name_member(&array, range);
+      name_member(&array);
     explain_range(&array, range);
   }
 }

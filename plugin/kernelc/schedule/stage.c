@@ -1,5 +1,6 @@
 /* Loads that cross the direction of the stores, turned round in scratchpad.
    SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/analyse/wording.h"
 #include "kernelc/schedule/blocks.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/interleave.h"
@@ -109,7 +110,8 @@ static void launch_staged(struct launch *launch, struct stage *stage) {
                ir_format("%u,%u", stage->widths[LOADED], stage->widths[STORED]));
   IR_EACH (load, stage->crossing->loads) {
     explain(launch->driver, band->root, "Cached references to size [%ux%u] block of '%s'",
-            stage->widths[LOADED], stage->widths[STORED], access_name(load));
+            stage->widths[LOADED], stage->widths[STORED],
+            access_title(launch->driver->entry.unit, load));
     IR_PUSH(stage->buffers,
             ir_emit_alloc(&b, access_name(load), IR_SPACE_SCRATCHPAD,
                           times(load->bytes, number(buffer_elements(stage->widths))), 16));
