@@ -22,12 +22,9 @@ EXTRA_DIST += $(shell find $(srcdir)/plugin $(srcdir)/libruntime -name "*.h" -o 
 
 include plugin/local.mk
 include libruntime/local.mk
+include doc/local.mk
 include packaging/local.mk
 include testsuite/local.mk
-
-dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md)
-examplesdir = $(docdir)/examples
-dist_examples_DATA = doc/examples/halo.c doc/examples/heat.c
 
 # For .ci/lint, which runs clang-tidy from the source folder.
 LINT_FLAGS = $(subst ',,$(DEFS) $(filter -D%,$(plugin_libemit_a_CPPFLAGS) \

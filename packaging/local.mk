@@ -1,4 +1,4 @@
-# What pkg-config and CMake read.
+# What pkg-config, CMake and dpkg-buildpackage read.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 pkgconfigdir = $(libdir)/pkgconfig
@@ -9,6 +9,8 @@ cmake_DATA = packaging/OfframpConfig.cmake packaging/OfframpConfigVersion.cmake
 PACKAGING_FILES = $(pkgconfig_DATA) $(cmake_DATA)
 CLEANFILES += $(PACKAGING_FILES)
 EXTRA_DIST += $(PACKAGING_FILES:%=%.in)
+EXTRA_DIST += debian/changelog debian/control debian/copyright debian/not-installed debian/rules \
+	debian/source debian/tests $(wildcard $(srcdir)/debian/*.install $(srcdir)/debian/*.symbols)
 
 # The loader searches /usr/lib by itself, and distributions allow no run path there.
 RUN_PATH_OPTION = -Wl,-rpath,$${libdir}

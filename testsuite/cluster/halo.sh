@@ -9,11 +9,9 @@ OMPI_CC=offramp-gcc mpicc -O2 -Wall -Wextra -Werror -fplugin-arg-offramp-gpu=non
 objdump -p "$build/lib/libofframp.so" >headers
 lacks headers 'NEEDED.*mpi'
 
-# All on this machine, over loopback, however few its cores are.
+keep_mpi_local
 on_ranks() {
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
-    mpirun --oversubscribe --mca plm isolated --mca oob_tcp_if_include lo --mca pml ob1 \
-    --mca btl self,tcp --mca btl_tcp_if_include lo --mca mpi_yield_when_idle 1 -np "$@" </dev/null
+  mpirun -np "$@" </dev/null
 }
 
 on_ranks 1 ./serial >expected

@@ -18,6 +18,13 @@ needs_device() {
   has_device "$1" || exit 77
 }
 
+# Open MPI then runs all ranks on this machine, over loopback, however few its cores are.
+keep_mpi_local() {
+  export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated \
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1 \
+    OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
+}
+
 # contains FILE PATTERN, and its opposite.
 contains() {
   grep -aqE -e "$2" "$1" || fail "no line matches $2 in:"$'\n'"$(tail -n 30 "$1")"

@@ -3,7 +3,7 @@
 # shellcheck source=testsuite/lib/scenario.sh
 . "${testsuite:?}/lib/scenario.sh"
 
-cp "$testsuite"/driver/support/{fill,main}.c "$here"/support/project/* .
+cp "$testsuite"/driver/support/{fill,main}.c "$testsuite"/builds/support/project/* .
 unset MAKEFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
 export CC=$OFFRAMP_GCC CXX=$OFFRAMP_GXX
 
