@@ -14,7 +14,7 @@ for page in "$top/README" "$top"/doc/*.md; do
     [ -e "${target:=$page}" ] || fail "${page##*/} links to $file, which is missing"
     anchors "$target" >headings
     [ -z "$anchor" ] || grep -qxFe "$anchor" headings || fail "${page##*/}: $file has no #$anchor"
-  done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
+  done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page" || true)
   [[ $page == */README ]] || contains "$top/README" "\(doc/${page##*/}\)"
 done
 
