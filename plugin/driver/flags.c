@@ -38,7 +38,8 @@ static const struct flag flags[] = {
     REPLACE("-acc=gpu", "-acc +target=nvidia"),
     REPLACE("-acc=@(multicore|host)", "-acc +target=$"),
     REPLACE("-acc=sync", "-acc +defaults=PGI_ACC_SYNCHRONOUS:1"),
-    REPLACE("-acc=@(?(no)autopar|?(no)routineseq|?(no)wait|?(very)strict|legacy|?(no)required)", "-acc"),
+    REPLACE("-acc=?(no)@(autopar|routineseq|wait|required)", "-acc"),
+    REPLACE("-acc=@(?(very)strict|legacy)", "-acc"),
     UNKNOWN("-acc"),
     REPLACE("-ta=@(tesla|nvidia)", "-acc=gpu"),
     REPLACE("-ta=@(tesla|nvidia):*", "-acc=gpu -gpu=$"),
@@ -51,9 +52,6 @@ static const struct flag flags[] = {
     REFUSE("-gpu=zeroinit",
            "offramp does not clear all device memory. Leave this option out, and write "
            "create(zero: ...) where the program counts on it"),
-    REFUSE("-gpu=deepcopy",
-           "offramp makes no automatic deep copies. Leave this option out, and name the members' "
-           "data in clauses, as in copy(s, s.p[0:n])"),
     REPLACE("-gpu=cc+([0-9])", "+gpu=$"),
     REPLACE("-gpu=sm_+([0-9])", "+gpu=$"),
     REPLACE("-gpu=fastmath", "+fastmath"),
@@ -72,6 +70,7 @@ static const struct flag flags[] = {
     ACCEPT("-gpu=?(no)@(rdc|unroll|llvm|lto|wait|implicitsections|required|pin|pinned)"),
     ACCEPT("-gpu=@(mem:separate?(:?(no)pinnedalloc)|loadcache:L[12]|safecache|O[0-3]|mul24|beta)"),
     ACCEPT("-gpu=@(stacklimit|tripcount):*"),
+    ACCEPT("-gpu=deepcopy"), /* it is for Fortran's derived types */
     UNKNOWN("-gpu"),
     ACCEPT("-@(acclibs|nvmalloc|nonvmalloc|static-nvidia|Bstatic_pgi|nomp|target=*)"),
     REFUSE("-stdpar?(=*)",
@@ -96,7 +95,8 @@ static const struct flag flags[] = {
     REPLACE("-@(Minform=@(severe|fatal)|silent)", "-w"),
     ACCEPT("-M@(inform=*|noinfo|?(no)list|anno|prof?(=*))"),
     JOIN("--diag_@(suppress|remark|warning|error)"),
-    ACCEPT("--@(diag_@(suppress|remark|warning|error)*|?(no_)display_error_number|brief_diagnostics)"),
+    ACCEPT("--diag_@(suppress|remark|warning|error)*"),
+    ACCEPT("--@(?(no_)display_error_number|brief_diagnostics)"),
 
     /* pgcc and nvc: the host */
     REPLACE("-fast?(sse)", "-O3"),
@@ -119,7 +119,7 @@ static const struct flag flags[] = {
     REPLACE("--c++20", "-std=gnu++20"),
     REPLACE("--c++23", "-std=gnu++23"),
     REPLACE("--no_exceptions", "-fno-exceptions"),
-    ACCEPT("--@(gnu|gnu_extensions|exceptions|zc_eh|no_using_std)"),
+    ACCEPT("--@(gnu|gnu_extensions|zc_eh|no_using_std)"),
     REPLACE("-Mfma", "-ffp-contract=fast"),
     REPLACE("-Mnofma", "-ffp-contract=off"),
     REPLACE("-Mfcon", "-fsingle-precision-constant"),
@@ -134,9 +134,10 @@ static const struct flag flags[] = {
     REFUSE("-@(Ktrap=!(none)|fp-trap?(-all)=!(none))",
            "offramp does not trap on floating-point exceptions. Leave this flag out, and call "
            "feenableexcept for host code"),
-    ACCEPT("-M?(no)@(inline|autoinline|ipa|vect|unroll|concur|prefetch|lre|pre|smart|smartalloc)?(=*)"),
-    ACCEPT("-M?(no)@(safeptr|depchk|cache_align|large_arrays|llvm|frame|builtin|zerotrip|m128)?(=*)"),
-    ACCEPT("-M?(no)@(flushz|daz|fprelaxed|fpapprox|scalarsse|single|bounds|chkstk|chkptr|dse)?(=*)"),
+    ACCEPT("-M?(no)@(inline|autoinline|ipa|vect|unroll|concur|prefetch|lre|pre|dse)?(=*)"),
+    ACCEPT("-M?(no)@(smart|smartalloc|cache_align|large_arrays|llvm|frame|builtin|zerotrip)?(=*)"),
+    ACCEPT("-M?(no)@(safeptr|depchk|bounds|chkstk|chkptr)?(=*)"),
+    ACCEPT("-M?(no)@(flushz|daz|fprelaxed|fpapprox|scalarsse|single|m128)?(=*)"),
     ACCEPT("-@(K?(no)ieee|Ktrap=none|Mpreprocess|Meh_frame|Mdwarf[1-5]|?(no)traceback|alias=*)"),
     REPLACE("-?(pg)c++libs", "-lstdc++"),
     JOIN("-@(rpath|soname)"),
@@ -162,7 +163,8 @@ static const struct flag flags[] = {
     ACCEPT("-?(q)?(no-)openmp-@(lib=*|link=*|threadprivate=*|report*|offload?(=*)|simd)"),
     /* To GCC, -mkl allows the Key Locker intrinsics.  That does no harm, so it means both. */
     REPLACE("-mkl", "=-mkl +library=mkl_rt"),
-    REFUSE("-?(q)mkl=cluster", "offramp does not know which MPI to link MKL with. Name the libraries"),
+    REFUSE("-?(q)mkl=cluster",
+           "offramp does not know which MPI to link MKL with. Name the libraries"),
     REPLACE("-@(qmkl|?(q)mkl=@(parallel|sequential))", "+library=mkl_rt"),
     REPLACE("-?(q)tbb", "-ltbb"),
 
@@ -185,7 +187,8 @@ static const struct flag flags[] = {
     REPLACE("-x@(?(CORE-)AVX2|?(core-)avx2)", "-march=haswell"),
     REPLACE("-x@(CORE-AVX512|core-avx512)", "-march=skylake-avx512"),
     /* Knights Landing's own instructions exist nowhere else. */
-    REPLACE("-x@(@(MIC|COMMON)-AVX512|@(mic|common)-avx512)", "-march=haswell -mavx512f -mavx512cd"),
+    REPLACE("-x@(@(MIC|COMMON)-AVX512|@(mic|common)-avx512)",
+            "-march=haswell -mavx512f -mavx512cd"),
     REPLACE("-?(-)restrict", "-Drestrict=__restrict"),
     REPLACE("-ansi-alias", "-fstrict-aliasing"),
     REPLACE("-no-ansi-alias", "-fno-strict-aliasing"),
@@ -193,6 +196,8 @@ static const struct flag flags[] = {
     REPLACE("-no-fma", "-ffp-contract=off"),
     REPLACE("-no-vec", "-fno-tree-vectorize"),
     REPLACE("-unroll?(?(=)[1-9]*([0-9]))", "-funroll-loops"),
+    REPLACE("-nolib-inline", "-fno-builtin"),
+    REPLACE("-strict-ansi", "-ansi"),
     REPLACE("-Kc++", "=-x =c++"),
     REPLACE("-cxxlib?(=*)", "-lstdc++"),
     JOIN("-@(fp-model|fp-speculation|?(q)opt-streaming-stores)"),
@@ -207,10 +212,12 @@ static const struct flag flags[] = {
     REPLACE("-debug?(=!(none))", "-g"),
     ACCEPT("-@(debug=none|ax[A-Za-z]*|?(no-)ip?(o*([0-9]))|ipo-@(jobs*|separate)|ip-no-*)"),
     ACCEPT("-@(?(q)?(no-)opt-*|?(no-)inline-*|unroll?(=)0|?(no-)unroll-aggressive|mP[1-3]OPT_*)"),
-    ACCEPT("-@(parallel|par-*|vec|vec-threshold*|?(no-)simd|?(no-)scalar-rep|?(no)align|qoverride-limits)"),
-    ACCEPT("-@(?(no-)@(prec-div|prec-sqrt|ftz|fast-transcendentals|fp-port)|fimf-*|fp-speculation=*|mp1)"),
-    ACCEPT("-@(f?(no-)@(alias|fnalias)|?(no-)alias-const|no-restrict|?(no-)use-intel-optimized-headers)"),
-    ACCEPT("-@(@(static|shared)-intel|i-@(static|dynamic)|?(no-)intel-extensions|?(no-)sox|g@(cc|xx)-name=*)"),
+    ACCEPT("-@(parallel|par-*|vec|vec-threshold*|?(no-)simd|?(no-)scalar-rep|?(no)align)"),
+    ACCEPT("-?(no-)@(prec-div|prec-sqrt|ftz|fast-transcendentals|fp-port)"),
+    ACCEPT("-@(fimf-*|fp-speculation=*|mp1|f?(no-)@(alias|fnalias)|?(no-)alias-const|no-restrict)"),
+    ACCEPT("-?(no-)@(use-intel-optimized-headers|intel-extensions|sox|?(q)override-limits)"),
+    ACCEPT("-@(@(static|shared)-intel|i-@(static|dynamic)|g@(cc|xx)-name=*)"),
+    ACCEPT("-@(?(no-)prof-*|check?(-pointers)=*|ftrapuv|fp-stack-check|?(no)watch?(=*)|mGLOB_*)"),
 
     /* swacc */
     REPLACE("-ldmAnalyse", "+sunway +ldm"),

@@ -96,11 +96,11 @@ static void translate_word(struct translation *t, const char *word) {
     error(EXIT_FAILURE, 0, "error: '%s' in %s: %s", value_after(word, '='), t->typed, flag->text);
 }
 
-/* These two flags may have their value in a word of its own, or have none. */
+/* A few flags may have their value in a word of its own, or have none. */
 static bool has_optional_value(const char *word, const char *next) {
-  return ((strcmp(word, "-acc") == 0 && matches("?(very)strict", next)) ||
-          (strcmp(word, "-debug") == 0 &&
-           matches("@(none|minimal|full|all|extended|inline-debug-info)", next))) &&
+  const char *pair = ir_format("%s %s", word, next);
+  return (matches("-acc ?(very)strict", pair) || matches("-?(q)@(opt|vec)-report [0-9]", pair) ||
+          matches("-debug @(none|minimal|full|all|extended|inline-debug-info)", pair)) &&
          access(next, F_OK) != 0;
 }
 

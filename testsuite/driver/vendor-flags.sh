@@ -42,7 +42,7 @@ done <<EOF
 -acc verystrict -acc=gpu,noautopar -ta=tesla,8.0 -gpu=cuda11.8,rdc,pinned,ccall,loadcache:L1 -acclibs
 -Msafeptr=all -Mipa=fast,inline -Minline=levels:3 -Mnollvm -Kieee -Mlarge_arrays -traceback -tp=px
 -ipo -ip -no-prec-div -axAVX -parallel -mmic -fp-model precise -fp-model fast=2 -static-intel -wd161,2259
--diag-disable 3180 -diag-disable=remark -opt-streaming-stores always -no-opt-prefetch -vec-report0
+-diag-disable 3180 -diag-disable=remark -opt-streaming-stores always -no-opt-prefetch -opt-report 0
 -mP2OPT_hlo_use_const_pref_dist=64 -fimf-precision=low -fno-alias -offload-option,mic,ld,-lmkl_core
 EOF
 
@@ -53,6 +53,11 @@ refuses '-mp=gpu: .*target regions' offramp-gcc -mp=gpu fill.c
 refuses '-DCARD cannot hold for only one' offramp-gcc '-offload-option,mic,compiler,-O2 -DCARD' fill.c
 refuses '-fp-model needs a value' offramp-gcc fill.c -fp-model
 refuses 'unrecognized.*-Mfrobnicate' offramp-gcc -Mfrobnicate fill.c
+
+# Of all GCC's flags only -mkl is claimed, and it is passed on as well.
+"$OFFRAMP_GCC" -D_GNU_SOURCE -I"$testsuite/../plugin" "$here/support/claimed-flags.c" \
+  "$testsuite/../plugin/driver/flags.c" -o claimed
+[ "$("$OFFRAMP_GCC" --completion=- | ./claimed)" = -mkl ]
 
 # A link's name chooses the language and the dialect.
 for name in swacc swaCC icpc; do
