@@ -79,6 +79,12 @@ offramp-gcc -acc -noacc -Minfo main.c fill.c -o ignored 2>messages
 OFFRAMP_NOTIFY=1 ./ignored 2>>messages
 [ ! -s messages ]
 
+# The vendors' drivers link libm unasked, and icc links C++ too.
+echo 'double cbrt(double); int main(int n, char **words) { return cbrt(n + 7) != 2; }' >root.c
+echo 'int *make() { return new int; }' >new.cc
+offramp-gcc root.c new.cc -o root
+./root
+
 # Response files nest, may come from Windows, and keep their quoted words whole.
 mkdir 'my folder'
 echo '_Static_assert(sizeof TEXT == sizeof "a \"b\" \\c", "");' >'my folder/odd name.c'
