@@ -16,18 +16,48 @@ static bool leaves(const struct ir_stmt *jump, const struct ir_stmt *loop) {
   return jump->target == loop ? jump->kind == IR_BREAK : !ir_encloses(loop, jump->target);
 }
 
+/* Whether EARLIER can pass over JUMP and still reach code that JUMP would pass over. */
+static bool gets_round(const struct ir_stmt *earlier, const struct ir_stmt *jump) {
+  if (earlier->target == jump->target)
+    return earlier->kind == IR_CONTINUE && jump->kind == IR_BREAK;
+  return ir_encloses(earlier->target, jump) && ir_encloses(jump->target, earlier->target);
+}
+
+ir_list unforeseeable_jumps(struct ir_set unknown, const struct ir_stmt *outer) {
+  ir_list jumps = {0};
+  ir_list kinds = {0}; /* of those, one for each place that is still ahead */
+  IR_EACH (jump, ir_flatten(ir_list_of((struct ir_stmt *)outer))) {
+    if (!ir_is_jump(jump))
+      continue;
+    bool is_known = conditions_are_known(unknown, jump,
+                                         ir_encloses(outer, jump->target) ? jump->target : outer);
+    bool is_new = true;
+    size_t ahead = 0;
+    IR_EACH (earlier, kinds) {
+      is_known &= !gets_round(earlier, jump);
+      is_new &= earlier->target != jump->target || earlier->kind != jump->kind;
+      if (ir_encloses(earlier->target, jump))
+        kinds.items[ahead++] = earlier;
+    }
+    kinds.count = ahead;
+    if (!is_known)
+      IR_PUSH(jumps, jump);
+    if (!is_known && is_new)
+      IR_PUSH(kinds, jump);
+  }
+  return jumps;
+}
+
 bool is_foreseeable_loop(struct ir_set unknown, struct ir_stmt *loop) {
   if (loop->kind == IR_FOR &&
       (ir_expr_reads(loop->loop.lower, unknown) || ir_expr_reads(loop->loop.upper, unknown)))
     return false;
-  bool ends = loop->kind == IR_FOR;
-  IR_EACH (jump, ir_flatten(loop->body)) {
-    if (!ir_is_jump(jump) || !ir_encloses(jump->target, loop))
-      continue;
-    if ((leaves(jump, loop) || loop->kind == IR_LOOP) && !conditions_are_known(unknown, jump, loop))
+  IR_EACH (jump, unforeseeable_jumps(unknown, loop))
+    if (ir_encloses(jump->target, loop) && (leaves(jump, loop) || loop->kind == IR_LOOP))
       return false;
-    ends |= leaves(jump, loop);
-  }
+  bool ends = loop->kind == IR_FOR;
+  IR_EACH (jump, ir_flatten(loop->body))
+    ends |= ir_is_jump(jump) && leaves(jump, loop);
   return ends;
 }
 
@@ -35,9 +65,8 @@ static bool may_be_skipped(struct ir_set unknown, const struct ir_stmt *stmt) {
   const struct ir_stmt *outermost = stmt;
   while (outermost->parent)
     outermost = outermost->parent;
-  IR_EACH (jump, ir_flatten(ir_list_of((struct ir_stmt *)outermost)))
-    if (ir_is_jump(jump) && jump->order < stmt->order && ir_encloses(jump->target, stmt) &&
-        !conditions_are_known(unknown, jump, jump->target))
+  IR_EACH (jump, unforeseeable_jumps(unknown, outermost))
+    if (jump->order < stmt->order && ir_encloses(jump->target, stmt))
       return true;
   return false;
 }

@@ -18,4 +18,8 @@ bool is_foreseeably_reached(struct ir_set unknown, const struct ir_stmt *stmt);
 struct ir_expr *may_be(struct ir_set unknown, struct ir_expr *condition, bool wanted,
                        const struct ir_stmt *use);
 
+/* The jumps in OUTER of which the host cannot tell whether they are taken, once OUTER is reached.
+ */
+ir_list unforeseeable_jumps(struct ir_set unknown, const struct ir_stmt *outer);
+
 #endif

@@ -200,10 +200,8 @@ static void inspect_branch(struct ir_builder b, const struct inspector *in, stru
 }
 
 static void inspect_jump(struct ir_builder *b, const struct inspector *in, struct ir_stmt *jump) {
-  for (const struct ir_stmt *up = jump->parent; up != jump->target; up = up->parent)
-    if ((up->kind == IR_IF && ir_expr_reads(up->condition, in->unknown)) ||
-        (ir_is_loop(up) && !is_foreseeable_loop(in->unknown, (struct ir_stmt *)up)))
-      return;
+  if (ir_list_has(unforeseeable_jumps(in->unknown, jump->target), jump))
+    return;
   IR_EACH_REVERSE (twin, *in->twins)
     if (twin->original == jump->target) {
       ir_emit_jump(b, twin->copy->kind == IR_BLOCK ? IR_BREAK : jump->kind, twin->copy);

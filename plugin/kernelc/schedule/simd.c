@@ -16,7 +16,8 @@ static bool has_too_many_loose_elements(struct ir_stmt *loop) {
   int64_t narrowest = VECTOR_BYTES;
   int64_t strided = 0;
   IR_EACH (access, accesses_in(loop->body)) {
-    if (access->bytes->kind == IR_INT && access->bytes->integer && access->bytes->integer < narrowest)
+    if (access->bytes->kind == IR_INT && access->bytes->integer &&
+        access->bytes->integer < narrowest)
       narrowest = access->bytes->integer;
     strided += access_cost(scope, access, loop) > 1;
   }

@@ -91,6 +91,7 @@ class Variable:
     atomic: bool = False
     reducible: bool = False  # a `reduction` clause may name it
     filling: str = "SMALL"  # an `enum filling` of harness.h
+    shifts: int = 35  # the percentage of its subscripts that have an offset
     reserved: bool = False  # no other statement may use it
     affine: bool = True  # a compiler can tell which elements are used
     total: float = LARGEST_INPUT  # of all that is ever added to it

@@ -76,7 +76,8 @@ def new_scalar(scope: Scope, operator: str) -> Variable:
     return variable
 
 
-def _distinct_subscript(scope: Scope, dimension: Dimension, counter: Counter) -> str:
+def _distinct_subscript(scope: Scope, variable: Variable, dimension: Dimension,
+                        counter: Counter) -> str:
     """One that differs for each value of COUNTER."""
     dice = scope.dice
     text, low = counter.name, counter.low
@@ -84,7 +85,7 @@ def _distinct_subscript(scope: Scope, dimension: Dimension, counter: Counter) ->
         text, low = f"({dimension.size.text} - 1 - {text})", 0
     if dimension.scale > 1:
         text = f"{dimension.scale} * {text}"
-    offset = dice.randrange(-low, dimension.padding + 1) if dice.chance(35) else 0
+    offset = dice.randrange(-low, dimension.padding + 1) if dice.chance(variable.shifts) else 0
     return f"({text} {'-' if offset < 0 else '+'} {abs(offset)})" if offset else text
 
 
@@ -111,7 +112,7 @@ def _free_subscript(scope: Scope, variable: Variable, dimension: Dimension,
                if each is not counter and max(each.size.values) <= dimension.padding + 1]
     if windows and dice.chance(40):
         return f"({counter.name} + {dice.choice(windows).name})"
-    return _distinct_subscript(scope, dimension, counter)
+    return _distinct_subscript(scope, variable, dimension, counter)
 
 
 def _pin(scope: Scope, variable: Variable, frame: Frame, taken: dict[int, str],
@@ -128,7 +129,8 @@ def _pin(scope: Scope, variable: Variable, frame: Frame, taken: dict[int, str],
         order.dimensions = (Dimension(frame.counter.size, 1, 1),)
         _note_use(scope, order, Access.READ)
         return Pin(free[0], f"{order.name}[{frame.counter.name}]")
-    return Pin(free[0], _distinct_subscript(scope, variable.dimensions[free[0]], frame.counter))
+    dimension = variable.dimensions[free[0]]
+    return Pin(free[0], _distinct_subscript(scope, variable, dimension, frame.counter))
 
 
 def _new_role(scope: Scope, variable: Variable, access: Access, frame: Frame,

@@ -109,7 +109,7 @@ def program_text(seed: int) -> str:
     writer = dialect(program)
     statics = [f"static {each.element.name} {each.name}{''.join(f'[{n}]' for n in each.extents())};"
                for each in arrays(program.variables) if each.layout is Layout.STATIC]
-    body = [*(f"int {size.text} = pick{size.values};" for size in program.sizes
+    body = [*(f"int {size.text} = pick{size.values};" for size in dict.fromkeys(program.sizes)
               if not size.text.isdigit()),
             *_definitions(program, overlaps), *program.temporaries, *writer.regions(),
             *(f"SHOW({each.element.name}, {each.name});" for each in program.variables

@@ -32,7 +32,9 @@ class Shape:
         def size(name: str, usual: Span, large: Span) -> Size:
             values = dice.randint(*usual), dice.choice([0, 1, 1, 2, 2, 3]), dice.randint(*large)
             return Size.constant(values[0]) if dice.chance(12) else Size(name, values)
-        return [size(name, *spans) for name, spans in zip("nmlkh", self.spans)]
+        sizes = [size(name, *spans) for name, spans in zip("nmlkh", self.spans)]
+        is_square = self.spans[0] == self.spans[1] and dice.chance(50)
+        return [sizes[0], sizes[0], *sizes[2:]] if is_square else sizes
 
 
 def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild: bool) -> Loop:
@@ -40,7 +42,7 @@ def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild:
         if len(sizes) == 1:
             return body(inside)
         return [_nest(inside, sizes[1:], body, may_promise(inside), wild)]
-    return loop(scope, sizes[0], inner, not wild or scope.dice.chance(30), promised,
+    return loop(scope, sizes[0], inner, not wild or scope.dice.chance(20), promised,
                 plain=scope.dice.chance(70))
 
 
@@ -48,7 +50,7 @@ def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
     def body(inside: Scope) -> list[Statement]:
         made = shape.body(inside)
         return made + (statements(inside, 1) if not shape.has_nans and scope.dice.chance(12) else [])
-    wild = shape.body is _anything and scope.dice.chance(45)
+    wild = shape.body is _in_place or (shape.body is _anything and scope.dice.chance(45))
     return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
 
 
@@ -65,7 +67,8 @@ def _elementwise(scope: Scope) -> list[Statement]:
 
 
 def _stencil(scope: Scope) -> list[Statement]:
-    grid = new_array(scope, scope.dice.choice(["", "="]), [each.size for each in scope.counters])
+    grid = new_array(scope, "", [each.size for each in scope.counters])
+    grid.shifts = 70
     points = [must_reach(scope, grid, Access.READ, scope.counters).value
               for _ in range(scope.dice.randint(3, 6))]
     total = reduce(lambda a, b: arithmetic(a, scope.dice.choice("+-"), b), points)
@@ -122,6 +125,21 @@ def _recurrence(scope: Scope) -> list[Statement]:
     return [loop(scope, scope.program.sizes[1], step, False, plain=True)]
 
 
+def _in_place(scope: Scope) -> list[Statement]:
+    """Reads and writes of the same arrays, among which analysis must find any dependence."""
+    dice, sizes = scope.dice, [each.size for each in scope.counters]
+    first = new_array(scope, "=", dice.sample(sizes, dice.choice([len(sizes)] * 3 + [1])))
+    second = new_array(scope, "=", sizes, first.element) if dice.chance(50) else first
+    first.shifts = second.shifts = dice.choice([15, 60])
+    made: list[Statement] = []
+    for _ in range(dice.choice([1, 1, 2, 3])):
+        source = reach(scope, dice.choice([first, second]), Access.READ)
+        target = reach(scope, dice.choice([first, second]), Access.WRITE)
+        if source and target:
+            made.append(store(target, arithmetic(source.value, dice.choice("+-*"), leaf(scope))))
+    return made or assignment(scope)
+
+
 def _nans(scope: Scope) -> list[Statement]:
     dice = scope.dice
     best = new_scalar(scope, dice.choice(["min", "max"]))
@@ -156,6 +174,10 @@ SHAPES: Sequence[tuple[int, Shape]] = [
     (12, Shape(PLANE, 2, _anything)),
     (4, Shape(CUBE, 3, _anything)),
     (1, Shape([((2, 5), (6, 12))] * 5, 5, _anything)),
+    (4, Shape(LINE, 1, _in_place)),
+    (4, Shape(PLANE, 2, _in_place)),
+    (3, Shape([((9, 30), (100, 300))] * 2, 2, _in_place)),
+    (2, Shape(CUBE, 3, _in_place)),
     (7, Shape(LINE, 1, _elementwise)),
     (6, Shape(LINE, 1, accumulation)),
     (2, Shape(PLANE, 2, accumulation)),

@@ -159,7 +159,8 @@ def _switch(scope: Scope) -> list[Statement]:
 
 
 def _jump(scope: Scope) -> list[Statement]:
-    return [f"if {condition(scope)} {scope.dice.choice(scope.jumps)}"] if scope.jumps else []
+    return [f"if {condition(scope)} {scope.dice.choice(scope.jumps)}"
+            for _ in range(scope.dice.choice([1, 1, 2]) if scope.jumps else 0)]
 
 
 def _goto(scope: Scope) -> list[Statement]:
