@@ -14,6 +14,7 @@ struct unit_list {
 
 struct unit_state {
   void *loaded[OFR_KINDS][OFR_DEVICES_OF_A_KIND];
+  atomic_bool is_constructed[OFR_DEVICES_OF_A_KIND];
   /* The answer of ofr_linked_units, as of that many changes to the registry. */
   struct unit_list linked;
   const char *missing;
@@ -70,6 +71,10 @@ void offramp_register_unit(struct offramp_unit *unit) {
 
 void **ofr_loaded_word(struct offramp_unit *unit, const struct ofr_device *device) {
   return &state_of(unit)->loaded[device->kind][device->number];
+}
+
+bool ofr_claim_construction(const struct offramp_unit *unit, int number) {
+  return !atomic_exchange(&state_of((struct offramp_unit *)unit)->is_constructed[number], true);
 }
 
 const struct offramp_unit **ofr_registered_units(void) {

@@ -85,6 +85,9 @@ struct offramp_offload_unit {
   int64_t static_count;
   const struct offramp_twin *twins;
   int64_t twin_count;
+  /* Isolated code that gives its marked variables their first values, as C++ does; or null.  It
+     takes 1 and the default priority. */
+  void (*initialise)(int is_start, int priority);
   int64_t needs_own_thread; /* its device code has thread-local variables */
 };
 

@@ -129,7 +129,7 @@ void ofr_delete_instance(struct ofr_errand errand, struct ofr_instance *instance
 /* Gives INSTANCE memory if it has none, with its value unless IS_OVERWRITTEN.  False if the device
    has no room. */
 bool ofr_realise(struct ofr_errand errand, struct ofr_instance *instance, bool is_overwritten);
-/* Does so for every static variable that device code names, and waits. */
+/* Does so for every static variable that device code names, constructs them, and waits. */
 void ofr_realise_statics(struct ofr_errand errand);
 
 /* PART is of the variable on the host.  VALUE is read at once. */

@@ -171,8 +171,7 @@ static bool run_on_card(struct ofr_card *card, const struct offramp_region *regi
     ofr_await_regions(own);
 
   pthread_mutex_lock(lock_of(&job));
-  if (region)
-    ofr_realise_statics(own);
+  ofr_realise_statics(own);
   choose_queues(&job, own);
   ofr_trace(job.report, "[State]", "Start %s", region ? "Offload" : "Transfer");
   const struct ofr_item *homeless = ofr_place_items(&job);

@@ -1,5 +1,6 @@
 /* A variable's instance on a card: its memory, and what the host knows of its value.
    SPDX-License-Identifier: MIT */
+#include "core/unit.h"
 #include "offload/signal.h"
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,26 @@ bool ofr_realise(struct ofr_errand errand, struct ofr_instance *instance, bool i
   return true;
 }
 
+/* Constructors of marked variables run on each card as they did on the host. */
+static void construct_statics(struct ofr_errand errand) {
+  enum { DEFAULT_PRIORITY = 65535 };
+  struct ofr_card *card = errand.card;
+  const struct offramp_unit **units = ofr_registered_units();
+  for (const struct offramp_unit **unit = units; *unit; unit++) {
+    const struct offramp_offload_unit *offload = (*unit)->offload;
+    if (!offload || !offload->initialise || !ofr_claim_construction(*unit, card->number))
+      continue;
+    const struct offramp_region region = {.site = errand.site};
+    struct offramp_run run = {&region, errand.queue, card->device, .card = card};
+    struct offramp_run *outer = ofr_self.run;
+    ofr_self.run = &run;
+    offload->initialise(1, DEFAULT_PRIORITY);
+    ofr_self.run = outer;
+    card->regions++;
+  }
+  free((void *)units);
+}
+
 void ofr_realise_statics(struct ofr_errand errand) {
   uint64_t changes = ofr_static_changes;
   if (errand.card->statics_ready_at == changes)
@@ -101,6 +122,7 @@ void ofr_realise_statics(struct ofr_errand errand) {
     instance->memory.creator = NULL;
   }
   ofr_wait(errand.queue, errand.site);
+  construct_statics(errand);
   errand.card->statics_ready_at = changes;
 }
 

@@ -5,6 +5,7 @@
    asks about each use whether, and as what, to expand it. */
 #include "gcc/icc.h"
 
+#include "gcc/device-only.h"
 #include "gcc/marking.h"
 #include "gcc/neighbours.h"
 #include "gcc/plugin.h"
@@ -228,6 +229,7 @@ void accept_icc_extensions() {
   if (settings->preprocessed || settings->traditional || settings->lang == CLK_ASM)
     return;
 
+  watch_device_macros();
   if (options.offload != offload_default::none)
     define_macro("__INTEL_OFFLOAD=1");
   for (const char *definition : intrinsics)

@@ -16,6 +16,7 @@
 // clang-format on
 
 #include "gcc/code.h"
+#include "gcc/initialiser.h"
 #include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/region.h"
@@ -389,6 +390,8 @@ isolated_uses finish_isolation() {
         isolated_copy(copy);
         uses.pointer_targets.push_back(target);
       }
+  if (device_initialiser())
+    isolated_copy(device_copy_of(device_initialiser()));
   /* The list grows meanwhile. */
   for (size_t i = 0; i < copies.size(); i++)
     isolate(copies[i]);

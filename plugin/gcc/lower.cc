@@ -13,6 +13,7 @@
 #include "gcc/declare.h"
 #include "gcc/front-end.h"
 #include "gcc/inherit.h"
+#include "gcc/initialiser.h"
 #include "gcc/instances.h"
 #include "gcc/offload.h"
 #include "gcc/openmp.h"
@@ -132,6 +133,7 @@ void lower_function(tree function) {
 void on_function(void *data, void * /*unused*/) {
   tree function = static_cast<tree>(data);
   note_declaration(function);
+  confine_initialiser(function);
   if (all_directives().empty())
     return;
   int earlier = errorcount;

@@ -48,13 +48,29 @@ void apply_steps(code &out, const marker &mark, const dir_variable *variable, se
   data.bytes = out.save(arithmetic(MULT_EXPR, bytes, arithmetic(MAX_EXPR, shortest, word(0))));
 }
 
+/* Intel's own examples send `float (*a)[n]` with `length(n * n)`.  Whether LENGTH is such a
+   product, of the bound of a ROW and something else, and so counts no rows. */
+bool counts_scalars(tree length, tree row) {
+  length = length ? unconverted(length) : error_mark_node;
+  if (TREE_CODE(length) != MULT_EXPR || TREE_CODE(row) != ARRAY_TYPE || !array_length(row) ||
+      TREE_CONSTANT(TREE_OPERAND(length, 0)) || TREE_CONSTANT(TREE_OPERAND(length, 1)))
+    return false;
+  variable_set factors = variables_in(length);
+  auto is_factor = [](tree *node, int * /*unused*/, void *set) {
+    return is_variable(*node) && static_cast<variable_set *>(set)->count(*node) ? *node : NULL_TREE;
+  };
+  return walk_tree(&TYPE_MAX_VALUE(TYPE_DOMAIN(row)), is_factor, &factors, nullptr) != NULL_TREE;
+}
+
 /* What the lvalue POINTER points to: LENGTH elements, or one if that is null. */
-section target_of(code &out, tree pointer, const char *name, tree length) {
+section target_of(code &out, tree pointer, const char *name, tree length, bool of_scalars = false) {
   tree place = out.save(address_of(pointer));
   section data = pointer_target(out, build_fold_indirect_ref(place), name);
   data.variable = named_variable(pointer);
   data.pointer = place;
   data.flags = 0;
+  if (of_scalars)
+    data.element = strip_array_types(data.element);
   data.bytes =
       out.save(arithmetic(MULT_EXPR, length ? length : word(1), element_size(data.element)));
   return data;
@@ -165,7 +181,10 @@ offload_record::reference offload_record::evaluate_reference(const dir_clause *c
   bool is_bare = variable->subscripts.count == 0;
   if (is_bare && is_followed(TREE_TYPE(object), clause) &&
       (length || !DECL_P(object) || !declared_bound(object)))
-    return {target_of(out, object, variable->text, length), home_of(object).variable};
+    return {
+        target_of(out, object, variable->text, length,
+                  counts_scalars(mark.operand(clause->terms.length), TREE_TYPE(TREE_TYPE(object)))),
+        home_of(object).variable};
 
   section data = evaluate_section(out, mark, variable);
   const home found = home_of(data.object);

@@ -4,6 +4,7 @@
 
 #include "cgraph.h"
 
+#include "gcc/initialiser.h"
 #include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/region.h"
@@ -40,6 +41,13 @@ table<offramp_static> statics_of(const isolated_uses &uses) {
   for (tree variable : uses.variables)
     add_static(statics, variable,
                OFFRAMP_STATIC_USED | (uses.written.count(variable) ? OFFRAMP_STATIC_WRITTEN : 0));
+  for (tree variable : uses.variables)
+    if (is_left_uninitialised(variable) && !named_statics.count(variable) &&
+        !DECL_IN_SYSTEM_HEADER(variable))
+      warning_at(DECL_SOURCE_LOCATION(variable), 0,
+                 "device code uses %qD, whose initialiser runs there only if it has "
+                 "%<target(mic)%>",
+                 variable);
   varpool_node *node;
   FOR_EACH_VARIABLE (node) {
     if (named_statics.count(node->decl) ||
@@ -90,6 +98,8 @@ tree embed_offload_unit(const isolated_uses &uses) {
   SET(record, offramp_offload_unit, static_count, statics.count());
   SET(record, offramp_offload_unit, twins, twins.address("offramp_twins"));
   SET(record, offramp_offload_unit, twin_count, twins.count());
+  if (device_initialiser())
+    SET(record, offramp_offload_unit, initialise, address_of(device_copy_of(device_initialiser())));
   SET(record, offramp_offload_unit, needs_own_thread, uses.has_thread_locals);
   return record.address("offramp_offload_unit");
 }

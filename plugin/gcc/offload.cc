@@ -11,6 +11,7 @@
 #include "gcc/isolate.h"
 #include "gcc/liveness.h"
 #include "gcc/moves.h"
+#include "gcc/offload-openmp.h"
 #include "gcc/outer.h"
 #include "gcc/region-context.h"
 #include "gcc/survey.h"
@@ -66,24 +67,6 @@ bool changes_own_object(tree body, tree self) {
         (!each.indirect || (each.how != use::read && home_of(each.reference).variable == self)))
       return true;
   return false;
-}
-
-bool is_sharing_clause(tree node) {
-  return TREE_CODE(node) == OMP_CLAUSE && OMP_CLAUSE_CODE(node) == OMP_CLAUSE_SHARED;
-}
-
-/* `shared` has to name a variable, and `default(none)` would ask for those that lowering adds. */
-void mend_clauses(tree body) {
-  visit(body, [](tree node) {
-    if (is_sharing_clause(node) && INDIRECT_REF_P(OMP_CLAUSE_DECL(node)))
-      OMP_CLAUSE_DECL(node) = unconverted(TREE_OPERAND(OMP_CLAUSE_DECL(node), 0));
-    if (is_sharing_clause(node) && TREE_CODE(OMP_CLAUSE_DECL(node)) == ADDR_EXPR)
-      OMP_CLAUSE_DECL(node) = named_variable(TREE_OPERAND(OMP_CLAUSE_DECL(node), 0));
-    if (TREE_CODE(node) == OMP_CLAUSE && OMP_CLAUSE_CODE(node) == OMP_CLAUSE_DEFAULT &&
-        OMP_CLAUSE_DEFAULT_KIND(node) == OMP_CLAUSE_DEFAULT_NONE)
-      OMP_CLAUSE_DEFAULT_KIND(node) = OMP_CLAUSE_DEFAULT_SHARED;
-    return true;
-  });
 }
 
 class offload_region {
@@ -159,18 +142,10 @@ private:
     }
   }
 
-  /* Whether each use of the POINTER follows an assignment, or is of a thread's own copy. */
-  bool is_scratch(tree pointer) const {
-    return !needed.count(pointer) || contains(body, [&](tree node) {
-      return openmp_names(node, pointer) && TREE_CODE(node) == OMP_CLAUSE &&
-             OMP_CLAUSE_CODE(node) == OMP_CLAUSE_PRIVATE;
-    });
-  }
-
   void add_implicit(tree variable, const char *name) {
     tree type = TREE_TYPE(object_of(variable));
     if (is_followed(type, nullptr)) {
-      if (!is_scratch(variable))
+      if (needed.count(variable) && !is_listed_as_private(body, variable))
         error_at(mark.at,
                  "pointer variable %qs in this offload region must be specified in an "
                  "in/out/inout/nocopy clause",
@@ -205,9 +180,7 @@ private:
 
   /* OpenMP can privatise only a variable, and a scalar is faster as one. */
   bool needs_local(tree variable) const {
-    if (contains(body, [&](tree node) {
-          return openmp_names(node, variable) && !is_sharing_clause(node);
-        }))
+    if (is_privatised(body, variable))
       return true;
     tree object = object_of(variable);
     const std::vector<access> all = accesses_in(body);
@@ -230,15 +203,9 @@ private:
       return instance;
     }
     tree copy = stand_in(entry, type, name);
-    auto transfer = [&](code &scope, tree to, tree from) {
-      if (is_scalar(type))
-        scope.assign(to, from);
-      else
-        scope.add(copy_bytes(mark.at, address_of(to), address_of(from), TYPE_SIZE_UNIT(type)));
-    };
-    transfer(entry, copy, instance);
+    copy_object(entry, copy, instance);
     if (changed.count(variable) && !TYPE_READONLY(type))
-      transfer(exit, instance, copy);
+      copy_object(exit, instance, copy);
     return copy;
   }
 };
@@ -250,6 +217,7 @@ tree lower_offload(const marker &mark) {
   if (mark.body) {
     context = {};
     tree body = mark.body;
+    localise_members(&body);
     lower_directives(&body);
     offload_region(out, mark, body).close();
     context = {};

@@ -5,6 +5,8 @@
 #include "cgraph.h"
 
 #include "gcc/annotation.h"
+#include "gcc/device-only.h"
+#include "gcc/initialiser.h"
 #include "gcc/launch.h"
 #include "gcc/marking.h"
 #include "gcc/outline.h"
@@ -80,6 +82,9 @@ static void prepare() {
     if (node->address_taken && routine_directive(node->decl) &&
         (!regions.empty() || !routines.empty() || has_offload_code()))
       make_device_copy(node->decl);
+  if (device_initialiser())
+    make_device_copy(device_initialiser());
+  check_device_only_code();
   edit_callers(host, is_loop_marker, [] {
     if (device_copy_of(current_function_decl))
       answer_callee_tests();

@@ -247,7 +247,7 @@ static bool keeps_identity(tree node) {
 
 static tree with_children(tree node, const std::vector<tree> &children) {
   tree copy = copy_node(node);
-  if (TREE_CODE(node) == TREE_LIST)
+  if (TREE_CODE(node) == TREE_LIST || TREE_CODE(node) == OMP_CLAUSE)
     TREE_CHAIN(copy) = TREE_CHAIN(node);
   if (TREE_CODE(node) == CONSTRUCTOR) {
     CONSTRUCTOR_ELTS(copy) = vec_safe_copy(CONSTRUCTOR_ELTS(node));
