@@ -68,21 +68,20 @@ void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, 
 
 /* ---- What reports hear ---- */
 
-/* Null unless a report listens.  PLAN is null with shared memory. */
-static struct ofr_event *begin_run(struct offramp_run *run, const struct ofr_plan *plan,
-                                   size_t directive_maps, const void *record) {
+struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                size_t directive_maps, const void *record) {
   if (!ofr_heard(OFR_EVENT_RUN))
     return NULL;
   char *copy = allocate_record(run->region);
   fill_record(copy, run->region, record);
-  if (plan)
+  if (run->bindings)
     ofr_translate_record(run, directive_maps, copy);
   struct ofr_event event = {OFR_EVENT_RUN, run->region->site, run->queue,
                             .run = run,    .plan = plan,      .record = copy};
   return ofr_begin(ofr_duplicate(&event, sizeof event));
 }
 
-static void end_run(struct ofr_event *span) {
+void ofr_end_run(struct ofr_event *span) {
   if (!span)
     return;
   ofr_end(span);
@@ -113,12 +112,12 @@ static void run_in_place(const struct offramp_region *region, void *record,
   if (queue->device->kind == OFR_MULTICORE)
     code.driver = region->drivers[OFFRAMP_TARGET_THREADS];
   OFR_SPAN(construct, OFR_EVENT_COMPUTE, directive->site, queue, .directive = directive);
-  struct ofr_event *span = begin_run(&run, NULL, 0, record);
+  struct ofr_event *span = ofr_begin_run(&run, NULL, 0, record);
   if (code.driver && region->global_count > 0)
     execute_with_globals(&run, code, record);
   else
     ofr_execute(&run, code, record);
-  end_run(span);
+  ofr_end_run(span);
 }
 
 void ofr_run_as_written(const struct offramp_region *region, void *record,
@@ -296,13 +295,13 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
     *OFR_APPEND(bindings) = (struct ofr_binding){at->base, at->extent, at->shift};
   run.bindings = bindings.at;
   size_t directive_maps = (size_t)directive->map_count;
-  struct ofr_event *span = begin_run(&run, &plan, directive_maps, copy.bytes);
+  struct ofr_event *span = ofr_begin_run(&run, &plan, directive_maps, copy.bytes);
   if (plan.postpones && ofr_run_in_slices(&run, &plan, splits, directive_maps, copy.bytes)) {
-    end_run(span);
+    ofr_end_run(span);
   } else {
     pthread_mutex_unlock(&plan.table->lock);
     run_entered(&run, &plan, refused, directive_maps, copy.bytes);
-    end_run(span);
+    ofr_end_run(span);
     pthread_mutex_lock(&plan.table->lock);
   }
   leave_after_region(&plan, directive);

@@ -68,6 +68,11 @@ static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, vo
     ofr_call_code(run, code, record);
 }
 
+/* The span of a RUN event; null unless a report listens.  RECORD is the program's. */
+struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                size_t directive_maps, const void *record);
+void ofr_end_run(struct ofr_event *span);
+
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
 

@@ -52,12 +52,16 @@ struct ofr_survey ofr_survey(const struct ofr_table *table, struct ofr_range ran
   return survey;
 }
 
+void ofr_name_mapping(struct ofr_mapping *mapping, const char *name) {
+  memcpy(mapping->name, name, strnlen(name, sizeof mapping->name - 1));
+}
+
 struct ofr_mapping *ofr_add_mapping(struct ofr_table *table, struct ofr_range host, void *base,
                                     ptrdiff_t shift, const char *name,
                                     const struct offramp_site *site) {
   struct ofr_mapping *mapping = ofr_arena_take(&table->records, sizeof *mapping);
   *mapping = (struct ofr_mapping){host, shift, base, .line = (int)site->line};
-  memcpy(mapping->name, name, strnlen(name, sizeof mapping->name - 1));
+  ofr_name_mapping(mapping, name);
   ofr_tree_put(&table->mappings, host.end, mapping);
   if (!ofr_holds(host, base)) {
     mapping->older = newest_with_base(table, base);

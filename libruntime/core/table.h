@@ -71,6 +71,8 @@ struct ofr_survey {
 };
 struct ofr_survey ofr_survey(const struct ofr_table *table, struct ofr_range range);
 
+/* Its name is all zeros so far. */
+void ofr_name_mapping(struct ofr_mapping *mapping, const char *name);
 /* HOST is absent.  The mapping starts with no references. */
 struct ofr_mapping *ofr_add_mapping(struct ofr_table *table, struct ofr_range host, void *base,
                                     ptrdiff_t shift, const char *name,

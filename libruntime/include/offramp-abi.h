@@ -15,7 +15,7 @@ enum { OFFRAMP_ABI_VERSION = 1 };
 
 /* ---- Directives ---- */
 
-/* The values of acc_construct_t.  Other dialects' directives take the nearest. */
+/* Up to SERIAL, the values of acc_construct_t. */
 enum offramp_construct {
   OFFRAMP_CONSTRUCT_PARALLEL = 0,
   OFFRAMP_CONSTRUCT_KERNELS = 1,
@@ -31,6 +31,8 @@ enum offramp_construct {
   OFFRAMP_CONSTRUCT_WAIT = 14,
   OFFRAMP_CONSTRUCT_API = 15,
   OFFRAMP_CONSTRUCT_SERIAL = 16,
+  OFFRAMP_CONSTRUCT_OFFLOAD,
+  OFFRAMP_CONSTRUCT_OFFLOAD_TRANSFER,
 };
 
 struct offramp_site {

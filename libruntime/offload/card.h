@@ -120,7 +120,7 @@ _Noreturn void ofr_report_no_room(struct ofr_errand errand, const char *name);
 
 struct ofr_instance *ofr_static_instance(struct ofr_card *card, struct ofr_static *variable);
 /* One that starts as zeros. */
-struct ofr_instance *ofr_new_instance(struct ofr_range host);
+struct ofr_instance *ofr_new_instance(struct ofr_range host, const char *name);
 /* The kept instance that holds HOST, or null. */
 struct ofr_instance *ofr_kept_instance(const struct ofr_card *card, struct ofr_range host);
 void ofr_keep_instance(struct ofr_errand errand, struct ofr_instance *instance, const void *frame);

@@ -86,7 +86,9 @@ static void run_region(struct ofr_job *job, const void *record) {
   bool is_signalled = ofr_is_async(job->bulk.queue);
   if (!is_signalled)
     pthread_mutex_unlock(lock_of(job));
+  struct ofr_event *span = ofr_begin_run(&run, NULL, job->items.count, record);
   ofr_launch_code(&run, code_for(job->region, work.card->device), job->items.count, record);
+  ofr_end_run(span);
   if (job->report)
     ofr_take_time(work, &job->report->ended_at);
   if (!is_signalled) {

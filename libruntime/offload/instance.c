@@ -21,6 +21,7 @@ bool ofr_house(struct ofr_errand errand, struct ofr_mapping *mapping, size_t ali
   mapping->shift = start - mapping->host.start;
   mapping->creator = errand.queue;
   mapping->created_at = OFR_JUST_NOW;
+  ofr_report_mapping(OFR_EVENT_CREATE, errand.queue, mapping, errand.site);
   return true;
 }
 
@@ -81,8 +82,10 @@ bool ofr_realise(struct ofr_errand errand, struct ofr_instance *instance, bool i
                       "the size of a variable is unknown; mark its definition with target(mic)");
   if (!ofr_house(errand, &instance->memory, alignment_of(instance->memory.host)))
     return false;
-  if (!is_overwritten && ofr_bytes(instance->memory.host) > 0)
+  if (!is_overwritten && ofr_bytes(instance->memory.host) > 0) {
     initialise(errand, instance);
+    ofr_report_mapping(OFR_EVENT_LEND, errand.queue, &instance->memory, errand.site);
+  }
   return true;
 }
 
@@ -128,8 +131,9 @@ void ofr_realise_statics(struct ofr_errand errand) {
 
 /* ---- Lifetimes ---- */
 
-struct ofr_instance *ofr_new_instance(struct ofr_range host) {
+struct ofr_instance *ofr_new_instance(struct ofr_range host, const char *name) {
   struct ofr_instance *instance = ofr_allocate(sizeof *instance);
+  ofr_name_mapping(&instance->memory, name);
   instance->memory.host = host;
   instance->is_known = ofr_is_small(instance);
   return instance;
@@ -138,7 +142,7 @@ struct ofr_instance *ofr_new_instance(struct ofr_range host) {
 struct ofr_instance *ofr_static_instance(struct ofr_card *card, struct ofr_static *variable) {
   if (variable->instances[card->number])
     return variable->instances[card->number];
-  struct ofr_instance *instance = ofr_new_instance(variable->host);
+  struct ofr_instance *instance = ofr_new_instance(variable->host, variable->name);
   instance->origin = variable;
   instance->is_known &= !(variable->flags & OFFRAMP_STATIC_HOLDS_ADDRESSES);
   if (instance->is_known && variable->initial)
@@ -156,6 +160,7 @@ struct ofr_instance *ofr_kept_instance(const struct ofr_card *card, struct ofr_r
 void ofr_delete_instance(struct ofr_errand errand, struct ofr_instance *instance) {
   if (instance->memory.block) {
     struct ofr_queue *queue = ofr_queue_for_release(errand, &instance->memory);
+    ofr_report_mapping(OFR_EVENT_DELETE, queue, &instance->memory, errand.site);
     ofr_release_block(queue, instance->memory.block, errand.site);
   }
   free(instance);

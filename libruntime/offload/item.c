@@ -38,7 +38,7 @@ static void find_holder(struct ofr_job *job, struct ofr_item *item) {
     item->holder = ofr_kept_instance(card, host);
   if (item->holder)
     return;
-  item->holder = ofr_new_instance(host);
+  item->holder = ofr_new_instance(host, item->map->name);
   item->is_first = true;
   if (ofr_has_term(item, OFFRAMP_TERM_KEPT))
     ofr_keep_instance(job->bulk, item->holder, job->offload->frame);
@@ -107,7 +107,6 @@ static struct ofr_mapping *new_block(struct ofr_job *job, const struct ofr_item 
     ofr_delete_mapping(errand.queue, block, errand.site);
     return NULL;
   }
-  ofr_report_mapping(OFR_EVENT_CREATE, errand.queue, block, errand.site);
   if (!is_overwritten(item, room))
     ofr_fill(errand.queue, room.start + block->shift, 0, ofr_bytes(room), errand.site);
   return block;

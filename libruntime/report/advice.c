@@ -90,8 +90,11 @@ static void advise_data_region(const struct offramp_site *site,
                                const struct ofr_variable_costs *variable) {
   const char *around = site->loop_line ? ofr_text("line %ld", (long)site->loop_line)
                                        : ofr_text("the calls of %s", site->function);
-  ofr_say("advice", site, "%s was uploaded %s times: put a data region around %s", variable->name,
-          ofr_grouped(variable->copies).text, around);
+  ofr_say("advice", site, "%s was uploaded %s times: %s %s", variable->name,
+          ofr_grouped(variable->copies).text,
+          ofr_is_offload(site) ? "keep it on the card, with alloc_if, free_if and nocopy, across"
+                               : "put a data region around",
+          around);
 }
 
 /* ---- Kernels that leave a GPU idle ---- */

@@ -120,12 +120,19 @@ static acc_api_info api_info(const struct ofr_device *device, acc_device_t type)
   return api;
 }
 
+static acc_construct_t construct_of(const struct offramp_site *site) {
+  if (!site)
+    return acc_construct_runtime_api;
+  if (!ofr_is_offload(site))
+    return (acc_construct_t)site->construct;
+  return site->construct == OFFRAMP_CONSTRUCT_OFFLOAD ? acc_construct_serial : acc_construct_update;
+}
+
 static void tell_tools(struct ofr_event *event, acc_event_t type) {
   acc_callback_info info = general_info(event, type);
-  acc_construct_t construct =
-      event->site ? (acc_construct_t)event->site->construct : acc_construct_runtime_api;
-  acc_event_info details = {.other_event = {type, sizeof(acc_other_event_info), construct,
-                                            is_implicit(event), event->tool_info}};
+  acc_event_info details = {.other_event = {type, sizeof(acc_other_event_info),
+                                            construct_of(event->site), is_implicit(event),
+                                            event->tool_info}};
   size_t gangs[3];
   add_details(&details, event, gangs);
   acc_api_info api = api_info(event->device, info.device_type);

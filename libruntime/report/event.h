@@ -26,7 +26,7 @@ enum ofr_event_kind {
   OFR_EVENT_DELETE,
   OFR_EVENT_ALLOCATE, /* of a block of device memory */
   OFR_EVENT_FREE,
-  OFR_EVENT_LEND,   /* the program is given the device address of this data */
+  OFR_EVENT_LEND,   /* present data may be written or read where no event tells of it */
   OFR_EVENT_WORKED, /* the device's own times for a launch or a transfer: see timing.h */
   OFR_EVENT_ERROR,  /* the program is about to stop */
   OFR_EVENT_FINISH, /* the program has ended */
@@ -62,7 +62,7 @@ struct ofr_event {
 
   /* RUN, LAUNCH */
   struct offramp_run *run;
-  const struct ofr_plan *plan; /* RUN; null with shared memory */
+  const struct ofr_plan *plan; /* RUN; null with shared memory, and for LEO */
   const void *record;          /* RUN: translated, and with the region's globals */
   const char *kernel;          /* LAUNCH: null on host threads */
   int64_t groups, lanes, scratchpad_bytes;
@@ -132,6 +132,14 @@ extern const struct ofr_listener ofr_callback_listener, ofr_compare_listener, of
 
 /* Adds KINDS to what LISTENER wants. */
 void ofr_start_listening(const struct ofr_listener *listener, unsigned kinds);
+
+/* synchronous.c: waits for all the work of a directive whose span has ended. */
+void ofr_wait_for_directive(const struct ofr_event *directive);
+
+/* Whether SITE is one of LEO's, whose remedies have other words. */
+static inline bool ofr_is_offload(const struct offramp_site *site) {
+  return site->construct >= OFFRAMP_CONSTRUCT_OFFLOAD;
+}
 
 /* Whether the event is of a span that has only just started. */
 static inline bool ofr_is_start(const struct ofr_event *event) {

@@ -64,9 +64,7 @@ static void print_copies(int64_t line, const char *clause, const struct ofr_copy
 /* A data region is reached as it starts, and again as it ends. */
 static void print_directive(const struct ofr_costs *costs) {
   const struct offramp_site *site = costs->site;
-  bool computes = site->construct == OFFRAMP_CONSTRUCT_PARALLEL ||
-                  site->construct == OFFRAMP_CONSTRUCT_KERNELS ||
-                  site->construct == OFFRAMP_CONSTRUCT_SERIAL;
+  bool computes = costs->kernels.count > 0;
   if (computes)
     print_count(4, site->line, "compute region reached", costs->visits);
   for (size_t i = 0; i < costs->kernels.count; i++)

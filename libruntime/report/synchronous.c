@@ -10,9 +10,20 @@ static unsigned wants(void) {
   return ofr_report_setting("SYNCHRONOUS") ? OFR_DIRECTIVE_BITS | OFR_BIT(LAUNCH) : 0;
 }
 
+/* A LEO directive uses several queues. */
+void ofr_wait_for_directive(const struct ofr_event *directive) {
+  ofr_wait(directive->queue, directive->site);
+  if (ofr_is_offload(directive->site))
+    ofr_wait_for_device(directive->device, directive->site);
+}
+
 static void hear(struct ofr_event *event) {
-  if (event->has_ended && (event->kind != OFR_EVENT_LAUNCH || event->kernel))
+  if (!event->has_ended)
+    return;
+  if (event->kernel)
     ofr_wait(event->queue, event->site);
+  else if (event->kind != OFR_EVENT_LAUNCH && !event->is_implicit)
+    ofr_wait_for_directive(event);
 }
 
 const struct ofr_listener ofr_synchronous_listener = {wants, hear};

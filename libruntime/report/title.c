@@ -18,7 +18,9 @@ const char *ofr_construct_name(const struct offramp_site *site) {
                                       [OFFRAMP_CONSTRUCT_SHUTDOWN] = "shutdown",
                                       [OFFRAMP_CONSTRUCT_SET] = "set",
                                       [OFFRAMP_CONSTRUCT_UPDATE] = "update",
-                                      [OFFRAMP_CONSTRUCT_WAIT] = "wait"};
+                                      [OFFRAMP_CONSTRUCT_WAIT] = "wait",
+                                      [OFFRAMP_CONSTRUCT_OFFLOAD] = "offload",
+                                      [OFFRAMP_CONSTRUCT_OFFLOAD_TRANSFER] = "offload_transfer"};
   return site->construct == OFFRAMP_CONSTRUCT_API ? site->function : names[site->construct];
 }
 

@@ -12,12 +12,16 @@ std::map<const directive *, int> loop_lines;
 
 offramp_construct construct_of(const directive *directive) {
   static const std::map<dir_construct, offramp_construct> constructs = {
+      {DIR_PARALLEL, OFFRAMP_CONSTRUCT_PARALLEL},
       {DIR_KERNELS, OFFRAMP_CONSTRUCT_KERNELS},
       {DIR_SERIAL, OFFRAMP_CONSTRUCT_SERIAL},
       {DIR_DATA, OFFRAMP_CONSTRUCT_DATA},
       {DIR_HOST_DATA, OFFRAMP_CONSTRUCT_HOST_DATA},
       {DIR_ENTER_DATA, OFFRAMP_CONSTRUCT_ENTER_DATA},
       {DIR_EXIT_DATA, OFFRAMP_CONSTRUCT_EXIT_DATA},
+      {DIR_UPDATE, OFFRAMP_CONSTRUCT_UPDATE},
+      {DIR_OFFLOAD, OFFRAMP_CONSTRUCT_OFFLOAD},
+      {DIR_TRANSFER, OFFRAMP_CONSTRUCT_OFFLOAD_TRANSFER},
       {DIR_WAIT, OFFRAMP_CONSTRUCT_WAIT},
       {DIR_INIT, OFFRAMP_CONSTRUCT_INIT},
       {DIR_SHUTDOWN, OFFRAMP_CONSTRUCT_SHUTDOWN},
@@ -25,9 +29,8 @@ offramp_construct construct_of(const directive *directive) {
       {DIR_DECLARE, OFFRAMP_CONSTRUCT_DECLARE},
   };
   auto found = constructs.find(directive->construct);
-  if (found != constructs.end())
-    return found->second;
-  return dir_is_compute(directive) ? OFFRAMP_CONSTRUCT_PARALLEL : OFFRAMP_CONSTRUCT_UPDATE;
+  gcc_assert(found != constructs.end());
+  return found->second;
 }
 
 int last_line(tree body, const expanded_location &first) {

@@ -2,11 +2,29 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/type-shape.h"
 
+#include "gcc/front-end.h"
+#include "gcc/shape.h"
+
 namespace offramp {
 namespace {
 
 /* Types may refer to themselves, and classes have no end of members. */
 enum { DEEPEST_STRUCT = 2, MOST_MEMBERS = 96 };
+
+/* 0 unless it is a constant.  In C, an array that a `const int` sizes has a variable length. */
+int64_t length_of(tree array) {
+  tree length = array_length(array);
+  const ir_expr *value = length ? named_size(length) : nullptr;
+  return value && value->kind == IR_INT ? std::max<int64_t>(value->integer, 0) : 0;
+}
+
+/* Rows whose length is not known count as their elements. */
+tree flattened(tree type) {
+  for (tree rest = type; TREE_CODE(rest) == ARRAY_TYPE; rest = TREE_TYPE(rest))
+    if (length_of(rest) == 0)
+      type = TREE_TYPE(rest);
+  return type;
+}
 
 class describer {
 public:
@@ -32,20 +50,12 @@ public:
     return "?" + bytes;
   }
 
-  /* Rows whose length is not a constant count as their elements. */
-  static tree flattened(tree type) {
-    while (TREE_CODE(type) == ARRAY_TYPE && int_size_in_bytes(type) < 0)
-      type = TREE_TYPE(type);
-    return type;
-  }
-
 private:
   int member_count = 0;
 
   std::string array(tree type, int depth) {
     tree element = flattened(TREE_TYPE(type));
-    const int64_t whole = int_size_in_bytes(type), each = int_size_in_bytes(element);
-    return "[" + std::to_string(whole > 0 && each > 0 ? whole / each : 0) + "]" +
+    return "[" + std::to_string(element == TREE_TYPE(type) ? length_of(type) : 0) + "]" +
            shape_of(element, depth);
   }
 
@@ -64,8 +74,7 @@ private:
 } // namespace
 
 const char *pointer_shape(tree type, bool is_variable) {
-  const std::string target =
-      describer().shape_of(is_variable ? type : describer::flattened(type), 0);
+  const std::string target = describer().shape_of(is_variable ? type : flattened(type), 0);
   return xstrdup(((is_variable ? "&" : "*") + target).c_str());
 }
 

@@ -24,12 +24,16 @@ static void forget_held_data(const struct ofr_plan *plan, const struct ofr_devic
   }
 }
 
-/* Code that was not replayed may have followed any pointer. */
+/* Code that was not replayed may have followed any pointer.  A LEO region has no plan to say what
+   it is likely to have written. */
 static void assume_anything(const struct ofr_event *run) {
   forget_held_data(run->plan, run->device);
   for (struct ofr_history *history = ofr_history_above(run->device, NULL); history;
        history = ofr_history_above(run->device, history->range.end))
-    history->is_used = true;
+    if (run->plan)
+      history->is_used = true;
+    else
+      ofr_forget_history(history);
 }
 
 static bool has_overlays(const struct ofr_plan *plan) {
@@ -54,6 +58,7 @@ static void record_writes(struct ofr_replay *replay, const struct ofr_copy *copy
   size_t bytes = ofr_bytes(copy->range),
          offset = (size_t)(copy->range.start - history->range.start);
   char *host = ofr_resize(NULL, bytes, 1);
+  history->is_forgotten = false;
   bool has_host = history->host && ofr_read_carefully(host, history->host + offset, bytes);
   for (size_t i = 0; i < bytes; i++) {
     if (!(copy->marks[i] & OFR_MARK_WRITTEN))
@@ -129,7 +134,7 @@ static void take_turns(const struct ofr_event *directive) {
     pthread_mutex_lock(&turn);
     return;
   }
-  ofr_wait(directive->queue, directive->site);
+  ofr_wait_for_directive(directive);
   pthread_mutex_unlock(&turn);
 }
 

@@ -92,6 +92,8 @@ struct ofr_history {
   char *seen;
   struct ofr_origin origin;          /* through which a region first wrote it */
   const struct offramp_site *writer; /* the first place where a region wrote it, or null */
+  char blank;                        /* what new memory is filled with */
+  bool is_forgotten;                 /* every state is UNKNOWN */
   bool was_uploaded;
   bool is_used; /* some of what regions wrote has been read, or may have been */
 };

@@ -16,7 +16,7 @@ static struct ofr_range data_around(const struct ofr_replay *replay, const char 
                                     const struct ofr_history *history) {
   if (history)
     return history->range;
-  for (size_t i = 0; i < replay->plan->overlays.count; i++) {
+  for (size_t i = 0; replay->plan && i < replay->plan->overlays.count; i++) {
     const struct ofr_overlay *overlay = &replay->plan->overlays.at[i];
     struct ofr_range range =
         ofr_range_of(overlay->host.start + overlay->shift, ofr_bytes(overlay->host));
@@ -34,9 +34,9 @@ static bool read_memory(const struct ofr_replay *replay, const struct ofr_copy *
   return true;
 }
 
-static unsigned char mark_of(enum ofr_state state, char device, char seen, char host) {
+static unsigned char mark_of(enum ofr_state state, char blank, char device, char seen, char host) {
   if (state == OFR_UNWRITTEN)
-    return device == (char)OFR_POISON ? OFR_MARK_UNWRITTEN : OFR_MARK_FOREIGN;
+    return device == blank ? OFR_MARK_UNWRITTEN : OFR_MARK_FOREIGN;
   if (state == OFR_UNKNOWN || (state == OFR_MIRRORED && device != seen))
     return OFR_MARK_FOREIGN;
   return (host != seen && host != device ? OFR_MARK_STALE : 0) |
@@ -53,8 +53,8 @@ static void mark_from_history(struct ofr_copy *copy) {
   if (!history->host || !ofr_read_carefully(host, history->host + offset, bytes))
     memcpy(host, seen, bytes);
   for (size_t i = 0; i < bytes; i++)
-    copy->marks[i] =
-        mark_of(history->states[offset + (ptrdiff_t)i], copy->bytes[i], seen[i], host[i]);
+    copy->marks[i] = mark_of(history->states[offset + (ptrdiff_t)i], history->blank, copy->bytes[i],
+                             seen[i], host[i]);
   free(host);
 }
 
@@ -70,7 +70,8 @@ static void free_copy(struct ofr_copy *copy) {
 static struct ofr_copy *new_copy(struct ofr_replay *replay, char *address) {
   struct ofr_copy *copy = ofr_allocate(sizeof *copy);
   copy->range = aligned_around(address, 1 << PAGE_SHIFT);
-  copy->is_on_device = replay->plan && ofr_is_device_address(replay->device, address);
+  copy->is_on_device =
+      !replay->device->backend->shares_memory && ofr_is_device_address(replay->device, address);
   if (copy->is_on_device) {
     copy->history = ofr_history_at(replay->device, address);
     copy->range = ofr_common(aligned_around(address, DEVICE_COPY_BYTES),

@@ -23,8 +23,9 @@ struct ofr_history *ofr_history_at(const struct ofr_device *device, const void *
 }
 
 void ofr_forget_history(struct ofr_history *history) {
-  memset(history->states, OFR_UNKNOWN, ofr_bytes(history->range));
-  history->is_used = true;
+  if (!history->is_forgotten)
+    memset(history->states, OFR_UNKNOWN, ofr_bytes(history->range));
+  history->is_forgotten = history->is_used = true;
 }
 
 /* ---- Creation and deletion ---- */
@@ -42,7 +43,8 @@ static void start_history(const struct ofr_event *event) {
                                 ofr_lasting_text(event->variable ? event->variable : "the data"),
                                 ofr_lasting_site(event->site),
                                 ofr_allocate(event->bytes),
-                                .seen = event->host ? ofr_allocate(event->bytes) : NULL};
+                                .seen = event->host ? ofr_allocate(event->bytes) : NULL,
+                                .blank = ofr_is_offload(event->site) ? 0 : (char)OFR_POISON};
   pthread_mutex_lock(&lock);
   ofr_tree_put(&histories[device->kind][device->number], range.end,
                ofr_duplicate(&history, sizeof history));
@@ -54,9 +56,9 @@ static void check_results_are_used(const struct ofr_history *history) {
   if (history->writer && history->host && !history->is_used &&
       ofr_is_new_finding(OFR_LOST_RESULT, history->writer, history->name))
     ofr_say("note", history->writer,
-            "what this writes to %s never reaches the host or another region; is an update self "
-            "or a copyout missing?",
-            history->origin.name ? history->origin.name : history->name);
+            "what this writes to %s never reaches the host or another region; is %s missing?",
+            history->origin.name ? history->origin.name : history->name,
+            ofr_is_offload(history->site) ? "an out clause" : "an update self or a copyout");
 }
 
 static void end_history(struct ofr_history *history) {
@@ -79,7 +81,7 @@ static void end_histories(const struct ofr_device *device) {
 
 static bool is_unwritten(const struct ofr_history *history, struct ofr_range range) {
   for (ptrdiff_t i = range.start - history->range.start; i < range.end - history->range.start; i++)
-    if (history->states[i] != OFR_UNWRITTEN || history->seen[i] != (char)OFR_POISON)
+    if (history->states[i] != OFR_UNWRITTEN || history->seen[i] != history->blank)
       return false;
   return true;
 }
@@ -110,8 +112,11 @@ static void check_download(const struct ofr_history *history, struct ofr_range p
   if (element.name && ofr_is_new_finding(OFR_UNWRITTEN_DOWNLOAD, site, history->name))
     ofr_report_finding(site,
                        "%s is copied out, but was never written on the device, so the host's value "
-                       "is lost: use copy, not copyout or create, for %s",
-                       element.name, history->name);
+                       "is lost: %s, for %s",
+                       element.name,
+                       ofr_is_offload(site) ? "use inout, not out"
+                                            : "use copy, not copyout or create",
+                       history->name);
   free(element.name);
 }
 
@@ -124,13 +129,14 @@ static void follow_download(struct ofr_history *history, struct ofr_range part,
             event->site);
   check_download(history, part, event);
   for (ptrdiff_t i = offset; i < part.end - history->range.start; i++)
-    if (history->states[i] != OFR_UNWRITTEN || history->seen[i] != (char)OFR_POISON)
+    if (history->states[i] != OFR_UNWRITTEN || history->seen[i] != history->blank)
       history->states[i] = OFR_MIRRORED;
 }
 
 static void follow_transfer(struct ofr_history *history, const struct ofr_event *event) {
   struct ofr_range part = ofr_common(history->range, ofr_range_of(event->address, event->bytes));
   ptrdiff_t offset = part.start - history->range.start;
+  history->is_forgotten = false;
   bool is_own_copy =
       history->host && event->host - event->address == history->host - history->range.start;
   if (event->kind == OFR_EVENT_DOWNLOAD) {
@@ -164,7 +170,7 @@ void ofr_follow_history(const struct ofr_event *event) {
         check_results_are_used(history);
     return;
   case OFR_EVENT_LEND:
-    if (history && event->site->construct == OFFRAMP_CONSTRUCT_HOST_DATA)
+    if (history && event->site->construct != OFFRAMP_CONSTRUCT_API)
       ofr_forget_history(history);
     else if (history)
       history->is_used = true;

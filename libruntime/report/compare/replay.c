@@ -53,12 +53,14 @@ static const char *mapping_place(const struct ofr_history *history) {
 
 static void report_unwritten(const struct ofr_replay *replay, const struct ofr_access *access,
                              const struct ofr_history *history, char *address) {
+  const char *remedy = ofr_is_offload(history->site)
+                           ? "; use in or inout, not out or nocopy"
+                           : "; use copy or copyin, not copyout or create";
   struct offramp_site place = ofr_place_of(replay, access);
   struct ofr_element element = ofr_element_at(replay, address);
   ofr_report_finding(&place,
                      "%s is read, but was never written on the device: %s gives it no value%s",
-                     element.name, mapping_place(history),
-                     history->host ? "; use copy or copyin, not copyout or create" : "");
+                     element.name, mapping_place(history), history->host ? remedy : "");
   free(element.name);
 }
 
@@ -73,16 +75,17 @@ static void report_stale(const struct ofr_replay *replay, const struct ofr_acces
       bytes ? ofr_text(" from %s to %s", ofr_show_value(type, replay->frame.value, bytes).text,
                        ofr_show_value(type, host, bytes).text)
             : "";
-  ofr_report_finding(&place,
-                     "%s is stale on the device: the host has changed it%s; an update device is "
-                     "missing before line %ld",
-                     element.name, values, (long)replay->run->region->site->line);
+  ofr_report_finding(
+      &place, "%s is stale on the device: the host has changed it%s; %s is missing before line %ld",
+      element.name, values,
+      ofr_is_offload(history->site) ? "an offload_transfer" : "an update device",
+      (long)replay->run->region->site->line);
   free(element.name);
 }
 
 static _Noreturn void stop_outside(struct ofr_replay *replay, struct ofr_access *access,
                                    char *address) {
-  bool is_ours = replay->plan && ofr_pool_find(replay->device, address);
+  bool is_ours = !replay->device->backend->shares_memory && ofr_pool_find(replay->device, address);
   if (is_ours && ofr_is_first_at(replay, access, OFR_OUT_OF_BOUNDS)) {
     struct offramp_site place = ofr_place_of(replay, access);
     struct ofr_element element = ofr_element_at(replay, address);
