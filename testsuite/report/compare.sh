@@ -3,8 +3,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh
 . "${testsuite:?}/lib/scenario.sh"
-# shellcheck source=testsuite/report/support/planted.sh
-. "$here/support/planted.sh"
+# shellcheck source=testsuite/report/support/marked.sh
+. "$here/support/marked.sh"
+
+build planted
 
 # finds MISTAKE MARK TEXT: it is found at the marked line, and the program's output is as without.
 finds() {
