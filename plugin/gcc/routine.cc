@@ -24,8 +24,10 @@ std::vector<const directive *> routines;
 std::set<const directive *> applied;
 std::multimap<std::string, const directive *> named_routines;
 std::set<std::string> bind_targets;
-/* The unit's functions, and in C++ its variables that hold lambdas, by their unqualified names. */
+/* The unit's functions, and in C++ its variables that hold lambdas, by their unqualified names.
+   Most units never ask, so they are indexed only on demand. */
 std::multimap<std::string, tree> declarations;
+std::vector<tree> unindexed;
 
 const char *name_of(tree declaration) {
   return DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
@@ -45,6 +47,10 @@ bool is_called(tree declaration, const std::string &name) {
 }
 
 std::vector<tree> declarations_called(const std::string &name) {
+  for (tree declaration : unindexed)
+    declarations.emplace(name_of(declaration), declaration);
+  unindexed.clear();
+
   std::vector<tree> found;
   auto range = declarations.equal_range(unqualified(name));
   for (auto entry = range.first; entry != range.second; ++entry)
@@ -223,12 +229,12 @@ void note_declaration(tree declaration) {
   bool holds_lambda = VAR_P(declaration) && is_closure_type(TREE_TYPE(declaration));
   if (!holds_lambda && TREE_CODE(declaration) != FUNCTION_DECL)
     return;
-  declarations.emplace(name_of(declaration), keep_alive(declaration));
+  unindexed.push_back(keep_alive(declaration));
   if (holds_lambda)
     closure_variables.emplace(TYPE_MAIN_VARIANT(TREE_TYPE(declaration)), declaration);
   else if (tree closure = closure_of(declaration))
     closure_bodies[closure] = declaration;
-  if (bind_targets.count(name_of(declaration)))
+  if (!bind_targets.empty() && bind_targets.count(name_of(declaration)))
     preserve(declaration);
   /* A lambda is `constexpr` unasked, so GCC could run its host version for a call on the device. */
   tree body = holds_lambda ? body_of(declaration) : NULL_TREE;

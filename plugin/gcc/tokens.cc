@@ -131,7 +131,8 @@ void define_macro(const char *definition) {
 }
 
 bool is_word(const cpp_token &token, const char *word) {
-  return token.type == CPP_NAME && token.val.node.node == identifier_node(word);
+  return token.type == CPP_NAME &&
+         strcmp(reinterpret_cast<const char *>(NODE_NAME(token.val.node.node)), word) == 0;
 }
 
 bool is_any_word(const cpp_token &token, std::initializer_list<const char *> words) {

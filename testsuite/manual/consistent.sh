@@ -12,8 +12,9 @@ for page in "$top/README" "$top"/doc/*.md; do
   while IFS='#' read -r file anchor; do
     target=${file:+${page%/*}/$file}
     [ -e "${target:=$page}" ] || fail "${page##*/} links to $file, which is missing"
+    [ -n "$anchor" ] || continue
     anchors "$target" >headings
-    [ -z "$anchor" ] || grep -qxFe "$anchor" headings || fail "${page##*/}: $file has no #$anchor"
+    grep -qxFe "$anchor" headings || fail "${page##*/}: $file has no #$anchor"
   done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page" || true)
   [[ $page == */README ]] || contains "$top/README" "\(doc/${page##*/}\)"
 done
