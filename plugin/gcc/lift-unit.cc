@@ -281,6 +281,7 @@ ir_region *lift_region(const compute_region *region, lift_refusal *refusal) {
   lift_function(l, region->device_copy, symbol_for(name, IR_SYMBOL_FUNCTION, nullptr));
   if (!finish(start, refusal))
     return nullptr;
+  note_clause_spellings(unit, l.region);
   IR_PUSH(unit->regions, l.region);
   return l.region;
 }

@@ -25,6 +25,7 @@ namespace {
 ir_unit collected; /* only for its remarks */
 unsigned compiled_targets;
 const opt_pass *printing_pass;
+std::map<std::string, std::set<std::string>> arrays_in_clauses; /* by the function's title */
 
 /* PGI leaves out a lower bound of zero, and gives a whole array empty ones. */
 std::string section_text(const marker &mark, const dir_variable *variable) {
@@ -40,14 +41,29 @@ std::string section_text(const marker &mark, const dir_variable *variable) {
 
 /* The `copy` or `create` clause that NAME is a spelling of, such as `pcopyin`; or null. */
 const char *allocating_clause(const char *name) {
-  const char *copy = strstr(name, "copy");
-  return copy || strcmp(name, "no_create") == 0 ? copy : strstr(name, "create");
+  for (const char *prefix : {"present_or_", "p", ""}) {
+    const char *rest = strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : "";
+    if (strncmp(rest, "copy", strlen("copy")) == 0 || strcmp(rest, "create") == 0)
+      return rest;
+  }
+  return nullptr;
+}
+
+/* As `s.data` for `s.data[0:n]`.  A member of `this` is spelled as it usually is in code. */
+std::string array_text(const dir_variable *variable) {
+  const char *text = variable->text;
+  text += strncmp(text, "this->", strlen("this->")) == 0 ? strlen("this->") : 0;
+  const char *colon = strchr(text, ':');
+  const std::string head = colon ? std::string(text, colon) : text;
+  return colon ? head.substr(0, head.rfind('[')) : head;
 }
 
 void remark_on_clause(const marker &mark, const dir_clause *clause) {
   std::string list;
-  IR_EACH (variable, clause->variables)
+  IR_EACH (variable, clause->variables) {
     list += (list.empty() ? "" : ",") + section_text(mark, variable);
+    arrays_in_clauses[title_of(current_function_decl)].insert(array_text(variable));
+  }
   const char *allocates = allocating_clause(clause->name);
   const char *name = allocates ? allocates : clause->name;
   if (dir_has_statement(mark.directive))
@@ -150,7 +166,7 @@ void remark_in(const char *title, ir_remark_kind kind, location_t at, const char
 
 void remark_on_data_clauses(const marker &mark) {
   IR_EACH (clause, mark.directive->clauses)
-    if (clause->kind == DIR_CLAUSE_MAP && wants_remarks())
+    if ((clause->kind == DIR_CLAUSE_MAP || clause->kind == DIR_CLAUSE_MOVE) && wants_remarks())
       remark_on_clause(mark, clause);
 }
 
@@ -187,11 +203,18 @@ void note_loop_spellings(ir_unit *unit, ir_list body) {
                  excerpt_trips({path_of_embedded(stmt->at.file), stmt->at.line, stmt->at.column})});
 }
 
+void note_clause_spellings(ir_unit *unit, const ir_region *region) {
+  for (const std::string &array : arrays_in_clauses[region->user_function])
+    add_spelling(unit, {region->function->at, IR_SPELLS_CLAUSE, array.c_str()});
+}
+
 void add_remarks(const ir_unit *answer) {
-  IR_EACH (each, answer->remarks) {
-    compiled_targets |= each->targets;
+  IR_EACH (each, answer->remarks)
     IR_PUSH(collected.remarks, each);
-  }
+  IR_EACH (region, answer->regions)
+    for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
+      if (region->drivers[target] || region->refusals[target])
+        compiled_targets |= 1U << target;
 }
 
 void start_remarks(const char *reference) {

@@ -27,6 +27,8 @@ void remark_on_routine(tree function);
 void note_spellings(ir_unit *unit, const gimple *statement);
 /* And the bounds of the loops in BODY. */
 void note_loop_spellings(ir_unit *unit, ir_list body);
+/* And the arrays that data clauses name in the function around REGION. */
+void note_clause_spellings(ir_unit *unit, const ir_region *region);
 
 /* Adds the kernel compiler's. */
 void add_remarks(const ir_unit *answer);

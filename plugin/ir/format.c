@@ -28,7 +28,7 @@ static const char *const remark_kinds[] =
     {"info", "warning", "error", "verdict", "missed", "kernel", "schedule", "detail", NULL};
 static const char *const hint_kinds[] = {"blocks", "whole", "transpose", "cache", "read_only",
                                          "extent", "private", "untiled", "tile", "other", NULL};
-static const char *const spelling_roles[] = {"load", "store", "trips", NULL};
+static const char *const spelling_roles[] = {"load", "store", "trips", "clause", NULL};
 static const char *const image_kinds[] = {"cubin", "ptx", "opencl", "pipeline", NULL};
 
 #define OWNER ir_unit

@@ -428,9 +428,10 @@ struct ir_remark {
 };
 typedef IR_VEC(struct ir_remark *) ir_remarks;
 
-enum ir_spelling_role { IR_SPELLS_LOAD, IR_SPELLS_STORE, IR_SPELLS_TRIPS };
+enum ir_spelling_role { IR_SPELLS_LOAD, IR_SPELLS_STORE, IR_SPELLS_TRIPS, IR_SPELLS_CLAUSE };
 
-/* For remarks: how the user wrote an operand of the statement at AT. */
+/* For remarks: how the user wrote an operand of the statement at AT, or an array in a data clause
+   near the region there. */
 struct ir_spelling {
   struct ir_location at;
   enum ir_spelling_role role;

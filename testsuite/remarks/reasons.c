@@ -35,6 +35,11 @@ void histogram(int n, const int *key, int *count) {
 #pragma acc parallel loop copy(count[0:256])
   for (int i = 0; i < n; i++)
     count[key[i]] += 2;
+  /* { dg-no-info {Taken on trust: .* line @LINE+4@} } */
+  /* { dg-info {Generating reduction\(\+:count\[:\]\) in private copies} } */
+#pragma acc parallel loop reduction(+ : count[0:256])
+  for (int i = 0; i < n; i++)
+    count[key[i]] += 2;
 }
 
 void scratch(int n, float *a, const int *pick) {

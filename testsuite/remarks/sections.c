@@ -66,6 +66,15 @@ void members(struct field *f, struct point *points, float scale) {
   }
 }
 
+/* { dg-no-info "implicit.*named.values|GPU copy of named" } */
+void member_in_a_clause(int n, struct field *f, const int *where) {
+  struct field named = *f;
+#pragma acc data copy(named.values[0:n]) copyin(where[0:n])
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    named.values[where[i]] = 0;
+}
+
 void without_bounds(int n, float *edged, float *scattered, const int *where, float *resident) {
   /* { dg-info {implicit copy\(edged\[:\*\]\)} } */
 #pragma acc parallel loop

@@ -3,6 +3,7 @@
 
    The first line of each is PGI's.  Under it come the cause, in the user's terms, and the fix. */
 #include "kernelc/analyse/reasons.h"
+#include "kernelc/analyse/scalars.h"
 #include "kernelc/analyse/wording.h"
 
 #include <inttypes.h>
@@ -296,6 +297,9 @@ void explain_unknown_trips(struct subject s) {
 }
 
 void explain_risk(struct subject s) {
+  for (const struct ir_stmt *up = s.loop; up; up = up->parent)
+    if (ir_is_loop(up) && has_reduction_in_memory(up))
+      return;
   struct scope *scope = scope_of(s.loop);
   IR_EACH (write, accesses_in(s.loop->body))
     if (write->stmt->kind == IR_STORE && argument_of(s.region, write->base) &&

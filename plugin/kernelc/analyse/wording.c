@@ -11,13 +11,27 @@
 /* Definitions form a graph that can be exponentially larger as a tree. */
 enum { DEEPEST_WORDING = 6 };
 
+static bool is_at(const struct ir_spelling *spelling, struct ir_location at,
+                  enum ir_spelling_role role) {
+  return spelling->at.line == at.line && spelling->at.column == at.column &&
+         spelling->role == role && at.file && strcmp(spelling->at.file, at.file) == 0;
+}
+
 static const char *spelling_at(const struct ir_unit *unit, struct ir_location at,
                                enum ir_spelling_role role) {
   IR_EACH (spelling, unit->spellings)
-    if (spelling->at.line == at.line && spelling->at.column == at.column &&
-        spelling->role == role && at.file && strcmp(spelling->at.file, at.file) == 0)
+    if (is_at(spelling, at, role))
       return spelling->text;
   return NULL;
+}
+
+bool is_in_a_clause(const struct ir_unit *unit, const struct ir_region *region, const char *array) {
+  array += strncmp(array, "this->", strlen("this->")) == 0 ? strlen("this->") : 0;
+  IR_EACH (spelling, unit->spellings)
+    if (is_at(spelling, region->function->at, IR_SPELLS_CLAUSE) &&
+        strcmp(spelling->text, array) == 0)
+      return true;
+  return false;
 }
 
 const char *access_spelling(const struct ir_unit *unit, const struct access *access) {

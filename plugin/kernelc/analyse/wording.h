@@ -17,6 +17,9 @@ const char *subscripted_text(const struct ir_unit *unit, const struct access *ac
 /* What the user calls the memory that ACCESS touches. */
 const char *access_title(const struct ir_unit *unit, const struct access *access);
 
+/* Whether a data clause in the function around REGION names ARRAY. */
+bool is_in_a_clause(const struct ir_unit *unit, const struct ir_region *region, const char *array);
+
 /* EXPR, which is in the form of ir_shape, as a polynomial whose factors are names. */
 const struct poly *shape_poly(struct ir_expr *expr);
 /* POLY with such a name for each factor but the counters of SCOPE; null if one has none. */

@@ -85,7 +85,7 @@ static void fold_copies(struct ir_builder *b, const struct reduced_array *array,
   struct ir_expr *place = member_address(array->original, member, ir_ref(index->dest));
   struct ir_reduction *total = IR_NEW(struct ir_reduction);
   *total = (struct ir_reduction){member->op, member->type,
-                                 .var = ir_new_var(b->function, member->type, "total"),
+                                 .var = ir_new_var(b->function, member->type, NULL),
                                  .nans = member->nans};
   ir_emit_assign(&inside, total->var, ir_emit_load(&inside, member->type, place));
   struct ir_stmt *part = parallel_loop(&inside, "part", parts);
@@ -155,6 +155,11 @@ static struct ir_expr *count_parts(struct launch *launch, array_list arrays) {
                 count_up_to(least(trips, useful), quotient(number(COPIES_BUDGET), bytes)));
 }
 
+static const char *name_of(const struct reduced_array *array) {
+  const struct ir_var *base = pointer_base(array->pointer->value, array->pointer);
+  return base && base->name ? base->name : "an array";
+}
+
 ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest) {
   array_list arrays = reduced_arrays(nest);
   if (!arrays.count) {
@@ -170,6 +175,10 @@ ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest) {
   struct scope *scope = scope_of(nest);
   struct ir_expr *parts = count_parts(&launch, arrays);
   IR_EACH (array, arrays) {
+    explain(
+        driver, nest,
+        "Generating reduction(%s:%s[:]) in private copies, which other kernels clear and combine",
+        reduction_op_name(array->members.items[0]->op), name_of(array));
     array->copies = ir_emit_alloc(b, "copies", IR_SPACE_UNKNOWN, times(parts, array->bytes), 64);
     IR_EACH (member, array->members) {
       member->count = invariant_form(scope, member->count, array->pointer);

@@ -272,6 +272,8 @@ void explain_ranges(struct ir_unit *unit, const struct ir_region *region, range_
         IR_PUSH(array.accesses, access);
     if (range->load)
       name_member(&array);
-    explain_range(&array, range);
+    /* A member that a clause names gets a range too, in case it is not attached. */
+    if (!range->load || !is_in_a_clause(unit, region, array.name))
+      explain_range(&array, range);
   }
 }
