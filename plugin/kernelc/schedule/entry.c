@@ -106,9 +106,10 @@ bool entry_close(struct entry *entry, ir_list body, const char *reader) {
   simplify_function(function);
   ir_index(function);
   body = function->body;
-  function->is_minor = true;
+  bool has_loop = false;
   IR_EACH (stmt, ir_flatten(body))
-    function->is_minor &= !ir_is_loop(stmt);
+    has_loop |= ir_is_loop(stmt);
+  function->is_minor |= !has_loop;
 
   function->body = (ir_list){0};
   function->params.count = 1;
