@@ -7,10 +7,11 @@
 #include <string.h>
 
 enum {
-  BACKLOG_LIMIT = 4096,    /* tasks, so that a host that runs ahead keeps its memory flat */
-  THREAD_STACK = 64 << 20, /* regions run on it, private arrays and all */
+  BACKLOG_LIMIT = 4096, /* tasks, so that a host that runs ahead keeps its memory flat */
   SYNC_BITS = 64 - OFR_ASYNC_QUEUES,
 };
+
+_Atomic size_t ofr_queue_stack_bytes = 64 << 20;
 
 /* The queue whose task this thread is performing.  What a task queues goes straight to the device,
    ahead of later tasks. */
@@ -158,7 +159,7 @@ static void *serve(void *argument) {
 static void start_thread(struct ofr_queue *queue, const struct offramp_site *site) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, THREAD_STACK);
+  pthread_attr_setstacksize(&attributes, ofr_queue_stack_bytes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_t thread;
   int error = pthread_create(&thread, &attributes, serve, queue);

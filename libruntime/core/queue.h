@@ -84,6 +84,9 @@ static inline int64_t ofr_async_number(const struct ofr_queue *queue) {
 
 /* ---- queue.c ---- */
 
+/* For the queues' threads that start from now on.  Regions run on it, private arrays and all. */
+extern _Atomic size_t ofr_queue_stack_bytes;
+
 /* Checks an async argument, and replaces "the default" by what that is now. */
 int64_t ofr_resolve_async(int64_t async, const struct offramp_site *site);
 struct ofr_queue *ofr_own_queue(struct ofr_device *device);
@@ -159,7 +162,7 @@ void ofr_upload(struct ofr_queue *queue, void *to, const void *host, size_t byte
 /* Only where NOW differs from BEFORE, since other queues may be at work on other parts of the same
    data.  Returns whether it does anywhere. */
 bool ofr_upload_changes(struct ofr_queue *queue, char *to, const char *now, const char *before,
- size_t bytes, const char *name, const struct offramp_site *site);
+                        size_t bytes, const char *name, const struct offramp_site *site);
 void ofr_download(struct ofr_queue *queue, void *host, const void *from, size_t bytes,
                   const char *name, const struct offramp_site *site);
 /* Downloads PARTS as the device's `scatter` does.  QUEUE is synchronous. */

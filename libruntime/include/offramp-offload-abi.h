@@ -93,10 +93,12 @@ struct offramp_offload_unit {
 
 /* What isolated code calls in place of FUNCTION. */
 void *offramp_isolated_function(void *function);
-/* And in place of getenv, pthread_create and the two halves of an unnamed `critical`. */
+/* And in place of getenv, pthread_create, what starts a std::thread, and the two halves of an
+ * unnamed `critical`. */
 char *offramp_isolated_getenv(const char *name);
 int offramp_isolated_pthread_create(void *thread, const void *attributes, void *(*body)(void *),
                                     void *argument);
+void offramp_isolated_start_thread(void *thread, void **state);
 void offramp_isolated_critical_start(void);
 void offramp_isolated_critical_end(void);
 

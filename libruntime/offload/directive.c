@@ -107,7 +107,7 @@ static void choose_queues(struct ofr_job *job, struct ofr_errand own) {
   if (signals)
     job->bulk.queue = job->work.queue = ofr_signal_queue(own);
   if (job->region &&
-      (signals || (ofr_runs_host_code(own.card->device) && ofr_needs_own_thread(job->region))))
+      ((ofr_runs_host_code(own.card->device) && ofr_needs_own_thread(job->region)) || signals))
     job->work.queue = ofr_region_queue(own);
 }
 

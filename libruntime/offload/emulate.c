@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "device/vendor.h"
 #include "offload/card.h"
+#include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,12 +63,28 @@ static void adopt(const struct ofr_openmp *openmp) {
   omp_set_schedule(openmp->schedule, openmp->chunk);
 }
 
+static bool asks_for_stack;
+
+static void read_stack_size(void) {
+  static const char units[] = "BKMG";
+  const char *text = ofr_text_setting("MIC_STACKSIZE");
+  if (!text)
+    return;
+  char *rest;
+  unsigned long count = strtoul(text, &rest, 10);
+  rest += strspn(rest, " ");
+  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : units;
+  if (count == 0 || count > UINT32_MAX || !unit)
+    ofr_offload_error(NULL, NULL, "MIC_STACKSIZE is \"%s\", but must be a size such as 100M", text);
+  ofr_queue_stack_bytes = OFR_MAX(ofr_queue_stack_bytes, count << 10 * (unit - units));
+  asks_for_stack = true;
+}
+
 /* Inside a team of the host's, the region's own would be nested in it.  A queue's thread also has
    a larger stack, and thread-local variables that are not the host's. */
 bool ofr_needs_own_thread(const struct offramp_region *region) {
-  static atomic_int asks_for_stack = -1;
-  if (asks_for_stack < 0)
-    asks_for_stack = ofr_text_setting("MIC_STACKSIZE") != NULL;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_stack_size);
   return omp_get_level() > 0 || asks_for_stack || region->unit->offload->needs_own_thread;
 }
 
@@ -116,6 +133,25 @@ int offramp_isolated_pthread_create(void *thread, const void *attributes, void *
   if (error)
     free(start);
   return error;
+}
+
+/* libstdc++'s ABI fixes the virtual table of what a std::thread runs. */
+static void *run_thread_state(void *state) {
+  enum { DELETE = 1, RUN = 2 };
+  void *const *virtuals = *(void *const **)state;
+  void (*run)(void *) = offramp_isolated_function(virtuals[RUN]);
+  void (*delete_state)(void *) = offramp_isolated_function(virtuals[DELETE]);
+  run(state);
+  delete_state(state);
+  return NULL;
+}
+
+/* It takes over *STATE, a std::unique_ptr. */
+void offramp_isolated_start_thread(void *thread, void **state) {
+  int error = offramp_isolated_pthread_create(thread, NULL, run_thread_state, *state);
+  if (error)
+    ofr_offload_error(NULL, NULL, "cannot start a thread: %s", strerror(error));
+  *state = NULL;
 }
 
 /* The host may be inside a `critical` of its own while it waits for the region. */

@@ -86,6 +86,17 @@ static size_t alignment_of(const struct ofr_job *job, const struct ofr_item *ite
   return (size_t)OFR_MAX(align, LEAST_ALIGNMENT);
 }
 
+/* OTHER may be null. */
+static void refuse_overlap(const struct ofr_job *job, const struct ofr_item *item,
+                           struct ofr_range room, const struct ofr_mapping *other) {
+  if (other)
+    ofr_offload_error(job->bulk.site, item->map->name,
+                      "allocation (base=%p, size=%zu) overlaps with existing allocation "
+                      "(base=%p, size=%zu)",
+                      (void *)room.start, ofr_bytes(room), (void *)other->host.start,
+                      ofr_bytes(other->host));
+}
+
 /* It starts as zeros, as a card's new memory did.  Null if the card has no room. */
 static struct ofr_mapping *new_block(struct ofr_job *job, const struct ofr_item *item) {
   struct ofr_errand errand = job->bulk;
@@ -94,13 +105,7 @@ static struct ofr_mapping *new_block(struct ofr_job *job, const struct ofr_item 
   if (has_room ? item->terms->room_bytes <= 0 : ofr_bytes(item->range) == 0)
     ofr_offload_error(errand.site, item->map->name,
                       "memory allocation of zero or negative length is not supported");
-  const struct ofr_mapping *other = ofr_first_mapping(table_of(job), room);
-  if (other)
-    ofr_offload_error(errand.site, item->map->name,
-                      "allocation (base=%p, size=%zu) overlaps with existing allocation "
-                      "(base=%p, size=%zu)",
-                      (void *)room.start, ofr_bytes(room), (void *)other->host.start,
-                      ofr_bytes(other->host));
+  refuse_overlap(job, item, room, ofr_first_mapping(table_of(job), room));
   struct ofr_mapping *block =
       ofr_add_mapping(table_of(job), room, item->map->base, 0, item->map->name, errand.site);
   if (!ofr_house(errand, block, alignment_of(job, item))) {
@@ -130,6 +135,9 @@ static bool place_target(struct ofr_job *job, struct ofr_item *item) {
   if (!block && !allocates)
     ofr_offload_error(job->bulk.site, item->map->name,
                       "cannot find data associated with pointer variable %p", item->map->base);
+  if (block && allocates && !ofr_has_term(item, OFFRAMP_TERM_HAS_ROOM) &&
+      !ofr_covers(block->host, item->range))
+    refuse_overlap(job, item, item->range, block);
   if (!block && !(block = new_block(job, item)))
     return false;
   /* With no length, `nocopy` stands for the block whatever part of it `alloc` chose. */

@@ -11,6 +11,9 @@
 #include "gimple-walk.h"
 #include "ssa.h"
 #include "tree-inline.h"
+#include "alloc-pool.h"
+#include "symbol-summary.h"
+#include "symtab-thunks.h"
 // clang-format on
 
 #include "gcc/annotation.h"
@@ -196,11 +199,25 @@ static tree new_copy(cgraph_node *node, tree original) {
   return copy;
 }
 
+/* GCC would write the thunk straight to assembly, as a jump to the host's function. */
+static void give_body_to_thunk(cgraph_node *thunk) {
+  push_cfun(nullptr);
+  expand_thunk(thunk, false, true);
+  pop_cfun();
+  thunk->thunk = false;
+  thunk_info::remove(thunk);
+  push_cfun(thunk->get_fun());
+  cgraph_edge::rebuild_edges();
+  pop_cfun();
+}
+
 tree make_device_copy(tree function) {
   if (tree known = device_copy_of(function))
     return known;
   cgraph_node *node = cgraph_node::get(function);
   node = node ? node->ultimate_alias_target() : nullptr;
+  if (node && node->thunk && has_offload_code())
+    give_body_to_thunk(node);
   if (!node || !node->has_gimple_body_p() || fndecl_built_in_p(function, BUILT_IN_NORMAL))
     return NULL_TREE;
   remark_on_routine(node->decl);

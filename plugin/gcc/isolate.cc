@@ -11,6 +11,7 @@
 #include "gimplify-me.h"
 #include "ssa.h"
 #include "tree-cfg.h"
+#include "tree-inline.h"
 #include "tree-into-ssa.h"
 #include "output.h"
 // clang-format on
@@ -237,6 +238,8 @@ tree substitute_for(const std::string &name, tree function) {
   static const std::map<std::string, const char *> substitutes = {
       {"getenv", "offramp_isolated_getenv"},
       {"pthread_create", "offramp_isolated_pthread_create"},
+      {"_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE",
+       "offramp_isolated_start_thread"},
       {"GOMP_critical_start", "offramp_isolated_critical_start"},
       {"GOMP_critical_end", "offramp_isolated_critical_end"}};
   const auto found = substitutes.find(name);
@@ -256,6 +259,10 @@ void isolator::rewrite_call(gimple_stmt_iterator *at, gcall *call) {
   } else if (callee) {
     isolate_callbacks(at, call);
     const std::string name = routine_name(callee);
+    if (DECL_STRUCT_FUNCTION(callee) && copy_forbidden(DECL_STRUCT_FUNCTION(callee)) &&
+        has_offload_code())
+      sorry_at(gimple_location(call),
+               "device code that calls %qD, which keeps the address of a label", callee);
     if (tree substitute = substitute_for(name, callee))
       gimple_call_set_fndecl(call, substitute);
     if (name.rfind("GOMP_parallel", 0) == 0 && gimple_call_num_args(call) > 2)

@@ -165,7 +165,7 @@ void offload_record::evaluate_clause(const dir_clause *clause,
     if (is_plain && is_same_everywhere(named))
       continue;
     if (is_plain && is_scalar(TREE_TYPE(object)) && !variable->subscripts.count &&
-        travels_alone(named))
+        clause->map_flags == OFFRAMP_MAP_TO && travels_alone(named))
       count_value(named);
     else
       add_move(clause, variable, length, shared);

@@ -9,6 +9,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 __declspec(target(mic)) static int bias = 1;
 
@@ -119,6 +120,31 @@ static void library() {
   CHECK(squares.empty());
 }
 
+struct named {
+  virtual int letters() const {
+    return 0;
+  }
+  int length = 5;
+};
+
+struct label : named, shape {
+  int area() const override {
+    return length * bias;
+  }
+};
+
+/* The host's bias is no longer 1. */
+static void indirect_calls() {
+  int got = 0;
+#pragma offload target(mic)
+  {
+    label text;
+    shape *volatile second_base = &text;
+    std::thread([&] { got = second_base->area() + 10 * biased(0); }).join();
+  }
+  CHECK_EQUAL(got, 15);
+}
+
 static void in_lambda() {
   std::vector<double> values(4, 1.5);
   double *p = values.data(), sum = 0;
@@ -142,6 +168,7 @@ int main() {
   CHECK(numbers.last() == 5 && numbers.calls == 2);
   numbers.count_in_parallel();
   CHECK_EQUAL(numbers.calls, 47);
+  indirect_calls();
   in_lambda();
   library();
   return 0;

@@ -27,6 +27,9 @@ contains stdout '^status 0 on 1, ran 1$'
 prints '^device 1 of 2, physical 2, 5 threads' OFFLOAD_DEVICES='0, 2,7' OMP_NUM_THREADS=5 ./mandatory 3
 prints '^device 0 of 3' ACC_DEVICE_TYPE=multicore ./mandatory -1
 
+prints '^device 0' DEEP=1 MIC_STACKSIZE=100M ./mandatory
+MIC_STACKSIZE=large refuses 'MIC_STACKSIZE is "large"' ./mandatory
+
 prints '2 threads, colour none' MIC_ENV_PREFIX=MIC OMP_NUM_THREADS=5 ./mandatory
 prefixed=(MIC_ENV_PREFIX=PHI PHI_OMP_NUM_THREADS=6 PHI_COLOUR=blue PHI_1_COLOUR=green
   'PHI_2_ENV=OMP_NUM_THREADS=7|COLOUR=grey')

@@ -31,6 +31,7 @@ says number "expected a number greater than or equal to -1"
 says absent "cannot find data associated with pointer variable 0x[0-9a-f]+" q
 says long "data transfer .base=0x.*, size=24. not subset of existing allocation .*size=40." "p.5:6."
 says overlap "allocation .base=0x.*, size=44. overlaps with existing allocation .*size=40." q
+says longer "allocation .*size=48. overlaps with existing allocation .*size=40." p
 says empty "memory allocation of zero or negative length is not supported" q
 says negative "memory allocation of zero or negative length is not supported" "q.0:none-1."
 says slice "data transfer of zero or negative size is not supported" "row.0:none."

@@ -13,7 +13,8 @@ int main(int argc, char **argv) {
 #pragma offload_transfer target(mic) in(p : length(10) free_if(0))            /* device */
 #pragma offload_transfer target(mic : none - 2) if (IS("number"))             /* number */
 #pragma offload_transfer target(mic) if (IS("absent")) in(q : alloc_if(0))    /* absent */
-#pragma offload_transfer target(mic) if (IS("long")) out(p [5:6])             /* long */
+#pragma offload_transfer target(mic) if (IS("long")) out(p [5:6] : alloc_if(0)) /* long */
+#pragma offload_transfer target(mic) if (IS("longer")) in(p : length(12))     /* longer */
 #pragma offload_transfer target(mic) if (IS("overlap")) in(q : length(11))    /* overlap */
 #pragma offload_transfer target(mic) if (IS("empty")) in(q : length(none))    /* empty */
 #pragma offload_transfer target(mic) if (IS("negative")) in(q [0:none - 1])   /* negative */
