@@ -49,7 +49,7 @@ class Dialect(ABC):
     options: Sequence[str] = ()  # for offramp, but not for the oracle
     one_nest_percent: int  # of its regions
     promise_percent: int  # of the nests in its other regions
-    allows_overlap = False
+    has_kernels = False  # regions in which only analysis decides what is parallel
     allows_nans = True
 
     def __init__(self, program: Program) -> None:
@@ -105,7 +105,7 @@ class Dialect(ABC):
     def host_step(self, region: Region) -> tuple[Variable, str] | None:
         """Host code that looks at an array that REGION wrote, and changes it."""
         flat = [each for each in region.written
-                if each.layout is Layout.FLAT and each.operator == "=" and not each.atomic]
+                if each.layout is Layout.FLAT and each.operator == "=" and not each.reserved]
         if not flat or self.dice.chance(75):
             return None
         array = self.dice.choice(flat)

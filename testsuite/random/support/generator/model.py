@@ -168,6 +168,7 @@ Statement = Union[str, Block, Atomic]
 @dataclass
 class Region:
     body: list[Statement] = field(default_factory=list)
+    prelude: list[str] = field(default_factory=list)  # declarations that its nest has asked for
     used: list[Variable] = field(default_factory=list)
     written: list[Variable] = field(default_factory=list)
     one_nest: bool = False  # its body is a promised loop

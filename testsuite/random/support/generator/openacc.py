@@ -12,7 +12,7 @@ class OpenACC(Dialect):
                                                                                Layout.MEMBER]
     one_nest_percent = 40
     promise_percent = 10
-    allows_overlap = True
+    has_kernels = True
     construct = ""  # what the next loop directive is combined with
 
     def loop_directive(self, loop: Loop, level: int) -> list[str]:

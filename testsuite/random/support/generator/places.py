@@ -44,7 +44,7 @@ def _layout(scope: Scope, dimensions: Sequence[Dimension]) -> Layout:
 
 
 def new_array(scope: Scope, operator: str, sizes: Sequence[Size],
-              element: Number | Record | None = None) -> Variable:
+              element: Number | Record | None = None, layout: Layout | None = None) -> Variable:
     dice, program = scope.dice, scope.program
     dimensions = tuple(Dimension(size, 2 if dice.chance(6) else 1,
                                  dice.choice([1, 1, 2, 3, 4] if len(sizes) < 4 else [1]))
@@ -53,7 +53,7 @@ def new_array(scope: Scope, operator: str, sizes: Sequence[Size],
         may_be_record = operator in ("", "=") and dice.chance(8)
         element = dice.choice(RECORDS) if may_be_record else number_for(scope, operator)
     variable = Variable(program.fresh("a"), element, operator, dimensions,
-                        _layout(scope, dimensions), spelling=dice.randrange(60))
+                        layout or _layout(scope, dimensions), spelling=dice.randrange(60))
     if variable.layout is Layout.STATIC:
         variable.name += f"_{program.name}"
     program.variables.append(variable)
@@ -123,9 +123,8 @@ def _pin(scope: Scope, variable: Variable, frame: Frame, taken: dict[int, str],
     if not free or variable.reducible:
         return None
     if frame.promised and variable.layout is not Layout.LOCAL and scope.dice.chance(3):
-        order = new_array(scope, "", [frame.counter.size], I32)
-        order.filling, order.layout, variable.affine = "PERMUTATION", Layout.FLAT, False
-        order.reserved = True
+        order = new_array(scope, "", [frame.counter.size], I32, Layout.FLAT)
+        order.filling, order.reserved, variable.affine = "PERMUTATION", True, False
         order.dimensions = (Dimension(frame.counter.size, 1, 1),)
         _note_use(scope, order, Access.READ)
         return Pin(free[0], f"{order.name}[{frame.counter.name}]")

@@ -35,25 +35,27 @@ def _sequence(scope: Scope, shape: Shape, promised: bool) -> list[Statement]:
     body = steps()
     test = f"if {condition(scope)}" if dice.chance(4) else None
     work = nest(scope, shape, promised)
-    body += [Block(test, [work]) if test else work, *steps()]
+    assert scope.region
+    body += [*scope.region.prelude, Block(test, [work]) if test else work, *steps()]
     return [Block(f"for (int again = 0; again < {PASSES}; again++)", body)] if repeats else body
 
 
 def _add_region(program: Program, dialect: type[Dialect], shape: Shape) -> None:
     dice = program.dice
-    region = Region(one_nest=dice.chance(dialect.one_nest_percent))
+    region = Region(one_nest=not shape.needs_analysis and dice.chance(dialect.one_nest_percent))
     scope = Scope(program, region)
     if region.one_nest:
         region.body = [nest(scope, shape, True)]
     else:
-        region.body = _sequence(scope, shape, dice.chance(dialect.promise_percent))
+        region.body = _sequence(scope, shape,
+                                not shape.needs_analysis and dice.chance(dialect.promise_percent))
     program.regions.append(region)
 
 
 def _overlaps(program: Program) -> dict[Variable, Variable]:
     """Arrays that lie in an earlier one's memory.  Only analysis can be trusted to notice."""
     free = [each for each in program.variables
-            if each.layout is Layout.FLAT and each.operator == "=" and not each.atomic]
+            if each.layout is Layout.FLAT and each.operator == "=" and not each.reserved]
     for at, first in enumerate(free):
         for second in free[at + 1:]:
             if first.element == second.element and program.dice.chance(60):
@@ -98,14 +100,16 @@ def _definitions(program: Program, overlaps: dict[Variable, Variable]) -> list[s
 def program_text(seed: int) -> str:
     dice, dialect = Dice(seed), dialect_of(seed)
     program = Program(dice, f"p{seed}", dice.sample(dialect.layouts, dice.choice([1, 1, 2, 3])))
-    shapes = [(weight, each) for weight, each in SHAPES if dialect.allows_nans or not each.has_nans]
+    shapes = [(weight, each) for weight, each in SHAPES
+              if (dialect.allows_nans or not each.has_nans)
+              and (dialect.has_kernels or not each.needs_analysis)]
     shape = dice.weighted(*shapes)
     program.sizes, program.repeats = shape.sizes(dice), PASSES if dice.chance(12) else 1
     _add_region(program, dialect, shape)
     if dice.chance(15):
         _add_region(program, dialect, dice.choice([each for _, each in shapes
                                                    if each.spans == shape.spans]))
-    overlaps = _overlaps(program) if dialect.allows_overlap and not program.has_promises else {}
+    overlaps = _overlaps(program) if dialect.has_kernels and not program.has_promises else {}
     writer = dialect(program)
     statics = [f"static {each.element.name} {each.name}{''.join(f'[{n}]' for n in each.extents())};"
                for each in arrays(program.variables) if each.layout is Layout.STATIC]

@@ -13,6 +13,7 @@ from .model import Counter, Dice, Loop, Scope, Size, Statement
 from .places import Access, must_reach, new_array, new_place, new_scalar, reach
 from .statements import (Body, accumulation, any_size, assignment, atomic, local, loop, may_promise,
                          statements)
+from .traps import near_reduction, raw_subscripts
 from .updates import OPERATORS, extreme, store, update
 
 Span = tuple[int, int]
@@ -23,6 +24,7 @@ class Shape:
     spans: Sequence[tuple[Span, Span]]  # for each size, its range in the first and the last round
     rank: int  # the loops around BODY
     body: Body
+    needs_analysis: bool = False  # it suits only a dialect that has `kernels`
 
     @property
     def has_nans(self) -> bool:
@@ -50,7 +52,7 @@ def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
     def body(inside: Scope) -> list[Statement]:
         made = shape.body(inside)
         return made + (statements(inside, 1) if not shape.has_nans and scope.dice.chance(12) else [])
-    wild = shape.body is _in_place or (shape.body is _anything and scope.dice.chance(45))
+    wild = shape.needs_analysis or (shape.body is _anything and scope.dice.chance(45))
     return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
 
 
@@ -174,10 +176,13 @@ SHAPES: Sequence[tuple[int, Shape]] = [
     (12, Shape(PLANE, 2, _anything)),
     (4, Shape(CUBE, 3, _anything)),
     (1, Shape([((2, 5), (6, 12))] * 5, 5, _anything)),
-    (4, Shape(LINE, 1, _in_place)),
-    (4, Shape(PLANE, 2, _in_place)),
-    (3, Shape([((9, 30), (100, 300))] * 2, 2, _in_place)),
-    (2, Shape(CUBE, 3, _in_place)),
+    (4, Shape(LINE, 1, _in_place, True)),
+    (4, Shape(PLANE, 2, _in_place, True)),
+    (3, Shape([((9, 30), (100, 300))] * 2, 2, _in_place, True)),
+    (2, Shape(CUBE, 3, _in_place, True)),
+    (8, Shape(LINE, 1, near_reduction, True)),
+    (4, Shape(PLANE, 2, near_reduction, True)),
+    (10, Shape(PLANE, 2, raw_subscripts, True)),
     (7, Shape(LINE, 1, _elementwise)),
     (6, Shape(LINE, 1, accumulation)),
     (2, Shape(PLANE, 2, accumulation)),

@@ -100,8 +100,8 @@ def accumulator(scope: Scope) -> Place:
         return place or new_place(scope, operator, Access.UPDATE)
     if dice.chance(85):
         return must_reach(scope, new_scalar(scope, operator), Access.UPDATE)
-    array = new_array(scope, operator, [Size.constant(dice.choice([2, 7]))])
-    array.reducible, array.layout = True, Layout.FLAT
+    array = new_array(scope, operator, [Size.constant(dice.choice([2, 7]))], layout=Layout.FLAT)
+    array.reducible = True
     return must_reach(scope, array, Access.UPDATE)
 
 
@@ -119,9 +119,10 @@ def atomic(scope: Scope) -> list[Statement]:
 
 def _ticket(scope: Scope) -> list[Statement]:
     """Which iteration draws which number is open, but their sum is not."""
-    counter, total = (new_array(scope, "+", [Size.constant(1)], U32) for _ in range(2))
+    counter, total = (new_array(scope, "+", [Size.constant(1)], U32, Layout.FLAT)
+                      for _ in range(2))
     for each in (counter, total):
-        each.layout, each.atomic, each.reserved = Layout.FLAT, True, True
+        each.atomic = each.reserved = True
         must_reach(scope, each, Access.UPDATE)
     return [Block("", ["u32 drawn;", Atomic(f"drawn = {counter.name}[0]++;", "capture"),
                        Atomic(f"{total.name}[0] += drawn;")])]
