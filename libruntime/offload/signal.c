@@ -146,11 +146,9 @@ void ofr_add_use(struct ofr_errand errand, struct ofr_use use) {
 
 /* ---- Tags ---- */
 
-/* The tree finds the least key above an address, so no key may be zero.  Only the tags -1 and
-   INT64_MAX come to share one. */
+/* The tree's keys are addresses above zero, and no two tags differ in their top bits alone. */
 static const char *key_of(int64_t tag) {
-  uintptr_t key = (uintptr_t)tag + 1;
-  return (const char *)(key ? key : (uintptr_t)INT64_MAX + 1); // NOLINT(performance-no-int-to-ptr)
+  return (const char *)(((uintptr_t)tag << 2 >> 2) + 1); // NOLINT(performance-no-int-to-ptr)
 }
 
 static struct tag *find_tag(const struct ofr_card *card, int64_t tag) {

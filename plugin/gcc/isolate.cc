@@ -76,9 +76,10 @@ tree imported_routine(tree routine) {
                 address_of(weak), address_of(routine));
 }
 
-/* A LEO device initialises its own instance of a function's static variable. */
+/* A LEO device has its own guard for a function's static variable, and its own named locks. */
 bool is_device_guard(tree variable) {
-  return DECL_NAME(variable) && !strncmp(IDENTIFIER_POINTER(DECL_NAME(variable)), "_ZGV", 4) &&
+  const std::string name = DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
+  return (name.rfind("_ZGV", 0) == 0 || name.rfind(".gomp_critical_user_", 0) == 0) &&
          has_offload_code();
 }
 

@@ -15,8 +15,24 @@ bool is_clause(tree node, omp_clause_code kind) {
   return TREE_CODE(node) == OMP_CLAUSE && OMP_CLAUSE_CODE(node) == kind;
 }
 
+/* Where the address stands, if NODE is a clause that reduces a section of an array; or null. */
+tree *section_address(tree node) {
+  if (TREE_CODE(node) != OMP_CLAUSE || OMP_CLAUSE_CODE(node) < OMP_CLAUSE_REDUCTION ||
+      OMP_CLAUSE_CODE(node) > OMP_CLAUSE_IN_REDUCTION || TREE_CODE(OMP_CLAUSE_DECL(node)) != MEM_REF)
+    return nullptr;
+  tree *address = &TREE_OPERAND(OMP_CLAUSE_DECL(node), 0);
+  return TREE_CODE(*address) == POINTER_PLUS_EXPR ? &TREE_OPERAND(*address, 0) : address;
+}
+
 /* CLAUSE named a variable, and has to name the one that has taken its place. */
 void name_variable(tree clause) {
+  if (tree *address = section_address(clause)) {
+    tree bare_address = unconverted(*address);
+    *address = TREE_CODE(bare_address) == ADDR_EXPR
+                   ? build1(ADDR_EXPR, TREE_TYPE(*address), TREE_OPERAND(bare_address, 0))
+                   : bare_address;
+    return;
+  }
   tree named = unconverted(OMP_CLAUSE_DECL(clause));
   if (TREE_CODE(named) == ADDR_EXPR)
     named = bare(TREE_OPERAND(named, 0));
@@ -64,6 +80,8 @@ void localise_members(tree *body) {
 
 bool is_privatised(tree body, tree variable) {
   return contains(body, [&](tree node) {
+    if (tree *address = section_address(node))
+      return count_mentions(*address, variable) != 0;
     return openmp_names(node, variable) && !is_clause(node, OMP_CLAUSE_SHARED);
   });
 }

@@ -17,7 +17,7 @@ static int host[N], other[N];
 __declspec(target(mic)) int resident[N];
 
 static int references(const void *p) {
-  return _Offload_find_associated_mic_memory(0, p, NULL, NULL, NULL, NULL, NULL);
+  return _Offload_find_associated_mic_memory(3, p, NULL, NULL, NULL, NULL, NULL);
 }
 
 static int peek(const int *in, int length) {
@@ -139,7 +139,7 @@ static void status(int *p) {
   double factor = 2;
 #pragma offload CARD status(status) in(factor)inout(p : length(10))
   p[0] = (int)factor;
-  CHECK(status.result == OFFLOAD_SUCCESS && status.device_number == 0);
+  CHECK(status.result == OFFLOAD_SUCCESS && status.device_number == 3 % _Offload_number_of_devices());
   CHECK_EQUAL(status.data_sent, 48);
   CHECK_EQUAL(status.data_received, 40);
 

@@ -116,6 +116,7 @@ __attribute__((target(mic))) static int members(void) {
   int count = 0;
 #pragma omp parallel num_threads(2)
 #pragma omp critical
+#pragma omp critical(named)
   count++;
   return count;
 }
@@ -128,6 +129,7 @@ static void one_thread_for_each_device(void) {
     int team = 0, kept = device * 100;
 #pragma offload_transfer target(mic : device) in(kept)
 #pragma omp critical
+#pragma omp critical(named)
 #pragma offload target(mic : device) nocopy(kept)
     {
       team = kept + 10 * _Offload_get_device_number() + omp_get_thread_num();

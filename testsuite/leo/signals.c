@@ -68,6 +68,7 @@ static void without_waits(int *p) {
       p[i] += round;
   }
 #pragma offload_transfer target(mic : 0) out(p [0:10] : FREE)
+#pragma offload_wait target(mic : 0) wait(-2, 0)
   CHECK_EACH(i, N, p, i < 10 ? 191 : 1);
 }
 
