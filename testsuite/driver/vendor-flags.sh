@@ -87,7 +87,9 @@ offramp-gcc root.c new.cc -o root
 
 # Response files nest, may come from Windows, and keep their quoted words whole.
 mkdir 'my folder'
-echo '_Static_assert(sizeof TEXT == sizeof "a \"b\" \\c", "");' >'my folder/odd name.c'
+cat >'my folder/odd name.c' <<'EOF'
+_Static_assert(sizeof TEXT == sizeof "a \"b\" \\c", "");
+EOF
 printf '\357\273\277-acc=multicore\r\n-gpu cc80 "-offload-option,mic,compiler,-O2 -z defs"\r\n' >inner
 cat >outer <<'EOF'
 @inner -c 'my folder/odd name.c' -o my\ folder/odd.o

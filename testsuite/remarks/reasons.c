@@ -106,6 +106,14 @@ int scalars(int n, float *a, float *kept) {
   return used + place;
 }
 
+void one_element(int n, float *a) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    /* { dg-info {Every iteration updates a\[i\] at line @LINE+2@, and not just as a reduction} } */
+    for (int j = 0; j < 4; j++)
+      a[i] += a[i] * (float)j;
+}
+
 int control(int n, const float *a) {
   int found = -1;
 #pragma acc kernels copyin(a[0:n])

@@ -223,6 +223,28 @@ static const char *scalar_fix(const struct ir_var *var, struct ir_stmt *read) {
                                : "");
 }
 
+/* If analysis made VAR to hold an element, the update that was a store in the source; or null. */
+static const struct access *element_behind(struct subject s, const struct ir_var *var) {
+  IR_EACH (store, accesses_in(s.region->function->body))
+    IR_EACH (update, ir_flatten(s.loop->body)) {
+      if (!store->writes || !store->base || store->base->name != var->name || update->dest != var)
+        continue;
+      struct access *written = IR_NEW(struct access);
+      *written = *store;
+      written->stmt = update;
+      if (subscripted_text(s.unit, written, NULL))
+        return written;
+    }
+  return NULL;
+}
+
+static void explain_running_element(struct subject s, const struct access *store, int line) {
+  say_dependence(s, (struct conflict){store, store});
+  SAY(s, DETAIL, "Every iteration updates %s at line %d, and not just as a reduction",
+      access_text(s.unit, store), line);
+  SAY(s, DETAIL, "Fix: if the value from before the loop is meant, read it into a scalar there");
+}
+
 void explain_carried_scalar(struct subject s, struct ir_var *var) {
   const char *name = scalar_name(var);
   struct ir_stmt *read = NULL;
@@ -243,6 +265,10 @@ void explain_carried_scalar(struct subject s, struct ir_var *var) {
     SAY(s, DETAIL, "Which iteration sets %s last depends on the running value of a reduction",
         name);
     SAY(s, DETAIL, "Fix: finish the reduction in one loop, and find %s in a second", name);
+    return;
+  }
+  if (element_behind(s, var)) {
+    explain_running_element(s, element_behind(s, var), read->at.line);
     return;
   }
   SAY(s, MISSED, "Loop carried scalar dependence for %s at line %d", name, read->at.line);

@@ -81,7 +81,8 @@ const char *choose_gpus(const char *request, gpu_list supported, struct gpu_choi
     if (is_retired(name, supported))
       choose_default(supported, choice);
     else
-      error = add_named(strncmp(name, "cc", 2) ? name : ir_format("sm_%s", name + 2), supported, choice);
+      error = add_named(strncmp(name, "cc", 2) ? name : ir_format("sm_%s", name + 2), supported,
+                        choice);
   }
   return error;
 }

@@ -148,21 +148,13 @@ static void say_schedule(const struct driver *driver, const struct ir_stmt *loop
     say(driver, IR_REMARK_SCHEDULE, loop->at, "#pragma acc loop seq");
 }
 
-static void say_notes(const struct driver *driver, ir_list statements, struct ir_location place) {
-  int first = place.line, last = place.line;
-  IR_EACH (stmt, statements)
-    if (stmt->at.file && place.file && strcmp(stmt->at.file, place.file) == 0 && ir_is_loop(stmt)) {
-      first = stmt->at.line < first ? stmt->at.line : first;
-      last = stmt->at.line > last ? stmt->at.line : last;
-    }
-  IR_EACH (note, driver->explanation->notes) {
-    bool is_inside = note->at.line >= first && note->at.line <= last;
+static void say_notes(const struct driver *driver, ir_list statements) {
+  IR_EACH (note, driver->explanation->notes)
     IR_EACH (stmt, statements)
-      is_inside |= stmt->at.line == note->at.line;
-    if (is_inside && !note->is_told)
-      say(driver, IR_REMARK_DETAIL, note->at, note->text);
-    note->is_told |= is_inside;
-  }
+      if (!note->is_told && stmt->at.line == note->at.line) {
+        say(driver, IR_REMARK_DETAIL, note->at, note->text);
+        note->is_told = true;
+      }
 }
 
 /* What the user calls the memory of that NAME; null if it is a schedule's own buffer. */
@@ -231,7 +223,7 @@ void explain_launch(const struct launch *launch, ir_list steps, struct ir_functi
   IR_EACH (stmt, statements)
     if (ir_is_loop(stmt))
       say_schedule(driver, stmt, function->max_lanes);
-  say_notes(driver, statements, function->at);
+  say_notes(driver, statements);
   if (function->kind == IR_FUNCTION_KERNEL)
     say_storage(driver, steps, function);
   driver->explanation->loops.count = 0;

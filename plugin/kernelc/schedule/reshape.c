@@ -46,6 +46,13 @@ static bool extends_band(const struct ir_stmt *outer, size_t at) {
   return extends;
 }
 
+static const struct ir_stmt *nest_around(const struct ir_stmt *stmt) {
+  const struct ir_stmt *nest = stmt;
+  for (; stmt; stmt = stmt->parent)
+    nest = is_parallel(stmt) ? stmt : nest;
+  return nest;
+}
+
 /* BAND is the loop whose body LIST is, if that loop is part of the band that lanes will take. */
 static bool unroll_in(const struct driver *driver, const struct ir_stmt *band, ir_list *list) {
   bool changed = false;
@@ -57,7 +64,8 @@ static bool unroll_in(const struct driver *driver, const struct ir_stmt *band, i
     int64_t trips = trips_if_short(stmt);
     if (!trips || in_band)
       continue;
-    explain(driver, stmt, "The loop of line %d is unrolled %d times", stmt->at.line, (int)trips);
+    explain(driver, nest_around(stmt), "The loop of line %d is unrolled %d times", stmt->at.line,
+            (int)trips);
     ir_list copies = unrolled(driver->entry.region->function, stmt, trips);
     ir_splice(list, at, copies);
     at += copies.count - 1;
