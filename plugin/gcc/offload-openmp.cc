@@ -15,10 +15,14 @@ bool is_clause(tree node, omp_clause_code kind) {
   return TREE_CODE(node) == OMP_CLAUSE && OMP_CLAUSE_CODE(node) == kind;
 }
 
+bool is_reduction(tree node) {
+  return is_clause(node, OMP_CLAUSE_REDUCTION) || is_clause(node, OMP_CLAUSE_TASK_REDUCTION) ||
+         is_clause(node, OMP_CLAUSE_IN_REDUCTION);
+}
+
 /* Where the address stands, if NODE is a clause that reduces a section of an array; or null. */
 tree *section_address(tree node) {
-  if (TREE_CODE(node) != OMP_CLAUSE || OMP_CLAUSE_CODE(node) < OMP_CLAUSE_REDUCTION ||
-      OMP_CLAUSE_CODE(node) > OMP_CLAUSE_IN_REDUCTION || TREE_CODE(OMP_CLAUSE_DECL(node)) != MEM_REF)
+  if (!is_reduction(node) || TREE_CODE(OMP_CLAUSE_DECL(node)) != MEM_REF)
     return nullptr;
   tree *address = &TREE_OPERAND(OMP_CLAUSE_DECL(node), 0);
   return TREE_CODE(*address) == POINTER_PLUS_EXPR ? &TREE_OPERAND(*address, 0) : address;
@@ -76,6 +80,26 @@ void localise_members(tree *body) {
       return is_construct && count_mentions(node, proxy) ? with_local_member(node, proxy) : NULL_TREE;
     });
   }
+}
+
+/* Such a clause has placeholders, and an initialiser that looks like a declaration. */
+variable_set declared_in_region(tree body) {
+  variable_set declared = declared_in(body), bound;
+  visit(body, [&](tree node) {
+    if (TREE_CODE(node) == BIND_EXPR)
+      for (tree decl = BIND_EXPR_VARS(node); decl; decl = DECL_CHAIN(decl))
+        bound.insert(decl);
+    if (!is_reduction(node))
+      return true;
+    if (DECL_P(OMP_CLAUSE_DECL(node)) && !bound.count(OMP_CLAUSE_DECL(node)))
+      declared.erase(OMP_CLAUSE_DECL(node));
+    for (tree placeholder :
+         {OMP_CLAUSE_REDUCTION_PLACEHOLDER(node), OMP_CLAUSE_REDUCTION_DECL_PLACEHOLDER(node)})
+      if (placeholder)
+        declared.insert(placeholder);
+    return true;
+  });
+  return declared;
 }
 
 bool is_privatised(tree body, tree variable) {

@@ -12,6 +12,8 @@ void copy_object(code &out, tree to, tree from);
 
 /* Beforehand: has each construct of *BODY that names a member work on a variable in its place. */
 void localise_members(tree *body);
+/* Like declared_in, but right about the variables of reductions that the user has declared. */
+variable_set declared_in_region(tree body);
 /* Whether BODY gives threads copies of VARIABLE, which OpenMP can make only of a variable. */
 bool is_privatised(tree body, tree variable);
 /* Whether it does so with `private`. */

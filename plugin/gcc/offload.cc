@@ -79,7 +79,7 @@ public:
   }
 
   void close() {
-    const variable_set declared = declared_in(body);
+    const variable_set declared = declared_in_region(body);
     for (tree variable : variables_in(body))
       if (!declared.count(variable))
         replace(variable);

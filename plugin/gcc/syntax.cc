@@ -142,11 +142,9 @@ void for_each_size(tree type, const std::function<void(tree *)> &visitor) {
 }
 
 /* A type is shared with whatever else has it, so only the saved values in its sizes, which are
-   rewritten in place, count as children of a declaration. */
-static void for_each_declared_child(tree decl, const std::function<void(tree *)> &visitor) {
-  if (!VAR_P(decl) && TREE_CODE(decl) != TYPE_DECL)
-    return;
-  for_each_size(TREE_TYPE(decl), [&](tree *size) {
+   rewritten in place, count as children of a declaration or of a reduced section. */
+static void for_each_saved_size(tree type, const std::function<void(tree *)> &visitor) {
+  for_each_size(type, [&](tree *size) {
     visit(*size, [&](tree part) {
       if (TREE_CODE(part) != SAVE_EXPR)
         return true;
@@ -154,6 +152,12 @@ static void for_each_declared_child(tree decl, const std::function<void(tree *)>
       return false;
     });
   });
+}
+
+static void for_each_declared_child(tree decl, const std::function<void(tree *)> &visitor) {
+  if (!VAR_P(decl) && TREE_CODE(decl) != TYPE_DECL)
+    return;
+  for_each_saved_size(TREE_TYPE(decl), visitor);
   if (VAR_P(decl) && !is_global_var(decl) && DECL_INITIAL(decl))
     visitor(&DECL_INITIAL(decl));
 }
@@ -184,6 +188,8 @@ void for_each_child(tree node, const std::function<void(tree *)> &visitor) {
       offer(&TREE_VEC_ELT(node, i));
     return;
   case OMP_CLAUSE:
+    if (OMP_CLAUSE_CODE(node) == OMP_CLAUSE_REDUCTION && !DECL_P(OMP_CLAUSE_DECL(node)))
+      for_each_saved_size(TREE_TYPE(OMP_CLAUSE_DECL(node)), visitor);
     for (int i = 0; i < omp_clause_num_ops[OMP_CLAUSE_CODE(node)]; i++)
       offer(&OMP_CLAUSE_OPERAND(node, i));
     return offer(&OMP_CLAUSE_CHAIN(node));
