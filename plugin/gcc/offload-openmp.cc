@@ -66,7 +66,8 @@ void copy_object(code &out, tree to, tree from) {
   if (is_scalar(TREE_TYPE(to)))
     out.assign(to, from);
   else
-    out.add(copy_bytes(out.at, address_of(to), address_of(from), TYPE_SIZE_UNIT(TREE_TYPE(to))));
+    out.add(copy_bytes(out.at, address_of(to), address_of(from),
+                       unshare_expr(TYPE_SIZE_UNIT(TREE_TYPE(to)))));
 }
 
 void localise_members(tree *body) {
@@ -77,7 +78,8 @@ void localise_members(tree *body) {
       if (TREE_CODE(node) == DECL_EXPR && DECL_EXPR_DECL(node) == proxy)
         return build_empty_stmt(EXPR_LOCATION(node));
       bool is_construct = TREE_CODE(node) >= OMP_PARALLEL && TREE_CODE(node) <= OMP_SINGLE;
-      return is_construct && count_mentions(node, proxy) ? with_local_member(node, proxy) : NULL_TREE;
+      return is_construct && count_mentions(node, proxy) ? with_local_member(node, proxy)
+                                                         : NULL_TREE;
     });
   }
 }

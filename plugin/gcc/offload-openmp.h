@@ -7,7 +7,7 @@
 
 namespace offramp {
 
-/* Adds to OUT a copy of the bytes of the lvalue FROM, whose size is a constant. */
+/* Adds to OUT a copy of the bytes of the lvalue FROM. */
 void copy_object(code &out, tree to, tree from);
 
 /* Beforehand: has each construct of *BODY that names a member work on a variable in its place. */

@@ -196,13 +196,9 @@ private:
     tree instance = refer_to(entry, type, region.pass_object(object, name), name);
     if (!needs_local(variable))
       return instance;
-    if (int_size_in_bytes(type) < 0) {
-      sorry_at(mark.at, "an OpenMP clause that copies %qs, a variable-length array from outside",
-               name);
-      body = build_empty_stmt(mark.at);
-      return instance;
-    }
     tree copy = stand_in(entry, type, name);
+    if (int_size_in_bytes(type) < 0)
+      entry.add(build1_loc(mark.at, DECL_EXPR, void_type_node, copy));
     copy_object(entry, copy, instance);
     if (changed.count(variable) && !TYPE_READONLY(type))
       copy_object(exit, instance, copy);

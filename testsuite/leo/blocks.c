@@ -139,7 +139,8 @@ static void status(int *p) {
   double factor = 2;
 #pragma offload CARD status(status) in(factor)inout(p : length(10))
   p[0] = (int)factor;
-  CHECK(status.result == OFFLOAD_SUCCESS && status.device_number == 3 % _Offload_number_of_devices());
+  CHECK(status.result == OFFLOAD_SUCCESS &&
+        status.device_number == 3 % _Offload_number_of_devices());
   CHECK_EQUAL(status.data_sent, 48);
   CHECK_EQUAL(status.data_received, 40);
 

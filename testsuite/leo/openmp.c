@@ -65,6 +65,27 @@ static void clauses(int n, int *p) {
   CHECK_EQUAL(step, n);
 }
 
+typedef struct {
+  double sum;
+} summary;
+#pragma omp declare reduction(join:summary : omp_out.sum += omp_in.sum) initializer(omp_priv = {0})
+
+static void copies_of_aggregates(int n, int *bins) {
+  int scratch[n];
+  summary all = {1};
+  FILL(i, n, bins, scratch[i] = (int)i);
+#pragma offload target(mic) inout(bins : length(n))
+#pragma omp parallel for firstprivate(scratch) reduction(join : all) reduction(+ : bins[:n])
+  for (int i = 0; i < 4 * n; i++) {
+    scratch[0] = i;
+    all.sum += scratch[0] + scratch[1];
+    bins[i % n]++;
+  }
+  CHECK_EQUAL(all.sum, 1 + 2 * n * (4 * n + 1));
+  CHECK_EACH(i, n, bins, i + 4);
+  CHECK_EQUAL(scratch[0], 0);
+}
+
 /* The host's counter would give other answers. */
 static void other_threads(void) {
   int got = 0, order[3] = {2, 1, 3};
@@ -143,6 +164,7 @@ static void one_thread_for_each_device(void) {
 int main(void) {
   int values[N];
   clauses(N, values);
+  copies_of_aggregates(5, values);
   other_threads();
   settings();
   one_thread_for_each_device();
