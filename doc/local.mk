@@ -1,7 +1,7 @@
 # The manual, its examples and the man pages.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg)
+dist_doc_DATA = $(wildcard $(srcdir)/doc/*.md $(srcdir)/doc/*.svg $(srcdir)/doc/*.png)
 examplesdir = $(docdir)/examples
 dist_examples_DATA = $(wildcard $(srcdir)/doc/examples/*)
 

@@ -68,10 +68,8 @@ void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, 
 
 /* ---- What reports hear ---- */
 
-struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *plan,
-                                size_t directive_maps, const void *record) {
-  if (!ofr_heard(OFR_EVENT_RUN))
-    return NULL;
+struct ofr_event *ofr_begin_heard_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                      size_t directive_maps, const void *record) {
   char *copy = allocate_record(run->region);
   fill_record(copy, run->region, record);
   if (run->bindings)
@@ -81,9 +79,7 @@ struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *
   return ofr_begin(ofr_duplicate(&event, sizeof event));
 }
 
-void ofr_end_run(struct ofr_event *span) {
-  if (!span)
-    return;
+void ofr_end_heard_run(struct ofr_event *span) {
   ofr_end(span);
   free((void *)span->record);
   free(span);

@@ -108,8 +108,8 @@ static void share_out(struct offramp_run *run, offramp_share *share, int64_t par
   }
 }
 
-static void run_shares(struct offramp_run *run, offramp_share *share, int64_t parts,
-                       const uint64_t *arguments) {
+static inline void run_shares(struct offramp_run *run, offramp_share *share, int64_t parts,
+                              const uint64_t *arguments) {
   int threads =
       run->placement.threads ? run->placement.threads : (int)run->queue->device->facts.units;
   /* In the child of a fork, libgomp would wait for ever for the parent's threads. */
@@ -121,14 +121,19 @@ static void run_shares(struct offramp_run *run, offramp_share *share, int64_t pa
     share(arguments, part, parts);
 }
 
-void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share *share,
-                            int64_t parts, const uint64_t *arguments) {
-  if (!ofr_heard(OFR_EVENT_LAUNCH)) {
-    run_shares(run, share, parts, arguments);
-    return;
-  }
+__attribute__((noinline)) static void run_shares_aloud(struct offramp_run *run, int64_t line,
+                                                       offramp_share *share, int64_t parts,
+                                                       const uint64_t *arguments) {
   struct heard_launch heard = {.event = {.line = line, .groups = parts, .lanes = 1}};
   begin_launch(&heard, run);
   run_shares(run, share, parts, arguments);
   end_launch(&heard);
+}
+
+void offramp_launch_threads(struct offramp_run *run, int64_t line, offramp_share *share,
+                            int64_t parts, const uint64_t *arguments) {
+  if (ofr_heard(OFR_EVENT_LAUNCH))
+    run_shares_aloud(run, line, share, parts, arguments);
+  else
+    run_shares(run, share, parts, arguments);
 }

@@ -68,10 +68,20 @@ static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, vo
     ofr_call_code(run, code, record);
 }
 
+struct ofr_event *ofr_begin_heard_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                      size_t directive_maps, const void *record);
+void ofr_end_heard_run(struct ofr_event *span);
+
 /* The span of a RUN event; null unless a report listens.  RECORD is the program's. */
-struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *plan,
-                                size_t directive_maps, const void *record);
-void ofr_end_run(struct ofr_event *span);
+static inline struct ofr_event *ofr_begin_run(struct offramp_run *run, const struct ofr_plan *plan,
+                                              size_t directive_maps, const void *record) {
+  return ofr_heard(OFR_EVENT_RUN) ? ofr_begin_heard_run(run, plan, directive_maps, record) : NULL;
+}
+
+static inline void ofr_end_run(struct ofr_event *span) {
+  if (span)
+    ofr_end_heard_run(span);
+}
 
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);

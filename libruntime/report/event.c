@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "report/event.h"
 #include "core/devices.h"
+#include <stdio.h>
 #include <time.h>
 
 /* Each hears an event in this order. */
@@ -103,8 +104,10 @@ void ofr_end(struct ofr_event *span) {
 
 /* This runs after the destructors of everything that was linked with the library. */
 __attribute__((destructor)) static void finish(void) {
-  if (has_asked)
-    OFR_MOMENT(OFR_EVENT_FINISH, .site = NULL);
+  if (!has_asked || !ofr_heard(OFR_EVENT_FINISH))
+    return;
+  fflush(stdout);
+  ofr_emit(&(struct ofr_event){.kind = OFR_EVENT_FINISH});
 }
 
 const struct ofr_event *ofr_current_span(void) {

@@ -17,8 +17,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { HOST_PROCESS = 1 };
-
 /* A queue, or the device itself. */
 struct track {
   const void *owner;
@@ -32,7 +30,9 @@ static FILE *file; /* null once it is closed, and in the child of a fork */
 static char *path;
 static int64_t origin;
 static void *tracks;
-static int track_count = HOST_PROCESS;
+/* Tracks count on from the process's number,
+   or one that Perfetto shows would pass for a queue's. */
+static int host_process, track_count;
 
 /* ---- JSON ---- */
 
@@ -114,7 +114,7 @@ static int thread_track(void) {
   static _Thread_local int number;
   if (!number) {
     number = ++track_count;
-    write_name(",", "thread", HOST_PROCESS, number, ofr_text("thread %d", ofr_thread_number()));
+    write_name(",", "thread", host_process, number, ofr_text("thread %d", ofr_thread_number()));
   }
   return number;
 }
@@ -165,7 +165,7 @@ static void write_memory(const struct ofr_event *event, int64_t change) {
 static void write_error(const struct ofr_event *event) {
   int thread = thread_track();
   write_text(",\n{\"ph\":\"i\",\"name\":\"error\",\"args\":{\"message\":", event->message);
-  fprintf(file, "},\"pid\":%d,\"tid\":%d", HOST_PROCESS, thread);
+  fprintf(file, "},\"pid\":%d,\"tid\":%d", host_process, thread);
   write_time("ts", event->start - origin);
   fputc('}', file);
 }
@@ -195,7 +195,7 @@ static void write_event(const struct ofr_event *event) {
     write_memory(event, -device_track(event->device)->memory);
     __attribute__((fallthrough));
   default:
-    return write_slice(event, HOST_PROCESS, thread_track(), event->start, event->end);
+    return write_slice(event, host_process, thread_track(), event->start, event->end);
   }
 }
 
@@ -243,8 +243,9 @@ static unsigned wants(void) {
   }
   pthread_atfork(NULL, NULL, drop_in_child);
   origin = ofr_now();
+  host_process = track_count = getpid();
   fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
-  write_name("", "process", HOST_PROCESS, HOST_PROCESS,
+  write_name("", "process", host_process, host_process,
              ofr_text("host: %s", program_invocation_short_name));
   return OFR_TITLED_BITS | OFR_BIT(ALLOCATE) | OFR_BIT(FREE) | OFR_BIT(WORKED) | OFR_BIT(ERROR) |
          OFR_BIT(FINISH);

@@ -52,9 +52,14 @@ static void mark_from_history(struct ofr_copy *copy) {
   char *host = ofr_resize(NULL, bytes, 1);
   if (!history->host || !ofr_read_carefully(host, history->host + offset, bytes))
     memcpy(host, seen, bytes);
-  for (size_t i = 0; i < bytes; i++)
-    copy->marks[i] = mark_of(history->states[offset + (ptrdiff_t)i], history->blank, copy->bytes[i],
-                             seen[i], host[i]);
+  const unsigned char *states = history->states + offset;
+  bool is_uniform = states[0] != OFR_UNWRITTEN && !memcmp(states, states + 1, bytes - 1) &&
+                    !memcmp(host, seen, bytes) &&
+                    (states[0] != OFR_MIRRORED || !memcmp(copy->bytes, seen, bytes));
+  for (size_t i = 0; i < (is_uniform ? 1 : bytes); i++)
+    copy->marks[i] = mark_of(states[i], history->blank, copy->bytes[i], seen[i], host[i]);
+  if (is_uniform)
+    memset(copy->marks, copy->marks[0], bytes);
   free(host);
 }
 

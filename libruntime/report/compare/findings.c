@@ -55,7 +55,7 @@ void ofr_note_not_compared(const struct offramp_site *site, const char *why) {
 
 void ofr_count_run(const struct ofr_device *device, bool is_compared) {
   ++*(is_compared ? &compared_runs : &other_runs);
-  if (device->backend->shares_memory)
+  if (device->kind == OFR_MULTICORE || !ofr_has_separate_device())
     has_shared_memory = true;
 }
 

@@ -93,7 +93,10 @@ static struct ofr_element find_unwritten(const struct ofr_history *history, stru
     return (struct ofr_element){
         .name = is_blank ? ofr_duplicate(history->name, strlen(history->name) + 1) : NULL};
   }
-  for (char *at = part.start; at < part.end; at++) {
+  /* Naming a byte is slow, so after much padding only samples are named. */
+  enum { MOST_NAMED_BYTES = 4096, SAMPLE_DISTANCE = 61 };
+  int64_t named = 0;
+  for (char *at = part.start; at < part.end; at += named < MOST_NAMED_BYTES ? 1 : SAMPLE_DISTANCE) {
     if (!is_unwritten(history, ofr_range_of(at, 1)))
       continue;
     struct ofr_element element = ofr_element_from(&history->origin, at);
@@ -101,6 +104,7 @@ static struct ofr_element find_unwritten(const struct ofr_history *history, stru
         is_unwritten(history, element.range))
       return element;
     free(element.name);
+    named++;
   }
   return (struct ofr_element){0};
 }
