@@ -11,7 +11,8 @@
             | "?" N                    N bytes of anything
             | "*" shape                a pointer
             | "&" shape                a pointer to the variable itself
-            | "[" N "]" shape          an array; N is 0 if its length is not a constant
+            | "[" N "]" shape          an array; N is 0 if its length is not known
+            | "[@" OFFSET "]" shape    one whose length is the word there in the record
             | "{" N { "," member } "}" a struct of N bytes
      member = OFFSET ":" NAME "=" shape */
 #ifndef OFFRAMP_CHECK_H

@@ -26,7 +26,8 @@ static const char carrier_prefix[] = "carried.";
 static std::vector<compute_region> lowered_regions;
 
 /* A call before the OMP_PARALLEL gives the region's number and its offramp_directive.  One inside
-   keeps GCC from dropping an empty region, and with it `num_gangs`. */
+   keeps GCC from dropping an empty region, and with it `num_gangs`; others keep the lengths of
+   rows. */
 static tree launch_marker, region_marker;
 
 static void enable_outlining() {
@@ -86,10 +87,19 @@ tree launch::pass(tree value, const region_argument &argument) {
   carriers.push_back(carrier);
   region.arguments.push_back(argument);
   if (type == ptr_type_node && argument.name)
-    region.arguments.back().type_shape =
-        pointer_shape(TREE_TYPE(TREE_TYPE(value)),
-                      argument.kind == IR_ARGUMENT_OBJECT && strcmp(argument.name, "this") != 0);
+    describe(carrier, TREE_TYPE(TREE_TYPE(value)));
   return carrier;
+}
+
+void launch::describe(tree carrier, tree target) {
+  const region_argument argument = region.arguments[number_of(carrier)];
+  const bool is_variable =
+      argument.kind == IR_ARGUMENT_OBJECT && strcmp(argument.name, "this") != 0;
+  const char *shape = pointer_shape(target, is_variable, [&](tree length) {
+    row_lengths.push_back(pass(fold_convert(word_type(), length), value_argument(nullptr)));
+    return number_of(row_lengths.back());
+  });
+  region.arguments[number_of(carrier)].type_shape = shape;
 }
 
 tree launch::pass_value(tree value, const char *name) {
@@ -233,6 +243,8 @@ void launch::finish(tree body, tree argument) {
 
   code inside(mark.at);
   inside.add(build_call_expr_loc(mark.at, region_marker, 1, num_gangs ? num_gangs : word(0)));
+  for (tree length : row_lengths)
+    inside.add(build_call_expr_loc(mark.at, region_marker, 1, length));
   inside.add(body);
   tree block = inside.finish();
   /* The outlined function needs a scope of its own. */
@@ -258,6 +270,7 @@ static void pair_fields(compute_region &region, tree record) {
   region.arguments.clear();
   region.reductions.clear();
   region.record_bytes = record ? int_size_in_bytes(record) : 0;
+  std::map<int, unsigned> offsets;
   for (tree field = record ? TYPE_FIELDS(record) : NULL_TREE; field; field = DECL_CHAIN(field)) {
     int number = carrier_number(field);
     if (number < 0 && !INTEGRAL_TYPE_P(TREE_TYPE(field)))
@@ -269,9 +282,12 @@ static void pair_fields(compute_region &region, tree record) {
         region.reductions.push_back({(unsigned)region.arguments.size(), each.op, each.type});
     region_argument argument = number < 0 ? value_argument(nullptr) : lowered.arguments[number];
     argument.field = keep_alive(field);
-    argument.offset = int_byte_position(field);
+    argument.offset = offsets[number] = int_byte_position(field);
     region.arguments.push_back(argument);
   }
+  for (region_argument &argument : region.arguments)
+    if (argument.type_shape)
+      argument.type_shape = with_offsets(argument.type_shape, offsets);
 }
 
 static tree new_descriptor(unsigned id) {

@@ -48,8 +48,10 @@ private:
   compute_region region = {};
   std::vector<tree> carriers; /* one for each of region.arguments */
   tree num_gangs = NULL_TREE;
+  std::vector<tree> row_lengths; /* carriers that only shapes use */
 
   tree pass(tree value, const region_argument &argument);
+  void describe(tree carrier, tree target);
   region_argument object_argument(int map, tree type, const char *name) const;
   unsigned number_of(tree carrier) const;
   tree build_clauses(tree body, unsigned number) const;

@@ -3,7 +3,6 @@
 #include "gcc/type-shape.h"
 
 #include "gcc/front-end.h"
-#include "gcc/shape.h"
 
 namespace offramp {
 namespace {
@@ -11,19 +10,23 @@ namespace {
 /* Types may refer to themselves, and classes have no end of members. */
 enum { DEEPEST_STRUCT = 2, MOST_MEMBERS = 96 };
 
-/* 0 unless it is a constant.  In C, an array that a `const int` sizes has a variable length. */
+/* 0 unless it is a constant. */
 int64_t length_of(tree array) {
-  tree length = array_length(array);
-  const ir_expr *value = length ? named_size(length) : nullptr;
-  return value && value->kind == IR_INT ? std::max<int64_t>(value->integer, 0) : 0;
+  const int64_t whole = int_size_in_bytes(array), each = int_size_in_bytes(TREE_TYPE(array));
+  return whole > 0 && each > 0 ? whole / each : 0;
 }
 
-/* Rows whose length is not known count as their elements. */
-tree flattened(tree type) {
-  for (tree rest = type; TREE_CODE(rest) == ARRAY_TYPE; rest = TREE_TYPE(rest))
-    if (length_of(rest) == 0)
-      type = TREE_TYPE(rest);
-  return type;
+/* A library's own members are left out of names, so that a vector's element reads as `v[3]`. */
+const char *name_of(tree field) {
+  const char *name = DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "";
+  return name[0] == '_' && DECL_IN_SYSTEM_HEADER(field) ? "" : name;
+}
+
+/* An empty base class takes no room. */
+bool holds_data(tree field) {
+  return TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) &&
+         tree_fits_shwi_p(byte_position(field)) &&
+         !(RECORD_OR_UNION_TYPE_P(TREE_TYPE(field)) && integer_zerop(DECL_SIZE(field)));
 }
 
 class describer {
@@ -36,10 +39,10 @@ public:
       return (TYPE_UNSIGNED(type) ? "u" : "i") + bytes;
     if (POINTER_TYPE_P(type)) {
       const bool is_struct = RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(type)));
-      return "*" + shape_of(flattened(TREE_TYPE(type)), depth + is_struct);
+      return "*" + shape_of(TREE_TYPE(type), depth + is_struct);
     }
     if (TREE_CODE(type) == ARRAY_TYPE)
-      return array(type, depth);
+      return "[" + std::to_string(length_of(type)) + "]" + shape_of(TREE_TYPE(type), depth);
     if (TREE_CODE(type) == COMPLEX_TYPE) {
       const std::string part = shape_of(TREE_TYPE(type), depth);
       return "{" + bytes + shape_member(0, "real", part) +
@@ -53,19 +56,11 @@ public:
 private:
   int member_count = 0;
 
-  std::string array(tree type, int depth) {
-    tree element = flattened(TREE_TYPE(type));
-    return "[" + std::to_string(element == TREE_TYPE(type) ? length_of(type) : 0) + "]" +
-           shape_of(element, depth);
-  }
-
   std::string members(tree type, int depth) {
     std::string text;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-      if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) &&
-          tree_fits_shwi_p(byte_position(field)) && member_count++ < MOST_MEMBERS)
-        text += shape_member(int_byte_position(field),
-                             DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "",
+      if (holds_data(field) && member_count++ < MOST_MEMBERS)
+        text += shape_member(int_byte_position(field), name_of(field),
                              shape_of(TREE_TYPE(field), depth));
     return text;
   }
@@ -73,9 +68,23 @@ private:
 
 } // namespace
 
-const char *pointer_shape(tree type, bool is_variable) {
-  const std::string target = describer().shape_of(is_variable ? type : flattened(type), 0);
-  return xstrdup(((is_variable ? "&" : "*") + target).c_str());
+const char *pointer_shape(tree type, bool is_variable, const std::function<unsigned(tree)> &pass) {
+  std::string text = is_variable ? "&" : "*";
+  for (; TREE_CODE(type) == ARRAY_TYPE && int_size_in_bytes(type) < 0; type = TREE_TYPE(type)) {
+    tree length = text == "&" || !pass || c_dialect_cxx() ? NULL_TREE : array_length(type);
+    text += length ? "[#" + std::to_string(pass(length)) + "]" : "[0]";
+  }
+  return xstrdup((text + describer().shape_of(type, 0)).c_str());
+}
+
+const char *with_offsets(const char *shape, const std::map<int, unsigned> &offsets) {
+  std::string text;
+  for (const char *mark; (mark = strchr(shape, '#'));) {
+    text.append(shape, mark);
+    text +=
+        "@" + std::to_string(offsets.at((int)strtol(mark + 1, const_cast<char **>(&shape), 10)));
+  }
+  return xstrdup((text + shape).c_str());
 }
 
 std::string shape_member(int64_t offset, const char *name, const std::string &shape) {

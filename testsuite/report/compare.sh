@@ -30,6 +30,7 @@ finds_data_mistakes() {
   finds missing_update_self LOST_WRITE 'what this writes to b never reaches the host'
   finds copyout_of_input INPUT_READ "a\[0\] is read, but was never written .*:$(line INPUT_CLAUSE) "
   finds copyout_of_part PART_CLAUSE 'b\[997\] is copied out, but was never written .* use copy'
+  finds stale_cell CELL_READ 'cube\[3\]\[4\]\[1\] is stale'
   finds stale_row ROW_READ 'table\[1\]\[7\] is stale'
   finds stale_member MEMBER_READ 'world.particles\[41\].position\[2\] is stale .* from 0 to 8;'
 }

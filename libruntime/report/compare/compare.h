@@ -65,6 +65,9 @@ struct ofr_element {
   const char *shape;
 };
 
+/* SHAPE with the lengths that RECORD has, for the caller to free. */
+char *ofr_resolve_shape(const char *shape, const char *record);
+
 struct ofr_replay;
 struct ofr_element ofr_element_from(const struct ofr_origin *origin, char *address);
 /* The origin's name is null if there is none. */
@@ -177,6 +180,7 @@ struct ofr_replay {
   struct ofr_device *device;
   const struct ofr_plan *plan;
   const char *record;
+  char *shape; /* of the record */
 
   struct ofr_tree copies;
   struct ofr_copy *cached_copies[OFR_CACHED_COPIES];

@@ -121,6 +121,19 @@ struct ofr_element ofr_element_from(const struct ofr_origin *origin, char *addre
 
 /* ---- Origins ---- */
 
+char *ofr_resolve_shape(const char *shape, const char *record) {
+  char *resolved = ofr_copy_text("");
+  for (const char *mark; (mark = strchr(shape, '@'));) {
+    const char *start = shape;
+    shape = mark + 1;
+    int64_t length;
+    memcpy(&length, record + read_number(&shape), sizeof length);
+    extend(&resolved, ofr_text("%.*s%ld", (int)(mark - start), start, (long)length));
+  }
+  extend(&resolved, shape);
+  return resolved;
+}
+
 /* The data that the pointer at OFFSET in the record was mapped with; empty if that is unknown. */
 static struct ofr_range extent_of(const struct ofr_replay *replay, int64_t offset) {
   const struct offramp_region *region = replay->run->region;
@@ -138,7 +151,8 @@ static size_t distance(const struct ofr_replay *replay, char *value, struct ofr_
   if (ofr_holds(extent, address))
     return 0;
   const struct ofr_history *history = ofr_history_at(replay->device, address);
-  if (!value || value > address || (history && value < history->range.start))
+  const struct ofr_history *target = ofr_history_at(replay->device, value);
+  if (!value || value > address || (history && target && target != history))
     return SIZE_MAX;
   return (size_t)(address - value) + 1;
 }
@@ -147,7 +161,7 @@ static struct ofr_origin nearest_argument(const struct ofr_replay *replay, char 
                                           size_t *least) {
   struct member best = {0};
   char *best_value = NULL;
-  const char *rest = members_of(replay->run->region->shape);
+  const char *rest = members_of(replay->shape);
   for (struct member member; next_member(&rest, &member);) {
     char *value;
     memcpy((void *)&value, replay->record + member.offset, sizeof value);

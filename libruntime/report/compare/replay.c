@@ -288,6 +288,7 @@ struct ofr_replay *ofr_replay(const struct ofr_event *event) {
   replay->device = event->device;
   replay->plan = event->plan;
   replay->record = event->record;
+  replay->shape = ofr_resolve_shape(event->run->region->shape, event->record);
   OFR_START(replay->allocations);
   OFR_START(replay->accesses);
   OFR_START(replay->loops);
@@ -311,6 +312,7 @@ void ofr_free_replay(struct ofr_replay *replay) {
   OFR_FINISH(replay->accesses);
   OFR_FINISH(replay->loops);
   free(replay->buffer);
+  free(replay->shape);
   free((void *)replay->units);
   free(replay);
 }

@@ -100,6 +100,16 @@ static void stale_row(void) {
   }
 }
 
+static void stale_cell(int rows, int columns, double cube[rows][columns][2]) {
+#pragma acc data copyin(cube[0 : rows][0 : columns][0 : 2])
+  {
+    cube[3][4][1] = -1;
+#pragma acc parallel loop
+    for (int i = 0; i < rows; i++)
+      b[i] = cube[i][4][1]; /* CELL_READ */
+  }
+}
+
 /* The order of the iterations shows in the sum, by about one part in four hundred. */
 static void rounding(void) {
   float sum = 0;
@@ -140,6 +150,7 @@ static void plant(const char *name) {
   PLANT(short_section, a);
   PLANT(stale_member);
   PLANT(stale_row);
+  PLANT(stale_cell, 10, N / 20, (void *)a);
   PLANT(rounding);
   PLANT(copy_in_loop);
   PLANT(new_input);
