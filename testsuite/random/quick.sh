@@ -7,7 +7,8 @@ campaign() {
   "$here/support/campaign" . --options="-O1 -march=native" "$@" >summary || fail "$(cat summary)"
 }
 
-campaign --dialects openacc --count 70 --batch 70
-campaign --dialects sunway,leo --count 20
+campaign --dialects openacc --count 75 --batch 75
+campaign --dialects sunway --count 20
+campaign --dialects leo --count 20 --devices emulator
 contains summary "^dialects: openacc [1-9][0-9]+, sunway [1-9][0-9]+, leo [1-9][0-9]+"
 lacks summary "^rewrites:.* 0(,|$)"

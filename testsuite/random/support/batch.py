@@ -25,7 +25,7 @@ class Device:
             seconds: float | None = None) -> subprocess.CompletedProcess[str]:
         settings = {"OFFRAMP_NOTIFY": "1", "OMP_WAIT_POLICY": "passive", "OFFRAMP_CACHE_DIR": "",
                     "POCL_CACHE_DIR": str(program.parent / "pocl"), "CUDA_CACHE_DISABLE": "1"}
-        return subprocess.run([program, *arguments], env={**os.environ, **settings, **self.settings},
+        return subprocess.run([program, *arguments], env=os.environ | settings | self.settings,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
                               errors="replace", timeout=seconds, check=False)
 
@@ -106,8 +106,8 @@ def run(program: Path, seeds: Sequence[int], device: Device) -> dict[int, Outcom
         process = device.run(program, str(device.rounds), str(remaining[0]))
         finished, rest = read_outcomes(process.stdout)
         if process.returncode:
-            victim = next((seed for seed in remaining if len(finished[seed].digests) < device.rounds),
-                          remaining[-1])
+            victim = next((seed for seed in remaining
+                           if len(finished[seed].digests) < device.rounds), remaining[-1])
             finished[victim].digests.append("died")
             finished[victim].messages += [f"exit status {process.returncode}", *rest.messages]
         outcomes.update(finished)
@@ -127,8 +127,8 @@ class Batch:
     def _build(self, seeds: Sequence[int], harness: Path) -> str | None:
         """The compiler's complaint, if it fails."""
         self.source.write_text(file_text(seeds))
-        process = compile_file("offramp-gcc", [*self.options, "-fplugin-arg-offramp-trace-rewrites"],
-                               self.source, self.folder / "offloaded", harness)
+        options = [*self.options, "-fplugin-arg-offramp-trace-rewrites"]
+        process = compile_file("offramp-gcc", options, self.source, self.folder / "offloaded", harness)
         return process.stderr if process.returncode else None
 
     def _refused(self, seeds: Sequence[int], harness: Path) -> dict[int, str]:

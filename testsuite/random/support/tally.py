@@ -11,6 +11,7 @@ from batch import DEVICES, HERE, Outcome
 from generator.program import dialect_of
 
 REWRITES_FILE = HERE.parents[2] / "plugin/kernelc/schedule/rewrites.def"
+HARMLESS = re.compile("on host threads|warnings? generated")
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Entry:
     def judge(self, seed: int, name: str, expected: Outcome, seen: Outcome) -> None:
         device = DEVICES[name]
         # Oclgrind reports a stray access or a divergent barrier, and goes on.
-        complaints = [line for line in seen.messages if not re.search("on host threads|warnings? generated", line)]
+        complaints = [line for line in seen.messages if not HARMLESS.search(line)]
         if seen.digests != expected.digests[:device.rounds] or complaints:
             self.failures[f"{seed} {name}"] = "\n".join(complaints[:6]) or "wrong result"
             return
@@ -63,7 +64,8 @@ def summary(entries: Sequence[Entry]) -> str:
     dialects: Counter[str] = Counter()
     devices: Counter[str] = Counter()
     labels: Counter[str] = Counter()
-    rewrites = Counter(dict.fromkeys(re.findall(r'REWRITE\(\w+, "(.*)"', REWRITES_FILE.read_text()), 0))
+    names = re.findall(r'REWRITE\(\w+, "(.*)"', REWRITES_FILE.read_text())
+    rewrites = Counter(dict.fromkeys(names, 0))
     for entry in entries:
         agreed = entry.agreed()
         dialects.update(dialect_of(seed).name for seed in agreed)

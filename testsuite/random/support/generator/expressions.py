@@ -134,7 +134,8 @@ def condition(scope: Scope) -> str:
         return f"({condition(scope)} {dice.choice(['&&', '||'])} {condition(scope)})"
     if scope.counters and dice.chance(35):
         counter = dice.choice(scope.counters)
-        return f"({counter.name} {dice.choice(['> 0', '% 2', '== 3', f'+ 2 < {counter.size.text}'])})"
+        test = dice.choice(["> 0", "% 2", "== 3", f"+ 2 < {counter.size.text}"])
+        return f"({counter.name} {test})"
     if dice.chance(40):
         return f"({whole(leaf(scope))} % 3 {dice.choice(['==', '!='])} 0)"
     return f"({leaf(scope)} {dice.choice(['<', '>', '<=', '>=', '!='])} {dice.randrange(1, 5)})"

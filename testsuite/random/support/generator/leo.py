@@ -4,7 +4,9 @@ from .dialect import Dialect, arrays, clause
 from .model import Layout, Loop, Region, Variable
 
 TARGET = "target(mic:0)"
-ALLOCATE, REUSE, FREE = (f"alloc_if({new}) free_if({last})" for new, last in ((1, 0), (0, 0), (0, 1)))
+ALLOCATE = "alloc_if(1) free_if(0)"
+REUSE = "alloc_if(0) free_if(0)"
+FREE = "alloc_if(0) free_if(1)"
 
 
 def _move(direction: str, variable: Variable, lifetime: str = "", length: str = "") -> str:
@@ -59,8 +61,8 @@ class LEO(Dialect):
                 else _move("nocopy", each) for each in arrays(region.used)))
             step = self.host_step(region)
             if step:
-                text += [f"#pragma offload_transfer {TARGET}{_move('out', step[0], REUSE)}", step[1],
-                         f"#pragma offload_transfer {TARGET}{_move('in', step[0], REUSE)}"]
+                text += [f"#pragma offload_transfer {TARGET}{_move('out', step[0], REUSE)}",
+                         step[1], f"#pragma offload_transfer {TARGET}{_move('in', step[0], REUSE)}"]
         return text
 
     def regions(self) -> list[str]:

@@ -29,8 +29,8 @@ class OpenACC(Dialect):
     def moves(self, used: list[Variable], written: list[Variable], into: str, both: str) -> str:
         overlapping = not self.program.has_promises
         holders = [each.name for each in used if each.layout is Layout.MEMBER]
-        back = [each for each in used
-                if each in written or (overlapping and each.operator == "=") or self.dice.chance(15)]
+        back = [each for each in used if each in written
+                or (overlapping and each.operator == "=") or self.dice.chance(15)]
         return (clause("copyin", holders) + clause(into, (section(each) for each in used
                                                           if each not in back))
                 + clause(both, map(section, back)))

@@ -191,7 +191,7 @@ def _spell(variable: Variable, subscripts: list[str]) -> str:
 
 def reach(scope: Scope, variable: Variable, access: Access,
           along: Sequence[Counter | None] | None = None) -> Place | None:
-    """A place in VARIABLE, if the frames allow one.  ALONG suggests a counter for each dimension."""
+    """A place in VARIABLE, if the frames allow.  ALONG suggests each dimension's counter."""
     along = along or _match_counters(scope, variable)
     pins = _claim(scope, variable, access, along)
     if pins is None:

@@ -9,12 +9,13 @@ from .leo import LEO
 from .model import Block, Dice, Layout, Program, Region, Scope, Statement, Variable
 from .openacc import OpenACC
 from .shapes import SHAPES, Shape, nest
-from .statements import accumulation, assignment
+from .statements import Body, accumulation, assignment
 from .sunway import Sunway
 
 DIALECTS: Sequence[type[Dialect]] = [OpenACC, Sunway, LEO]
 SEEDS_PER_DIALECT = 1_000_000
 PASSES = 2
+STEPS: Sequence[Body] = [assignment, accumulation]
 
 
 def dialect_of(seed: int) -> type[Dialect]:
@@ -30,7 +31,7 @@ def _sequence(scope: Scope, shape: Shape, promised: bool) -> list[Statement]:
 
     def steps() -> list[Statement]:
         return [statement for _ in range(dice.choice([0, 0, 0, 0, 0, 1, 2]))
-                for statement in dice.choice([assignment, accumulation])(scope)]
+                for statement in dice.choice(STEPS)(scope)]
 
     body = steps()
     test = f"if {condition(scope)}" if dice.chance(4) else None

@@ -51,7 +51,8 @@ def _nest(scope: Scope, sizes: Sequence[Size], body: Body, promised: bool, wild:
 def nest(scope: Scope, shape: Shape, promised: bool) -> Loop:
     def body(inside: Scope) -> list[Statement]:
         made = shape.body(inside)
-        return made + (statements(inside, 1) if not shape.has_nans and scope.dice.chance(12) else [])
+        has_more = not shape.has_nans and scope.dice.chance(12)
+        return made + (statements(inside, 1) if has_more else [])
     wild = shape.needs_analysis or (shape.body is _anything and scope.dice.chance(45))
     return _nest(scope, scope.program.sizes[:shape.rank], body, promised, wild)
 

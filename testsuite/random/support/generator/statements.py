@@ -178,7 +178,8 @@ def _goto(scope: Scope) -> list[Statement]:
 
 
 def _with_local(scope: Scope) -> list[Statement]:
-    declaration, variable = local(scope, scope.dice.choice(["=", "=", *OPERATORS[6:]]), value(scope))
+    operator = scope.dice.choice(["=", "=", *OPERATORS[6:]])
+    declaration, variable = local(scope, operator, value(scope))
     inside = scope.having(variable)
     body = statements(inside, 2)
     kept = must_reach(inside, variable, Access.READ).value
@@ -216,7 +217,8 @@ def _inner_loop(scope: Scope) -> list[Statement]:
 
 
 SIMPLE: Sequence[tuple[int, Body]] = [(44, assignment), (18, accumulation), (3, atomic),
-                                      (1, _ticket), (3, _last_value), (2, _whole_record), (5, _jump)]
+                                      (1, _ticket), (3, _last_value), (2, _whole_record),
+                                      (5, _jump)]
 COMPOUND: Sequence[tuple[int, Body]] = [(12, _branch), (2, _switch), (3, _goto), (8, _with_local),
                                         (3, _with_private_array), (14, _inner_loop)]
 

@@ -60,8 +60,10 @@ def _flattened(scope: Scope, array: Variable) -> str:
     n, m = i.size.text, j.size.text
     if dice.chance(15):
         i, j, n, m = j, i, m, n
-    stride = dice.choice([m, m, m, f"({m} + 1)", f"({m} + 1)", f"({m} - 1)", f"({m} / 2)", "1", "0"])
-    row = dice.choice([i.name] * 5 + [f"({i.name} + 1)", f"({n} - 1 - {i.name})", f"({i.name} / 2)"])
+    stride = dice.choice([m, m, m, f"({m} + 1)", f"({m} + 1)", f"({m} - 1)", f"({m} / 2)",
+                          "1", "0"])
+    row = dice.choice([i.name] * 5 + [f"({i.name} + 1)", f"({n} - 1 - {i.name})",
+                                      f"({i.name} / 2)"])
     column = dice.choice([j.name] * 5 + [f"{j.name} + 1", f"{m} - {j.name}", f"{j.name} / 2"])
     return f"{array.name}[{row} * {stride} + {column}]"
 

@@ -57,7 +57,7 @@ def extreme(place: Place, value: Value, any_place_for_nans: bool = False) -> str
     form = forms[variable.spelling % len(forms)]
     if form == FORGETS_NANS and type_.floating and not any_place_for_nans:
         value = at_most(value, type_.limit)
-    beyond, within = "><" if variable.operator == "max" else "<>"
+    beyond, within = (">", "<") if variable.operator == "max" else ("<", ">")
     text = form.format(m=place.text, beyond=beyond, within=within)
     # Adding zero leaves no -0, which C lets fmax order either way.
     return f"{{ {type_.name} v = {convert(value, type_)}{' + 0' * type_.floating}; {text} }}"
@@ -72,7 +72,8 @@ def update(scope: Scope, place: Place, value: Value) -> Statement:
     elif operator in ("min", "max"):
         text = extreme(place, value)
     elif operator in ("&&", "||"):
-        text = f"{place.text} = {place.text} {operator} {value} {'!=' if operator == '&&' else '=='} 6;"
+        test = "!=" if operator == "&&" else "=="
+        text = f"{place.text} = {place.text} {operator} {value} {test} 6;"
     else:
         text = f"{place.text} {operator}= {convert(value, place.type)};"
     return Atomic(text, scope.dice.choice(["", "update"])) if place.variable.atomic else text
