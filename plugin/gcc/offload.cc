@@ -61,6 +61,15 @@ bool is_read_after_call(tree body, tree variable) {
   return has_called && contains(body, [](tree node) { return TREE_CODE(node) == GOTO_EXPR; });
 }
 
+/* Whether BODY may change VARIABLE, a static one, through a pointer that a clause has led to it. */
+bool may_store_into(tree body, tree variable) {
+  for (const access &each : accesses_in(body))
+    if (each.indirect && each.how != use::read && has_escaped(variable) &&
+        TYPE_MAIN_VARIANT(TREE_TYPE(each.reference)) == TYPE_MAIN_VARIANT(TREE_TYPE(variable)))
+      return true;
+  return false;
+}
+
 bool changes_own_object(tree body, tree self) {
   for (const access &each : accesses_in(body))
     if (each.variable == self &&
@@ -103,7 +112,8 @@ private:
     if (TREE_THIS_VOLATILE(object_of(variable)) || TYPE_ATOMIC(TREE_TYPE(object_of(variable))))
       return false;
     if (is_global_var(variable) && !is_reference(variable))
-      return !changed.count(variable) && !is_read_after_call(body, variable);
+      return !changed.count(variable) && !is_read_after_call(body, variable) &&
+             !may_store_into(body, variable);
     return !changed.count(variable) || (is_plain_local(variable) && !is_kept(variable) &&
                                         !is_live_after(mark.directive, variable));
   }

@@ -70,6 +70,14 @@ static void statics(void) {
   got = fee;
   CHECK_EQUAL(got, 15);
 
+  int *alias = &fee;
+#pragma offload target(mic) in(alias)
+  {
+    *alias = 20;
+    got = fee;
+  }
+  CHECK(got == 20 && fee == 20);
+
   for (int i = 0; i < 3; i++) {
 #pragma offload target(mic) out(got)
     got = next_ticket();
