@@ -88,7 +88,7 @@ static double measure(struct offramp_run *run, const void *record) {
 }
 
 int64_t ofr_touched_bytes(struct offramp_run *run, const void *record) {
-  if (!run->region->slices)
+  if (!run->region->slices || ofr_is_split_wanted())
     return -1;
   struct ofr_meter meter = {.last = -1};
   OFR_START(meter.streams);

@@ -8,7 +8,7 @@
 #include "core/run.h"
 
 /* Each byte counts once if it is read and once if it is written.  RECORD is translated.  Negative
-   if the region cannot say. */
+   if the region cannot say, or if other devices may take a share. */
 int64_t ofr_touched_bytes(struct offramp_run *run, const void *record);
 
 /* As offramp_slice_use, offramp_slice_loop and offramp_slice_read. */
