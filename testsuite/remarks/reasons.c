@@ -106,6 +106,26 @@ int scalars(int n, float *a, float *kept) {
   return used + place;
 }
 
+int place_of_reduced_maximum(int n, const float *a) {
+  float best = 0;
+  int place = 0;
+  /* { dg-info { @LINE+2@, Scalar last value needed after loop for place} } */
+#pragma acc kernels loop reduction(max : best)
+  for (int i = 0; i < n; i++)
+    if (a[i] > best) {
+      best = a[i];
+      place = i;
+    }
+  return place;
+}
+
+void signals(int n, volatile int *flags) {
+  /* { dg-info {flags\[i\] is written at line @LINE+3@, and volatile accesses are kept in order} } */
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    flags[i] = 1;
+}
+
 void one_element(int n, float *a) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
