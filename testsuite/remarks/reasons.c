@@ -109,7 +109,7 @@ int scalars(int n, float *a, float *kept) {
 int place_of_reduced_maximum(int n, const float *a) {
   float best = 0;
   int place = 0;
-  /* { dg-info { @LINE+2@, Scalar last value needed after loop for place} } */
+  /* { dg-info { @LINE+2@, Scalar last value needed after loop for place at line @LINE+3@} } */
 #pragma acc kernels loop reduction(max : best)
   for (int i = 0; i < n; i++)
     if (a[i] > best) {

@@ -257,8 +257,8 @@ void explain_carried_scalar(struct subject s, struct ir_var *var) {
     const struct ir_stmt *source = stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR
                                        ? stmt->value->var->definition
                                        : NULL;
-    if (stmt->dest == var && (source ? source : stmt)->at.line > set)
-      set = (source ? source : stmt)->at.line;
+    int line = source && source->at.line > stmt->at.line ? source->at.line : stmt->at.line;
+    set = stmt->dest == var && line > set ? line : set;
   }
   if (!read || !ir_set_has(ir_live_before(s.loop->body, (struct ir_set){0}), var)) {
     SAY(s, MISSED, "Scalar last value needed after loop for %s at line %d", name, set);
