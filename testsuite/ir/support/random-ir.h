@@ -96,7 +96,8 @@ static inline void add_random_facts(struct maker *m, struct ir_loop_facts *facts
                                        random_below(2),
                                        NULL,
                                        -random_below(9),
-                                       random_below(9)};
+                                       random_below(9),
+                                       0};
     reduction->count = random_below(2) ? random_expr(m, IR_I64, 0) : NULL;
     reduction->var = variable_of(m, reduction->count ? IR_PTR : IR_F32);
     IR_PUSH(facts->reductions, reduction);
