@@ -210,10 +210,11 @@ std::string shape_of(const compiled_region &region) {
   for (const region_argument &argument : region.source->arguments)
     if (argument.type_shape)
       members += shape_member(argument.offset, argument.name, argument.type_shape);
-  IR_EACH (argument, region.lifted->arguments)
-    if (tree variable = lifted_decl(argument->global))
-      members += shape_member(argument->offset, name_of(variable),
-                              pointer_shape(TREE_TYPE(variable), true));
+  if (region.lifted)
+    IR_EACH (argument, region.lifted->arguments)
+      if (tree variable = lifted_decl(argument->global))
+        members += shape_member(argument->offset, name_of(variable),
+                                pointer_shape(TREE_TYPE(variable), true));
   return "{0" + members + "}";
 }
 
@@ -236,8 +237,7 @@ void embed_region(const compiled_region &region, tree unit) {
   SET(record, offramp_region, infer, driver_address(answer->infer));
   SET(record, offramp_region, slices, driver_address(answer->slices));
   SET(record, offramp_region, checked, driver_address(answer->checked));
-  if (answer->checked)
-    SET(record, offramp_region, shape, shape_of(region).c_str());
+  SET(record, offramp_region, shape, shape_of(region).c_str());
   for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
     SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
     SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);

@@ -48,6 +48,7 @@ ACC_NUM_CORES=1 finds_races
 contains stderr 'ACC_DEVICE_TYPE=emulator checks those too'
 
 device=emulator
+finds stale_and_unchecked UNCHECKED 'a\[900\] is stale .* if this region reads it'
 finds short_section PAST_THE_END 'p\[999\] is outside the data'
 OFFRAMP_EMULATOR_DEVICES=2 OFFRAMP_SPLIT=1 finds missing_update STALE_READ 'a\[17\] is stale'
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "report/compare/compare.h"
 #include "report/lasting.h"
+#include "report/message.h"
 #include <stdlib.h>
 
 bool ofr_compares;
@@ -96,32 +97,50 @@ static void record_all_writes(struct ofr_replay *replay) {
 
 /* ---- Runs ---- */
 
-static const char *why_not_replayed(const struct ofr_event *run) {
-  if (run->device->kind == OFR_HOST || !run->run->region->checked)
-    return "it runs as written anyway";
-  return NULL;
+/* Without a whole replay it is not known what the region reads, but only what it names. */
+static void hint_at_stale_data(const struct ofr_replay *replay) {
+  const struct offramp_run *run = replay->run;
+  for (size_t map = 0; run->bindings && map < run->map_count; map++) {
+    const struct ofr_binding *binding = &run->bindings[map];
+    struct ofr_range named =
+        ofr_range_of(binding->host.start + binding->shift, ofr_bytes(binding->host));
+    const struct ofr_history *history = ofr_history_at(replay->device, named.start);
+    char *stale = history ? ofr_find_stale(history, named) : NULL;
+    if (!stale || !ofr_is_new_finding(OFR_STALE_DATA, run->region->site, history->name))
+      continue;
+    struct ofr_element element = ofr_element_at(replay, stale);
+    ofr_say("note", run->region->site,
+            "%s is stale on the device: the host has changed it; if this region reads it, %s is "
+            "missing",
+            element.name, ofr_name_of_update(history->site));
+    free(element.name);
+  }
 }
 
 static void start_run(const struct ofr_event *event) {
-  if (why_not_replayed(event))
+  if (event->device->kind == OFR_HOST) {
+    ofr_count_run(event->device, false);
     return;
+  }
   ofr_wait(event->queue, event->site);
   ofr_replay(event);
 }
 
 static void end_run(const struct ofr_event *event) {
   struct ofr_replay *replay = event->run->replay;
-  const char *why_not = replay ? replay->gave_up ?: replay->unrepeatable : why_not_replayed(event);
-  ofr_count_run(event->device, !why_not);
-  ofr_wait(event->queue, event->site);
-  if (!why_not)
-    ofr_compare_results(replay);
-  else if (event->device->kind != OFR_HOST)
-    ofr_note_not_compared(event->site, why_not);
-  if (!replay || replay->gave_up || has_overlays(event->plan))
-    assume_anything(event);
   if (!replay)
     return;
+  const char *why_not = replay->gave_up ?: replay->unrepeatable;
+  ofr_count_run(event->device, !why_not);
+  ofr_wait(event->queue, event->site);
+  if (why_not)
+    ofr_note_not_compared(event->site, why_not);
+  else
+    ofr_compare_results(replay);
+  if (replay->gave_up)
+    hint_at_stale_data(replay);
+  if (replay->gave_up || has_overlays(event->plan))
+    assume_anything(event);
   record_all_writes(replay);
   ofr_free_replay(replay);
 }

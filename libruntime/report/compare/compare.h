@@ -35,6 +35,7 @@ enum ofr_finding {
   OFR_DIFFERENCE,
   OFR_UNWRITTEN_DOWNLOAD,
   /* These are only notes. */
+  OFR_STALE_DATA,
   OFR_LOST_RESULT,
   OFR_NOT_COMPARED,
 };
@@ -47,6 +48,10 @@ void ofr_report_finding(const struct offramp_site *place, const char *format, ..
 void ofr_note_not_compared(const struct offramp_site *site, const char *why);
 void ofr_count_run(const struct ofr_device *device, bool is_compared);
 void ofr_print_compare_summary(void);
+
+static inline const char *ofr_name_of_update(const struct offramp_site *site) {
+  return ofr_is_offload(site) ? "an offload_transfer" : "an update device";
+}
 
 /* ---- names.c ---- */
 
@@ -96,7 +101,7 @@ struct ofr_history {
   struct ofr_origin origin;          /* through which a region first wrote it */
   const struct offramp_site *writer; /* the first place where a region wrote it, or null */
   char blank;                        /* what new memory is filled with */
-  bool is_forgotten;                 /* every state is UNKNOWN */
+  bool is_forgotten;                 /* every state is UNKNOWN or MIRRORED */
   bool was_uploaded;
   bool is_used; /* some of what regions wrote has been read, or may have been */
 };
@@ -106,6 +111,8 @@ struct ofr_history *ofr_history_above(const struct ofr_device *device, const voi
 struct ofr_history *ofr_history_at(const struct ofr_device *device, const void *address);
 /* From now on any of it may have been written and used. */
 void ofr_forget_history(struct ofr_history *history);
+/* The first byte in RANGE that the host alone has changed since it crossed, or null. */
+char *ofr_find_stale(const struct ofr_history *history, struct ofr_range range);
 void ofr_follow_history(const struct ofr_event *event);
 
 /* ---- copies.c ---- */

@@ -23,9 +23,33 @@ struct ofr_history *ofr_history_at(const struct ofr_device *device, const void *
 }
 
 void ofr_forget_history(struct ofr_history *history) {
-  if (!history->is_forgotten)
-    memset(history->states, OFR_UNKNOWN, ofr_bytes(history->range));
+  for (size_t i = 0; !history->is_forgotten && i < ofr_bytes(history->range); i++)
+    if (history->states[i] != OFR_MIRRORED)
+      history->states[i] = OFR_UNKNOWN;
   history->is_forgotten = history->is_used = true;
+}
+
+/* A piece in which the device has changed anything is passed over. */
+char *ofr_find_stale(const struct ofr_history *history, struct ofr_range range) {
+  enum { PIECE_BYTES = 4096 };
+  char host[PIECE_BYTES], device[PIECE_BYTES];
+  range = ofr_common(range, history->range);
+  for (char *at = range.start; history->host && at < range.end; at += PIECE_BYTES) {
+    size_t bytes = OFR_MIN((size_t)(range.end - at), PIECE_BYTES);
+    size_t offset = (size_t)(at - history->range.start), first = 0;
+    const char *seen = history->seen + offset;
+    if (!ofr_read_carefully(host, history->host + offset, bytes) || !memcmp(host, seen, bytes))
+      continue;
+    while (first < bytes &&
+           (host[first] == seen[first] || history->states[offset + first] != OFR_MIRRORED))
+      first++;
+    if (first == bytes)
+      continue;
+    ofr_fetch(ofr_own_queue(history->device), device, at, bytes, history->site);
+    if (!memcmp(device, seen, bytes))
+      return at + first;
+  }
+  return NULL;
 }
 
 /* ---- Creation and deletion ---- */

@@ -77,8 +77,7 @@ static void report_stale(const struct ofr_replay *replay, const struct ofr_acces
             : "";
   ofr_report_finding(
       &place, "%s is stale on the device: the host has changed it%s; %s is missing before line %ld",
-      element.name, values,
-      ofr_is_offload(history->site) ? "an offload_transfer" : "an update device",
+      element.name, values, ofr_name_of_update(history->site),
       (long)replay->run->region->site->line);
   free(element.name);
 }
@@ -278,7 +277,9 @@ void offramp_check_call(struct offramp_run *run, const char *name, void *slots) 
 }
 
 static void run_checked_form(struct ofr_replay *replay) {
-  if (!setjmp(replay->exit))
+  if (!replay->run->region->checked)
+    replay->gave_up = "it runs as written anyway";
+  else if (!setjmp(replay->exit))
     replay->run->region->checked(replay->run, replay->record);
 }
 

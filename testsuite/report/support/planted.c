@@ -21,6 +21,21 @@ static void missing_update(int queue) {
   }
 }
 
+static double twice(double value) {
+  return 2 * value;
+}
+
+static void stale_and_unchecked(void) {
+  double (*volatile function)(double) = twice;
+#pragma acc data copyin(a) copyout(b)
+  {
+    a[900] = 0.1;
+#pragma acc parallel loop /* UNCHECKED */
+    for (int i = 0; i < N; i++)
+      b[i] = function(a[i]);
+  }
+}
+
 static void missing_update_self(void) {
 #pragma acc data copyin(a) create(b)
 #pragma acc parallel loop
@@ -141,6 +156,7 @@ static void new_input(void) {
 static void plant(const char *name) {
 #define PLANT(function, ...) (strcmp(name, #function) == 0 ? function(__VA_ARGS__) : (void)0)
   PLANT(missing_update, getenv("ASYNC") ? 1 : acc_async_sync);
+  PLANT(stale_and_unchecked);
   PLANT(missing_update_self);
   PLANT(missing_atomic);
   PLANT(missing_private);
