@@ -170,6 +170,7 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gangs.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/gpu.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/groups.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/held.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/hints.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/infer.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/interleave.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/kernel.c
@@ -195,6 +196,8 @@ plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/teams.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/threads.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/tiles.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/trace.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/transpose.c
+plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/whole.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/widen.c
 plugin_libschedule_a_SOURCES += plugin/kernelc/schedule/work.c
 

@@ -149,6 +149,18 @@ bool wants_strips(const struct sweep *sweep) {
   return !is_short && (across < along || (across == along && !is_parallel(sweep->axis.loop)));
 }
 
+const struct ir_stmt *loop_in_vectors(const struct driver *driver, const struct band *band,
+                                      const struct ir_stmt *stmt) {
+  const struct ir_stmt *loop = stmt->parent;
+  while (!ir_is_loop(loop))
+    loop = loop->parent;
+  const struct sweep *sweep = sweep_of(driver, band);
+  for (unsigned a = 0; a < band->rank; a++)
+    if (loop == band->axes[a].loop || (sweep && wants_strips(sweep)))
+      return band->axes[band->rank - 1].loop;
+  return loop;
+}
+
 static void emit_chunk(struct ir_builder *b, const struct driver *driver, const struct band *band,
                        partial_list partials, struct chunk chunk) {
   const struct crossing *crossing = crossing_in(driver, band);

@@ -54,6 +54,25 @@ static double cost_in_groups(const struct driver *driver, const struct band *ban
   return cost;
 }
 
+static bool rows_are_contiguous(const struct driver *driver, const struct band *band,
+                                ir_list loops) {
+  return cost_in_groups(driver, band, loops) < band->axes[band->rank - 1].cost;
+}
+
+const struct ir_stmt *loop_across_lanes(const struct driver *driver, const struct band *band,
+                                        const struct ir_stmt *stmt) {
+  ir_list loops = shareable_loops(band);
+  if (!loops.count || !rows_are_contiguous(driver, band, loops))
+    return band->axes[band->rank - 1].loop;
+  IR_EACH (loop, loops)
+    if (ir_encloses(loop, stmt)) {
+      const struct band *inner = band_of(driver, loop);
+      const struct ir_stmt *contiguous = inner->axes[inner->rank - 1].loop;
+      return ir_encloses(contiguous, stmt) ? contiguous : NULL;
+    }
+  return NULL;
+}
+
 /* Rows whose bounds are in memory probably share out the array that they walk along. */
 static struct ir_expr *average_row(const struct driver *driver, const struct band *band,
                                    struct ir_stmt *loop) {
@@ -125,7 +144,7 @@ static void share_inner_loops(struct launch *launch, const struct band *band) {
   if (!loops.count || !is_enabled(launch->driver, REWRITE_INNER_LANES) || has_bins(launch))
     return;
   struct ir_expr *width = widest_of(launch, band, loops);
-  if (cost_in_groups(launch->driver, band, loops) < band->axes[band->rank - 1].cost)
+  if (rows_are_contiguous(launch->driver, band, loops))
     map_along_rows(launch, band, loops, width);
   else
     make_up_numbers(launch, band, loops, width);

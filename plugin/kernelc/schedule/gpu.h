@@ -9,6 +9,10 @@
 /* Chooses among those below, at run time where sizes decide, and launches the nest. */
 void launch_nest(struct launch *launch);
 
+/* The loop that neighbouring lanes will mostly go along at STMT, in BAND's body; or null. */
+const struct ir_stmt *loop_across_lanes(const struct driver *driver, const struct band *band,
+                                        const struct ir_stmt *stmt);
+
 /* A lane for each iteration of the band; it runs any inner loops by itself. */
 void map_to_lanes(struct launch *launch, const struct band *band);
 

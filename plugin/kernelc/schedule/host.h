@@ -13,6 +13,10 @@ void emit_chunks(struct ir_builder *b, const struct driver *driver, const struct
 /* Strips pay if the inner loop strides through memory, or cannot be vectorised itself. */
 bool wants_strips(const struct sweep *sweep);
 
+/* The loop that those make the innermost around STMT, in BAND's body. */
+const struct ir_stmt *loop_in_vectors(const struct driver *driver, const struct band *band,
+                                      const struct ir_stmt *stmt);
+
 /* Blocks of points held in vector registers, wide enough for SIMD. */
 void emit_panels(struct ir_builder *b, const struct reuse *reuse, partial_list partials,
                  struct share share, enum offramp_simd simd);

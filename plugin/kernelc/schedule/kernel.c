@@ -5,6 +5,7 @@
 #include "kernelc/emit/emit.h"
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/combine.h"
+#include "kernelc/schedule/hints.h"
 #include "kernelc/schedule/modes.h"
 #include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
@@ -121,8 +122,8 @@ static void launch_second_pass(struct launch *launch, partial_list partials, str
   launch_kernel(launch, shape, body);
 }
 
-void launch_parallel(struct launch *launch, struct shape shape, ir_list work, partial_list partials,
-                     bool per_lane) {
+static void launch_groups(struct launch *launch, struct shape shape, ir_list work,
+                          partial_list partials, bool per_lane) {
   const struct target *target = launch->driver->target;
   trace_nest(launch);
   ir_list body;
@@ -154,4 +155,14 @@ void launch_parallel(struct launch *launch, struct shape shape, ir_list work, pa
   if (!target->groups_cooperate)
     launch_second_pass(launch, partials, ledger);
   explain_launch(launch, ir_list_of(launch->nest), kernel);
+}
+
+void launch_parallel(struct launch *launch, struct shape shape, ir_list work, partial_list partials,
+                     bool per_lane) {
+  struct launch plain = *launch, staged;
+  struct shape staged_shape = shape;
+  ir_list staged_work = work;
+  if (stage_whole_arrays(&plain, &staged, &staged_shape, &staged_work))
+    launch_groups(&staged, staged_shape, staged_work, partials, per_lane);
+  launch_groups(&plain, shape, work, partials, per_lane);
 }

@@ -6,6 +6,7 @@
 #include "kernelc/analyse/scalars.h"
 #include "kernelc/schedule/band.h"
 #include "kernelc/schedule/forward.h"
+#include "kernelc/schedule/hints.h"
 #include "kernelc/schedule/trace.h"
 
 enum { FEW_FOR_THREADS = 4, FEW_FOR_GROUPS = 128, WORTH_A_LAUNCH = 16384 };
@@ -189,6 +190,20 @@ static bool hasten_list(struct driver *driver, ir_list *list) {
   return changed;
 }
 
+static bool transpose_list(struct driver *driver, ir_list *list) {
+  bool changed = false;
+  for (size_t at = 0; at < list->count; at++) {
+    struct ir_stmt *stmt = list->items[at];
+    if (is_parallel(stmt)) {
+      changed |= transpose_arrays(driver, list, at);
+    } else {
+      changed |= transpose_list(driver, &stmt->body);
+      changed |= transpose_list(driver, &stmt->orelse);
+    }
+  }
+  return changed;
+}
+
 void prepare_nests(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body)) {
@@ -201,6 +216,10 @@ void prepare_nests(struct driver *driver) {
       stmt->loop.facts = (struct ir_loop_facts){0};
   forget_read_only_outside_nests(function->body);
   ir_index(function);
+  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && transpose_list(driver, &function->body)) {
+    simplify_function(function);
+    ir_index(function);
+  }
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE)
     replay_after_nans(driver);
   if (hasten_list(driver, &function->body))

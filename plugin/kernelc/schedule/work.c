@@ -98,6 +98,14 @@ struct ir_expr *atomics_in(struct scope *scope) {
   return wide(least(total_cost(scope, one_if_atomic, scope->stmt), ir_float(IR_F64, 0x1p62L)));
 }
 
+struct ir_expr *executions_of(struct scope *scope, const struct ir_stmt *stmt) {
+  struct ir_expr *count = number(1);
+  for (struct ir_stmt *up = stmt->parent; up != scope->stmt->parent; up = up->parent)
+    if (ir_is_loop(up))
+      count = times(count, typical_trips(scope, up));
+  return count;
+}
+
 struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop) {
   struct ir_expr *inner = number(1);
   IR_EACH (stmt, loop->body)

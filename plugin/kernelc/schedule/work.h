@@ -16,6 +16,9 @@ struct ir_expr *operations_in(struct scope *scope);
 /* The same for one typical execution of STMT, which lies in SCOPE. */
 struct ir_expr *operations_of(struct scope *scope, struct ir_stmt *stmt);
 
+/* How often STMT, which lies in SCOPE, runs if every branch is taken; an i64. */
+struct ir_expr *executions_of(struct scope *scope, const struct ir_stmt *stmt);
+
 /* How many iterations of LOOP, and of the parallel loops in it, can run at once; an i64. */
 struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop);
 

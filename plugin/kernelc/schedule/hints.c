@@ -1,0 +1,25 @@
+/* What the rewrites that follow hints have in common.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "kernelc/schedule/hints.h"
+
+#include <string.h>
+
+const struct ir_argument *hinted_argument(const struct ir_region *region,
+                                          const struct ir_hint *hint) {
+  IR_EACH (argument, region->arguments)
+    if (hint->name && argument->var->name && strcmp(argument->var->name, hint->name) == 0)
+      return argument;
+  return NULL;
+}
+
+void note_outcome(const struct driver *driver, struct ir_hint *hint, const char *place,
+                  const char *reason) {
+  struct ir_outcome *outcome = &hint->outcomes[driver->target->id];
+  if (!outcome->place && (place || !outcome->reason))
+    *outcome = (struct ir_outcome){place, reason};
+}
+
+struct ir_expr *is_no_slice(const struct ir_region *region) {
+  return region->slice[0] ? ir_binary(IR_EQ, ir_ref(region->slice[1]), slice_limit(region, 1))
+                          : ir_int(IR_BOOL, 1);
+}
