@@ -21,7 +21,7 @@ BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
 LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
 BENCHMARKS = $(LOOP_SETS) benchmarks/placement benchmarks/present-table \
-	benchmarks/transfers-offramp
+	benchmarks/sunway-offramp benchmarks/transfers-offramp
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 

@@ -72,6 +72,8 @@ std::vector<const char *> kernelc_command(const char *keep) {
     command.push_back(ir_format("--gpu=%s", options.gpu));
   if (options.disable)
     command.push_back(ir_format("--disable=%s", options.disable));
+  if (options.ldm)
+    command.push_back("--storage");
   if (options.trace_rewrites)
     command.push_back("--trace-rewrites");
   if (const char *simd = simd_in_options())

@@ -17,6 +17,7 @@ struct options {
   struct emit_options emit;
   struct schedule_options schedule;
   char *disable;
+  bool reports_storage;
 };
 
 /* The plugin has no use for device code in any form but the images. */
@@ -57,17 +58,13 @@ static void answer_with_cuda_images(const struct ir_unit *unit) {
 }
 
 static struct options parse_options(int argc, char **argv) {
-  static const struct option known[] = {{"gpu", required_argument, NULL, 'g'},
-                                        {"keep", required_argument, NULL, 'k'},
-                                        {"line-info", required_argument, NULL, 'l'},
-                                        {"disable", required_argument, NULL, 'd'},
-                                        {"sequel", no_argument, NULL, 's'},
-                                        {"simd", required_argument, NULL, 'v'},
-                                        {"trace-rewrites", no_argument, NULL, 't'},
-                                        {"fast-math", no_argument, NULL, 'f'},
-                                        {"flush-to-zero", no_argument, NULL, 'z'},
-                                        {"registers", required_argument, NULL, 'r'},
-                                        {0}};
+  static const struct option known[] = {
+      {"gpu", required_argument, NULL, 'g'},       {"keep", required_argument, NULL, 'k'},
+      {"line-info", required_argument, NULL, 'l'}, {"disable", required_argument, NULL, 'd'},
+      {"sequel", no_argument, NULL, 's'},          {"simd", required_argument, NULL, 'v'},
+      {"trace-rewrites", no_argument, NULL, 't'},  {"fast-math", no_argument, NULL, 'f'},
+      {"flush-to-zero", no_argument, NULL, 'z'},   {"registers", required_argument, NULL, 'r'},
+      {"storage", no_argument, NULL, 'm'},         {0}};
   struct options options = {0};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
     switch (option) {
@@ -88,6 +85,9 @@ static struct options parse_options(int argc, char **argv) {
       break;
     case 'r':
       options.emit.registers = optarg;
+      break;
+    case 'm':
+      options.reports_storage = true;
       break;
     case 'd':
       options.disable = optarg;
@@ -159,9 +159,12 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
   if (analysed)
     ir_print_function(analysed, region->function);
   allow_slices(unit, region, options->schedule.disabled);
+  size_t first_function = unit->functions.count;
   for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
     if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, &options->emit))
       schedule_region(unit, region, target, &options->schedule);
+  if (options->reports_storage)
+    report_storage(stderr, unit, region, first_function);
 }
 
 static void compile_unit(struct ir_unit *unit, struct options *options) {

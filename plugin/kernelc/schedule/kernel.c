@@ -162,7 +162,9 @@ void launch_parallel(struct launch *launch, struct shape shape, ir_list work, pa
   struct launch plain = *launch, staged;
   struct shape staged_shape = shape;
   ir_list staged_work = work;
-  if (stage_whole_arrays(&plain, &staged, &staged_shape, &staged_work))
+  if (stage_whole_arrays(&plain, &staged, &staged_shape, &staged_work)) {
     launch_groups(&staged, staged_shape, staged_work, partials, per_lane);
+    explain_again(launch->driver);
+  }
   launch_groups(&plain, shape, work, partials, per_lane);
 }

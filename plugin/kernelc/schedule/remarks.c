@@ -25,6 +25,7 @@ struct note {
 /* What has been said since the last launch. */
 struct explanation {
   IR_VEC(struct shared_loop *) loops;
+  size_t last_loops; /* of the last launch, which are still behind `loops` */
   IR_VEC(struct note *) notes;
 };
 
@@ -226,7 +227,12 @@ void explain_launch(const struct launch *launch, ir_list steps, struct ir_functi
   say_notes(driver, statements);
   if (function->kind == IR_FUNCTION_KERNEL)
     say_storage(driver, steps, function);
+  driver->explanation->last_loops = driver->explanation->loops.count;
   driver->explanation->loops.count = 0;
+}
+
+void explain_again(const struct driver *driver) {
+  driver->explanation->loops.count = driver->explanation->last_loops;
 }
 
 void finish_explaining(const struct driver *driver) {

@@ -19,6 +19,8 @@ struct ir_location launch_place(const struct launch *launch);
 
 /* FUNCTION, a kernel or a thread's share, runs STEPS of the region. */
 void explain_launch(const struct launch *launch, ir_list steps, struct ir_function *function);
+/* The next launch shares out its loops as the last one did. */
+void explain_again(const struct driver *driver);
 /* Adds what no launch has taken up. */
 void finish_explaining(const struct driver *driver);
 

@@ -5,6 +5,8 @@
 
 #include "ir/ir.h"
 
+#include <stdio.h>
+
 struct schedule_options {
   unsigned disabled;      /* a set of `enum rewrite` bits */
   bool traces;            /* see trace.h */
@@ -34,6 +36,11 @@ void allow_slices(struct ir_unit *unit, struct ir_region *region, unsigned disab
 /* Makes REGION's driver for TARGET, with its kernels, or records why there can be none. */
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
                      const struct schedule_options *options);
+
+/* Writes to OUT where REGION keeps its data, once its schedules have added their functions to UNIT
+   from number FIRST_FUNCTION on. */
+void report_storage(FILE *out, const struct ir_unit *unit, struct ir_region *region,
+                    size_t first_function);
 
 /* The bit for the rewrite called NAME, or 0. */
 unsigned rewrite_named(const char *name);

@@ -94,12 +94,38 @@ static const char *plan_copy(const struct driver *driver, const struct band *ban
                                        : loop_across_lanes(driver, band, load->stmt);
   if (!fast || !ir_encloses(fast, load->stmt) || access_cost(band->scope, load, fast) <= 2)
     return on_host ? "the loops are ordered so that they walk it along its layout"
-                   : "neighbouring lanes take neighbouring elements, which a transpose would spoil";
+                   : "neighbouring lanes use the same or neighbouring elements, which a transpose "
+                     "would spoil";
   if (load->stmt->kind != IR_LOAD || !load->memory->read_only)
     return "the loop may write to it, and only data that stays the same is transposed";
   if (fast->kind != IR_FOR || !find_dimensions(copy, band->scope, fast))
     return "its subscripts do not follow evenly from the loops' counters";
   return copy->is_reused ? NULL : "each element is read once, which cannot repay a copy";
+}
+
+static bool may_transpose(const struct ir_region *region, const struct access *access) {
+  IR_EACH (hint, region->hints)
+    if (hint->kind == IR_HINT_TRANSPOSE && hinted_argument(region, hint) &&
+        hinted_argument(region, hint)->var == access->base)
+      return access->stmt->kind == IR_LOAD && access->memory->read_only;
+  return false;
+}
+
+/* Puts last the axis of BAND that would suit memory best once the copies were made. */
+static void foresee_order(const struct ir_region *region, struct band *band) {
+  struct axis *axes = band->axes, *last = &axes[band->rank - 1];
+  const struct ir_stmt *innermost = band->body.count ? ir_last(band->body)->parent : band->root;
+  IR_EACH (access, accesses_in(innermost->body))
+    for (struct axis *axis = axes; axis <= last && may_transpose(region, access); axis++) {
+      double cost = access_cost(band->scope, access, axis->loop);
+      axis->cost -= cost > 2 ? (cost - 1) * relative_frequency(access->stmt, innermost) : 0;
+    }
+  for (struct axis *axis = axes; axis < last; axis++)
+    if (2 * axis->cost < last->cost) {
+      struct axis better = *axis;
+      *axis = *last;
+      *last = better;
+    }
 }
 
 static transposed_list plan_copies(const struct driver *driver, const struct band *band) {
@@ -186,7 +212,9 @@ bool transpose_arrays(struct driver *driver, ir_list *list, size_t at) {
   struct ir_function *function = driver->entry.region->function;
   if (!driver->entry.region->hints.count || !is_enabled(driver, REWRITE_TRANSPOSE))
     return false;
-  const struct band *band = band_of(driver, nest);
+  struct band *band = band_of(driver, nest);
+  if (!reuse_in(driver, band) && !crossing_in(driver, band))
+    foresee_order(driver->entry.region, band);
   transposed_list copies = plan_copies(driver, band);
   struct scope *scope = scope_of(nest);
   struct ir_expr *test = ir_int(IR_BOOL, copies.count > 0);
@@ -206,8 +234,7 @@ bool transpose_arrays(struct driver *driver, ir_list *list, size_t at) {
   IR_EACH (copy, copies) {
     make_copy(ir_inside(&b, &branch->body), copy);
     note_outcome(driver, copy->hint, "a transposed copy",
-                 ir_is_int(usually, 1) ? NULL
-                                       : "if the loop reads it often enough to repay the copy");
+                 ir_is_int(usually, 1) ? NULL : "if a run-time test finds that the copy pays");
     explain(driver, nest, "%s is read from a transposed copy", copy->hint->name);
   }
   note_rewrite(driver, nest, REWRITE_TRANSPOSE);
