@@ -98,6 +98,7 @@ plugin_libbridge_a_SOURCES += plugin/gcc/outer.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/outline.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/plugin.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/prepare.cc
+plugin_libbridge_a_SOURCES += plugin/gcc/private-rows.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/private.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/record.cc
 plugin_libbridge_a_SOURCES += plugin/gcc/reduction.cc

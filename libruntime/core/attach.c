@@ -1,6 +1,8 @@
 /* Pointers inside present data: pointing their device copies at device data, and back.
    SPDX-License-Identifier: MIT */
 #include "core/plan.h"
+#include <stdlib.h>
+#include <string.h>
 
 static struct ofr_mapping *holder_of(const struct ofr_plan *plan, void **location) {
   struct ofr_mapping *holder = ofr_mapping_at(plan->table, (void *)location);
@@ -94,6 +96,39 @@ void ofr_detach_pieces(struct ofr_plan *plan) {
                                            : (piece->flags & OFR_ATTACHED) != 0)
       detach(plan, piece);
   }
+}
+
+/* A value that is no address in present data has no meaning for the host. */
+static void follow_device(struct ofr_plan *plan, struct ofr_attachment *attachment, char *value) {
+  const struct ofr_mapping *target = value ? ofr_mapping_of_device(plan->table, value) : NULL;
+  if (value && !target)
+    return;
+  attachment->device_value = value;
+  attachment->anchor = attachment->host_value = target ? value - target->shift : NULL;
+  memcpy(attachment->location, (void *)&attachment->host_value, sizeof value);
+}
+
+static void share_pointers_in(struct ofr_plan *plan, const struct ofr_mapping *holder) {
+  struct ofr_range span = {NULL, NULL};
+  OFR_EACH_ATTACHMENT (attachment, plan->table, holder) {
+    span = (struct ofr_range){span.start ? span.start : attachment->location,
+                              attachment->location + sizeof(void *)};
+  }
+  char *copy = ofr_allocate(ofr_bytes(span));
+  ofr_fetch(plan->mover.queue, copy, span.start + holder->shift, ofr_bytes(span), plan->mover.site);
+  OFR_EACH_ATTACHMENT (attachment, plan->table, holder) {
+    char *value;
+    memcpy((void *)&value, copy + (attachment->location - span.start), sizeof value);
+    if (value != attachment->device_value)
+      follow_device(plan, (struct ofr_attachment *)attachment, value);
+  }
+  free(copy);
+}
+
+void ofr_share_pointers(struct ofr_plan *plan) {
+  for (size_t i = 0; i < plan->holds.count; i++)
+    if (plan->holds.at[i]->attachments > 0)
+      share_pointers_in(plan, plan->holds.at[i]);
 }
 
 /* Whether the device's copy of a pointer leads somewhere that the host's does not: it was attached

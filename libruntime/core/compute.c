@@ -140,6 +140,8 @@ const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *
   if (!region->drivers[target])
     return region->refusals[target] ? region->refusals[target]
                                     : "it was compiled without support for such devices";
+  if ((region->flags & OFFRAMP_REGION_IN_PLACE) && (region->flags & OFFRAMP_REGION_STORES_POINTERS))
+    return "it stores pointers, which must lead to the host's data";
   if (!device->backend->refusal)
     return NULL;
   return device->backend->refusal(device->handle, region, ofr_loaded_word(region->unit, device));
@@ -300,6 +302,8 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
     ofr_end_run(span);
     pthread_mutex_lock(&plan.table->lock);
   }
+  if (region->flags & OFFRAMP_REGION_SHARES_POINTERS)
+    ofr_share_pointers(&plan);
   leave_after_region(&plan, directive);
   ofr_finish_plan(&plan);
   OFR_FINISH(bindings);

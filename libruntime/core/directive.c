@@ -38,6 +38,33 @@ void offramp_enter_data(struct offramp_directive *directive) {
   run_standalone(directive, ofr_enter, OFR_EVENT_ENTER);
 }
 
+static void drop_former_target(struct ofr_plan *plan, void **pointer) {
+  const struct ofr_mapping *holder = ofr_mapping_at(plan->table, (void *)pointer);
+  const struct ofr_attachment *attached =
+      holder ? ofr_first_attachment(plan->table, holder, ofr_pointer_range((void *)pointer)) : NULL;
+  struct ofr_mapping *former = attached ? ofr_mapping_at(plan->table, attached->anchor) : NULL;
+  if (!former || !former->is_declared_target || former->structured > 0)
+    return;
+  ofr_follow_users(plan->mover.queue, former, plan->mover.site);
+  ofr_delete_mapping(plan->mover.queue, former, plan->mover.site);
+}
+
+static void enter_declared_target(struct ofr_plan *plan) {
+  const struct ofr_piece section = plan->pieces.at[0];
+  if (ofr_bytes(section.host) == 0 || ofr_survey(plan->table, section.host).presence == OFR_PRESENT)
+    return;
+  drop_former_target(plan, section.pointer);
+  /* The program has entered a part for itself. */
+  if (ofr_first_mapping(plan->table, section.host))
+    return;
+  ofr_enter(plan);
+  ofr_first_mapping(plan->table, section.host)->is_declared_target = true;
+}
+
+void offramp_declare_target(struct offramp_directive *directive) {
+  run_standalone(directive, enter_declared_target, OFR_EVENT_ENTER);
+}
+
 void offramp_exit_data(struct offramp_directive *directive) {
   run_standalone(directive, ofr_exit, OFR_EVENT_EXIT);
 }

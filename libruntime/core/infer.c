@@ -35,12 +35,24 @@ static bool can_narrow(const struct ofr_piece *piece) {
          piece->base;
 }
 
+/* A program that attaches some of a class's pointers has taken charge of its data. */
+static enum offramp_want want_for_members(const struct ofr_plan *plan,
+                                          const struct ofr_piece *piece) {
+  const struct ofr_mapping *mapping = ofr_mapping_at(plan->table, piece->host.start);
+  bool is_managed =
+      mapping && ofr_first_attachment(plan->table, mapping, ofr_common(piece->host, mapping->host));
+  return is_managed ? OFFRAMP_WANTS_CHECK : OFFRAMP_WANTS_SEARCH;
+}
+
 int64_t offramp_wants_range(struct offramp_run *run, int64_t map) {
   struct ofr_inference *inference = run->inference;
   const struct ofr_piece *piece = &inference->plan->pieces.at[map];
+  bool is_present = can_narrow(piece) && lies_in_target(inference->plan, piece->base, piece->host);
+  if ((piece->flags & OFFRAMP_MAP_HOLDS_POINTER) && (is_present || !can_narrow(piece)))
+    return want_for_members(inference->plan, piece);
   if (!can_narrow(piece))
     return OFFRAMP_WANTS_NOTHING;
-  if (lies_in_target(inference->plan, piece->base, piece->host))
+  if (is_present)
     return OFFRAMP_WANTS_CHECK;
   inference->exact |= !is_small_variable(piece) && !inference->guessed;
   return OFFRAMP_WANTS_SEARCH;
@@ -242,6 +254,7 @@ void ofr_plan_region(struct offramp_run *run, struct ofr_plan *plan,
   }
   add_targets_of_global_pointers(run, plan, (size_t)directive->map_count);
   plan->in_place = run->region->flags & OFFRAMP_REGION_IN_PLACE;
-  plan->on_host = plan->in_place && !run->region->drivers[OFFRAMP_TARGET_THREADS];
+  plan->on_host = plan->in_place && (!run->region->drivers[OFFRAMP_TARGET_THREADS] ||
+                                     (run->region->flags & OFFRAMP_REGION_STORES_POINTERS));
   ofr_settle_reserves(plan);
 }

@@ -61,7 +61,7 @@ struct ofr_plan {
   /* A pointer that the region follows and whose target is not present, or null. */
   const char *stray;
   bool in_place;  /* its region has OFFRAMP_REGION_IN_PLACE */
-  bool on_host;   /* that region is host code, which may reach any of the host's data */
+  bool on_host;   /* that region needs the host's own addresses */
   bool postpones; /* it leaves the uploads of large new mappings to ofr_run_in_slices */
 };
 
@@ -131,6 +131,8 @@ void ofr_update(struct ofr_plan *plan);
 
 void ofr_attach_pieces(struct ofr_plan *plan);
 void ofr_detach_pieces(struct ofr_plan *plan);
+/* After a region: gives the host what it has stored in the attached pointers of its data. */
+void ofr_share_pointers(struct ofr_plan *plan);
 /* Adds a piece for the target of the pointer at LOCATION, which may have no extent, unless the
    device's copy of that pointer is in use already.  Returns whether it did. */
 bool ofr_add_member(struct ofr_plan *plan, const char *name, void **location,

@@ -21,8 +21,9 @@ struct ofr_mapping {
   } lifetime;
   struct ofr_block *block; /* null if it is borrowed */
   size_t attachments;
-  bool postponed; /* its first upload is still to come, before the table is unlocked */
-  bool staged;    /* a mark, while the data that a region can reach is being listed */
+  bool postponed;          /* its first upload is still to come, before the table is unlocked */
+  bool is_declared_target; /* offramp_declare_target holds a dynamic reference */
+  bool staged;             /* a mark, while the data that a region can reach is being listed */
 
   /* So that no queue overtakes the work that filled it, and it outlives all that uses it. */
   struct ofr_queue *creator;

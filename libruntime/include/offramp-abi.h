@@ -59,7 +59,7 @@ enum offramp_map_flag {
   OFFRAMP_MAP_CONSTANT = 1 << 10,    /* static and never written, so it may stay on the device */
   OFFRAMP_MAP_UNUSED = 1 << 11,      /* the region never follows this pointer */
   OFFRAMP_MAP_KEEP_UNCHANGED = 1 << 12, /* maybe read-only: copy back only bytes that differ */
-  OFFRAMP_MAP_HOLDS_POINTER = 1 << 13,  /* a global pointer: attach it if its target is present */
+  OFFRAMP_MAP_HOLDS_POINTER = 1 << 13,  /* a global pointer, or a class such as a container */
   /* The extent of a pointer, which counts only if a region follows it and `infer` finds none. */
   OFFRAMP_MAP_RESERVE = 1 << 20,
   /* From `infer`: the region follows pointers in this data, and which ones cannot be foreseen. */
@@ -116,6 +116,10 @@ void offramp_use_device(struct offramp_directive *directive);
 /* `declare` of static data: it is present on every device from that device's first use.  Called
    from a constructor, so it opens nothing, and it copies what it keeps. */
 void offramp_declare(struct offramp_directive *directive);
+
+/* The one map is the section of a pointer in such a `declare`.  Unless it is present it is entered,
+   in place of what that pointer led to before. */
+void offramp_declare_target(struct offramp_directive *directive);
 
 /* The next directive may return while its work is only queued, if none of it comes back to the
    host.  The caller must settle before it does anything that could tell, except for another
@@ -255,6 +259,8 @@ enum offramp_region_flag {
   OFFRAMP_REGION_IN_PLACE = 1 << 7,
   OFFRAMP_REGION_OBSERVES = 1 << 8, /* its code may be able to tell where it runs */
   OFFRAMP_REGION_LOADS_POINTERS = 1 << 9,
+  OFFRAMP_REGION_STORES_POINTERS = 1 << 10, /* in memory that is not its own */
+  OFFRAMP_REGION_SHARES_POINTERS = 1 << 11, /* the host is to see what it stores in attached ones */
 };
 
 struct offramp_region {

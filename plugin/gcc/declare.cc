@@ -3,10 +3,12 @@
 #include "gcc/declare.h"
 
 #include "cgraph.h"
+#include "gimplify.h"
 
 #include "gcc/front-end.h"
 #include "gcc/plugin.h"
 #include "gcc/record.h"
+#include "gcc/syntax.h"
 
 namespace offramp {
 namespace {
@@ -16,7 +18,7 @@ struct static_data {
   marker mark;
   tree variable;
 };
-std::vector<static_data> declared_data;
+std::vector<static_data> declared_data, declared_targets;
 
 /* Before the user's constructors, which may run regions. */
 const int constructor_priority = MAX_RESERVED_INIT_PRIORITY + 1;
@@ -37,14 +39,12 @@ bool keeps_subscripts(marker &mark, const dir_variable *variable) {
   return are_constant;
 }
 
-void add_static_data(marker mark, const dir_clause *clause, const dir_variable *item,
-                     tree variable) {
-  auto *only_item = new dir_variable(*item);
-  if (!keeps_subscripts(mark, item))
-    only_item->subscripts = {};
+/* MARK with nothing but ITEM of CLAUSE. */
+static_data single_out(marker mark, const dir_clause *clause, const dir_variable *item,
+                       tree variable) {
   auto *only_clause = new dir_clause(*clause);
   only_clause->variables = {};
-  IR_PUSH(only_clause->variables, only_item);
+  IR_PUSH(only_clause->variables, new dir_variable(*item));
   auto *single = new directive(*mark.directive);
   single->clauses = {};
   IR_PUSH(single->clauses, only_clause);
@@ -52,7 +52,20 @@ void add_static_data(marker mark, const dir_clause *clause, const dir_variable *
   mark.directive = single;
   mark.operands[item->base - 1] = address_of(variable);
   std::for_each(mark.operands.begin(), mark.operands.end(), keep_alive);
-  declared_data.push_back({mark, variable});
+  return {mark, variable};
+}
+
+void add_static_data(marker mark, const dir_clause *clause, const dir_variable *item, tree variable,
+                     bool is_in_block) {
+  if (is_data_pointer(TREE_TYPE(variable)) && item->subscripts.count && !is_in_block) {
+    dir_clause entering = *clause;
+    entering.map_flags |= OFFRAMP_MAP_TO;
+    declared_targets.push_back(single_out(mark, &entering, item, variable));
+  }
+  dir_variable whole = *item;
+  if (!keeps_subscripts(mark, item))
+    whole.subscripts = {};
+  declared_data.push_back(single_out(mark, clause, &whole, variable));
   /* Only device code of another unit may use it.  One that is `extern` is kept by its uses. */
   if (!DECL_EXTERNAL(variable))
     varpool_node::get_create(variable)->force_output = DECL_PRESERVE_P(variable) = 1;
@@ -104,8 +117,20 @@ void declare_static_data(const marker &mark, bool is_in_block) {
       bool is_address = clause->kind == DIR_CLAUSE_DEVICEPTR;
       declare_attribute(variable, is_address ? data_attribute::deviceptr : data_attribute::mapped);
       if (clause->kind == DIR_CLAUSE_MAP)
-        add_static_data(mark, clause, item, variable);
+        add_static_data(mark, clause, item, variable, is_in_block);
     }
+}
+
+void enter_declared_target(code &out, tree variable) {
+  for (const static_data &data : declared_targets) {
+    if (data.variable != variable)
+      continue;
+    marker mark = data.mark;
+    for (tree &operand : mark.operands)
+      operand = unshare_expr(operand);
+    directive_record record(out, mark);
+    out.add(call_runtime(out.at, "offramp_declare_target", void_type_node, {record.finish()}));
+  }
 }
 
 void emit_static_data() {

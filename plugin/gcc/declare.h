@@ -3,6 +3,7 @@
 #ifndef OFFRAMP_GCC_DECLARE_H
 #define OFFRAMP_GCC_DECLARE_H
 
+#include "gcc/code.h"
 #include "gcc/marker.h"
 
 namespace offramp {
@@ -12,6 +13,9 @@ bool check_declare(const marker &mark, bool is_in_block);
 /* Takes note of MARK's variables that live on the device for the whole program.  In a block, the
    others last as long as the block and are left to lower_data. */
 void declare_static_data(const marker &mark, bool is_in_block);
+/* If such a `declare` gave VARIABLE, a pointer, a section: adds to OUT what makes that present. Its
+   bounds have no meaning until the program needs it there. */
+void enter_declared_target(code &out, tree variable);
 /* Makes the constructor that tells the runtime of them, once the unit is parsed. */
 void emit_static_data();
 

@@ -11,6 +11,7 @@
 
 #include "gcc/device-copy.h"
 #include "gcc/plugin.h"
+#include "gcc/private.h"
 #include "gcc/remarks.h"
 #include "gcc/shape.h"
 #include "gcc/survey.h"
@@ -157,6 +158,9 @@ tree launch::pass_object(tree object, const char *name) {
   region_argument argument =
       object_argument(record.map_object(object, name), TREE_TYPE(object), name);
   argument.shape = shape_of(object, false);
+  if (may_own_memory(TREE_TYPE(object)) && record.follow_members(argument.map) &&
+      !argument.implicit)
+    argument.implicit = argument.enclosed = true;
   if (is_variable(object) && !DECL_HAS_VALUE_EXPR_P(object)) {
     argument.distinct = true;
     argument.unshared = is_plain_local(object);

@@ -4,6 +4,7 @@
 
 #include "gcc/annotation.h"
 #include "gcc/file-names.h"
+#include "gcc/private-rows.h"
 
 namespace offramp {
 
@@ -45,9 +46,13 @@ static bool holds_pointer(tree type) {
   return POINTER_TYPE_P(type);
 }
 
+bool may_own_memory(tree type) {
+  return TREE_ADDRESSABLE(strip_array_types(type)) && holds_pointer(type);
+}
+
 bool check_copyable(const section &data, const marker &mark, const dir_variable *variable) {
   const char *obstacle = nullptr;
-  if (TREE_ADDRESSABLE(strip_array_types(data.element)) && holds_pointer(data.element))
+  if (may_own_memory(data.element))
     obstacle = "its type holds pointers and is not trivially copyable";
   else if (!is_direct(data, mark, variable))
     obstacle = "its elements are reached through a container or stored pointers";
@@ -109,13 +114,9 @@ tree rebase(code &scope, const section &data, tree base) {
   return pointer;
 }
 
-/* The size of a private section depends on its bounds alone, so the original is left out of the
-   evaluation: it need not have a value, and the region should not ask for it. */
-static extent evaluate_apart(code &before, const marker &mark, const dir_variable *variable) {
-  code probe(before.at);
-  section data = evaluate_section(probe, mark, variable);
-  extent inside = extent_of(probe, data), part = inside;
-  for (tree *field : {&part.offset, &part.bytes})
+void evaluate_apart(code &before, code &probe, const section &data,
+                    const std::vector<tree *> &values) {
+  for (tree *field : values)
     if (!TREE_CONSTANT(*field)) {
       tree value = *field;
       *field = before.temporary(word_type(), "extent");
@@ -124,6 +125,13 @@ static extent evaluate_apart(code &before, const marker &mark, const dir_variabl
   tree evaluation = probe.finish();
   substitute(&evaluation, data.object, rebase(before, data, null_pointer_node));
   before.add(evaluation);
+}
+
+static extent private_extent(code &before, const marker &mark, const dir_variable *variable) {
+  code probe(before.at);
+  section data = evaluate_section(probe, mark, variable);
+  extent part = extent_of(probe, data);
+  evaluate_apart(before, probe, data, {&part.offset, &part.bytes});
   return part;
 }
 
@@ -131,6 +139,8 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
                   const dir_variable *variable) {
   code unused(mark.at);
   section data = evaluate_section(unused, mark, variable);
+  if (is_table_of_rows(data, mark, variable))
+    return make_private_rows(before, scope, body, mark, variable);
   if (!check_copyable(data, mark, variable))
     return;
   tree type = TREE_TYPE(data.object), copy;
@@ -139,7 +149,7 @@ void make_private(code &before, code &scope, tree *body, const marker &mark,
     if (is_scalar(type))
       scope.assign(copy, build_zero_cst(TREE_TYPE(copy)));
   } else {
-    extent part = evaluate_apart(before, mark, variable);
+    extent part = private_extent(before, mark, variable);
     copy = rebase(scope, data, displace(allocate(scope, data, part), MINUS_EXPR, part.offset));
   }
   substitute(body, data.object, copy);

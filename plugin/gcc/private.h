@@ -19,6 +19,8 @@ struct extent {
 /* Adds to OUT the evaluation of DATA's offset from its base. */
 extent extent_of(code &out, const section &data);
 
+/* Whether TYPE is a class that may own memory outside itself, as a container does. */
+bool may_own_memory(tree type);
 /* Whether DATA is one run of bytes in what VARIABLE's base is, or points to. */
 bool is_direct(const section &data, const marker &mark, const dir_variable *variable);
 /* Whether DATA can be copied as bytes.  If not, VARIABLE gets an error. */
@@ -32,6 +34,12 @@ tree allocate(code &scope, const section &data, const extent &part);
 tree rebase(code &scope, const section &data, tree base);
 /* POINTER moved by OFFSET bytes, backwards if CODE is MINUS_EXPR. */
 tree displace(tree pointer, tree_code code, tree offset);
+
+/* Adds PROBE, which evaluates DATA, to BEFORE, and moves VALUES to variables of BEFORE.  The size
+   of a private section depends on its bounds alone, so the original is left out: it need not have a
+   value, and the region should not ask for it. */
+void evaluate_apart(code &before, code &probe, const section &data,
+                    const std::vector<tree *> &values);
 
 /* Makes *BODY use a new copy of VARIABLE that SCOPE owns; a scalar starts at zero.  The bounds of
    a section are evaluated in BEFORE, which is SCOPE or comes before it. */

@@ -4,8 +4,10 @@
 
 #include "gimplify.h"
 
+#include "gcc/declare.h"
 #include "gcc/front-end.h"
 #include "gcc/site.h"
+#include "gcc/syntax.h"
 
 namespace offramp {
 namespace {
@@ -116,9 +118,16 @@ void directive_record::evaluate_maps(const dir_clause *clause) {
     flags |= OFFRAMP_MAP_FINALIZE;
   if (dir_find(mark.directive, DIR_CLAUSE_IF_PRESENT))
     flags |= OFFRAMP_MAP_IF_PRESENT;
-  IR_EACH (variable, clause->variables)
-    if (!is_named_constant(base_object(mark, variable)))
+  bool needs_presence = !(flags & OFFRAMP_MAP_IF_PRESENT) &&
+                        (mark.directive->construct == DIR_UPDATE ||
+                         clause->kind == DIR_CLAUSE_USE_DEVICE || (flags & OFFRAMP_MAP_PRESENT));
+  IR_EACH (variable, clause->variables) {
+    tree object = base_object(mark, variable);
+    if (needs_presence && (variable->subscripts.count || mark.directive->construct != DIR_UPDATE))
+      enter_declared_target(out, named_variable(object));
+    if (!is_named_constant(object))
       add_map(evaluate_map(out, mark, clause, variable), flags);
+  }
 }
 
 int directive_record::add_map(const section &data, unsigned flags) {
@@ -209,6 +218,18 @@ void directive_record::leave_detached(tree variable) {
   for (section &data : maps)
     if (covers(data, variable, true))
       data.pointer = NULL_TREE;
+}
+
+bool directive_record::follow_members(int number) {
+  const section &holder = maps[number];
+  bool is_named = std::any_of(maps.begin(), maps.end(), [&](const section &data) {
+    return !(data.flags & OFFRAMP_MAP_IMPLICIT) && data.is_target && holder.variable &&
+           count_mentions(data.object, holder.variable);
+  });
+  if (is_named || (holder.flags & OFFRAMP_MAP_IF_PRESENT))
+    return false;
+  maps[number].flags |= OFFRAMP_MAP_HOLDS_POINTER;
+  return true;
 }
 
 bool directive_record::is_implicit(int number) const {

@@ -37,6 +37,8 @@ public:
   /* Adds the section that SOURCE, which may be another directive, gives for VARIABLE, as a reserve.
    */
   void add_reserve(const marker &source, const dir_variable *variable);
+  /* Lets the region find the data behind the pointers in map NUMBER, unless a clause names some. */
+  bool follow_members(int number);
   /* Keeps the pointer VARIABLE from being attached to its sections. */
   void leave_detached(tree variable);
   /* Whether no clause in sight gave map NUMBER its extent. */

@@ -117,7 +117,8 @@ PAIRS(pairs_swapped, swapin(right))
 
 /* ---- A stream through a table: one that gains from scratchpad, and one that has no need ---- */
 
-static void time_stream(const char *name, void (*nest)(int, const int *, int *), int (*value)(int)) {
+static void time_stream(const char *name, void (*nest)(int, const int *, int *),
+                        int (*value)(int)) {
   int n = small ? 1 << 21 : 1 << 26;
   int *in = RANDOM(int, n, (int)next_random()), *out = RANDOM(int, n, -1);
   for (int i = 0; i < TABLE; i++)

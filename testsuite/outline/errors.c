@@ -26,7 +26,7 @@ void reductions(int n, double x, double *p, double _Complex z) {
 }
 
 void variables(int n, double **rows, double *a, double *b) {
-#pragma acc parallel private(rows[0:n][0:n]) /* { dg-error "cannot have a private copy" } */
+#pragma acc parallel firstprivate(rows[0:n][0:n]) /* { dg-error "cannot have a private copy" } */
   rows[0][0] = 1;
   double scale = a[0];
 #pragma acc parallel loop default(none) copy(a[0:n]) firstprivate(n) /* { dg-note "asks for one" } */

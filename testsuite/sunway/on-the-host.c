@@ -35,6 +35,15 @@ static void lists(void) {
       CHECK_EQUAL(nodes[i][k].value, k <= i % 3 ? i : 0);
 }
 
+static void builds_row_table(void) {
+  static int cells[N][4], *rows[N];
+#pragma acc parallel loop packout(rows)
+  for (int i = 0; i < N; i++)
+    rows[i] = cells[N - 1 - i];
+  for (int i = 0; i < N; i++)
+    CHECK(rows[i] == cells[N - 1 - i]);
+}
+
 static void library_calls(void) {
   char texts[N][8];
   int results[N], number;
@@ -55,6 +64,7 @@ int main(void) {
   CHECK_EACH(i, N, values, N - 1 - i);
   free(values);
   lists();
+  builds_row_table();
   library_calls();
   return 0;
 }

@@ -114,10 +114,25 @@ static unsigned judge_function(const struct ir_unit *unit, const struct ir_funct
   return flags;
 }
 
+static bool stores_pointers(struct ir_function *function) {
+  ir_index(function);
+  IR_EACH (access, accesses_in(function->body)) {
+    const struct ir_stmt *stmt = access->stmt,
+                         *origin = access->base ? access->base->definition : NULL;
+    if (stmt->kind == IR_STORE && stmt->store.value->type == IR_PTR &&
+        !(origin && origin->kind == IR_ALLOC))
+      return true;
+  }
+  return false;
+}
+
 void find_observations(const struct ir_unit *unit, struct ir_region *region) {
   IR_EACH (argument, region->arguments)
     if (argument->map < 0 && argument->var->type == IR_PTR)
       region->flags |= OFFRAMP_REGION_OBSERVES;
+  if (stores_pointers(region->function))
+    region->flags |= OFFRAMP_REGION_STORES_POINTERS |
+                     (region->construct == IR_KERNELS ? OFFRAMP_REGION_SHARES_POINTERS : 0);
   ir_functions functions = {0};
   IR_PUSH(functions, region->function);
   for (size_t at = 0; at < functions.count; at++)

@@ -1,0 +1,108 @@
+/* Private copies of rows that are reached through a table of pointers.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   The rows are one block.  Where the code only reads the table, each pointer is worked out from its
+   subscript, so that analysis sees an ordinary array and no device has to store addresses. */
+#include "gcc/private-rows.h"
+
+#include "gcc/access.h"
+
+namespace offramp {
+namespace {
+
+tree multiply(tree a, tree b) {
+  return fold_build2(MULT_EXPR, word_type(), a, b);
+}
+
+struct layout {
+  tree first_entry; /* the address of the table's first pointer */
+  tree first_row;   /* what that points to */
+  tree row_bytes;
+
+  tree row(tree number) const {
+    return displace(first_row, PLUS_EXPR, multiply(number, row_bytes));
+  }
+
+  /* The value of ENTRY, an lvalue in the table. */
+  tree value_of(tree entry) const {
+    tree distance = fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node,
+                                fold_convert(ptr_type_node, address_of(entry)), first_entry);
+    tree number = fold_build2(EXACT_DIV_EXPR, word_type(), fold_convert(word_type(), distance),
+                              word(sizeof(void *)));
+    return fold_convert(TREE_TYPE(entry), row(number));
+  }
+};
+
+/* The entry of TABLE that NODE is, if it is one. */
+bool is_entry(tree node, tree table) {
+  if (TREE_CODE(node) == ARRAY_REF)
+    return same_object(TREE_OPERAND(node, 0), table);
+  if (!INDIRECT_REF_P(node) || !is_data_pointer(TREE_TYPE(node)))
+    return false;
+  tree address = unconverted(TREE_OPERAND(node, 0));
+  return same_object(TREE_CODE(address) == POINTER_PLUS_EXPR ? unconverted(TREE_OPERAND(address, 0))
+                                                             : address,
+                     table);
+}
+
+bool only_reads_entries(tree body, tree table) {
+  unsigned reads = 0;
+  bool changes = false;
+  visit(body, [&](tree node) {
+    tree target = TREE_CODE(node) == ADDR_EXPR ? bare(TREE_OPERAND(node, 0)) : modified_by(node);
+    changes |= target && is_entry(target, table);
+    reads += is_entry(node, table);
+    return true;
+  });
+  return !changes && reads == count_mentions(body, table);
+}
+
+void fill_table(code &scope, const layout &rows, tree count) {
+  tree number = scope.temporary(word_type(), "row");
+  scope.assign(number, word(0));
+  code turn(scope.at);
+  turn.add(build1(EXIT_EXPR, void_type_node, build2(GE_EXPR, boolean_type_node, number, count)));
+  tree entry = displace(rows.first_entry, PLUS_EXPR, multiply(number, word(sizeof(void *))));
+  turn.assign(
+      build1(INDIRECT_REF, ptr_type_node, fold_convert(build_pointer_type(ptr_type_node), entry)),
+      rows.row(number));
+  turn.assign(number, fold_build2(PLUS_EXPR, word_type(), number, word(1)));
+  tree loop = build1_loc(scope.at, LOOP_EXPR, void_type_node, turn.finish());
+  TREE_SIDE_EFFECTS(loop) = 1;
+  scope.add(loop);
+}
+
+} // namespace
+
+bool is_table_of_rows(const section &data, const marker &mark, const dir_variable *variable) {
+  return data.dimensions.size() == 2 && data.dimensions[0].indirect &&
+         !may_own_memory(data.element) && same_object(data.object, base_object(mark, variable));
+}
+
+void make_private_rows(code &before, code &scope, tree *body, const marker &mark,
+                       const dir_variable *variable) {
+  code probe(before.at);
+  section data = evaluate_section(probe, mark, variable);
+  const dimension &rows = data.dimensions[0], &columns = data.dimensions[1];
+  extent table = {multiply(rows.lower, rows.stride), multiply(rows.length, rows.stride)};
+  extent row = {multiply(columns.lower, columns.stride), multiply(columns.length, columns.stride)};
+  tree count = rows.length;
+  evaluate_apart(before, probe, data,
+                 {&table.offset, &table.bytes, &row.offset, &row.bytes, &count});
+
+  section pointers = data;
+  pointers.element = ptr_type_node;
+  tree block = allocate(scope, data, {word(0), multiply(count, row.bytes)});
+  const layout places = {allocate(scope, pointers, table), displace(block, MINUS_EXPR, row.offset),
+                         row.bytes};
+  if (only_reads_entries(*body, data.object))
+    rewrite(body, [&](tree node) {
+      return is_entry(node, data.object) ? places.value_of(node) : NULL_TREE;
+    });
+  else
+    fill_table(scope, places, count);
+  substitute(body, data.object,
+             rebase(scope, data, displace(places.first_entry, MINUS_EXPR, table.offset)));
+}
+
+} // namespace offramp
