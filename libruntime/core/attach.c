@@ -123,6 +123,7 @@ static void share_pointers_in(struct ofr_plan *plan, const struct ofr_mapping *h
       follow_device(plan, (struct ofr_attachment *)attachment, value);
   }
   free(copy);
+  ofr_report_mapping(OFR_EVENT_LEND, plan->mover.queue, holder, plan->mover.site);
 }
 
 void ofr_share_pointers(struct ofr_plan *plan) {

@@ -82,6 +82,8 @@ void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule,
 
 extern const struct grammar dir_sunway;
 bool dir_has_sunway_form(const struct dir_parser *parser);
+/* Takes from `local` the variables that a reduction has given copies already. */
+void dir_merge_locals(struct directive *directive);
 /* As dir_variable_list, but a block such as `a[i][*]` stands for its whole array. */
 void dir_block_list(struct dir_parser *parser, struct dir_clause *clause, struct dir_span span);
 

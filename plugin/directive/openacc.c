@@ -431,6 +431,8 @@ struct dir_result dir_parse_openacc(const struct dir_source *source) {
   struct dir_parser parser = dir_start(source);
   const struct grammar *dialect = dir_failed(&parser) ? &openacc : dialect_of(&parser);
   read_directive(&parser, dialect);
+  if (!dir_failed(&parser) && dialect == &dir_sunway)
+    dir_merge_locals(parser.result.directive);
   if (!dir_failed(&parser))
     dir_check(&parser);
   if (dir_failed(&parser))

@@ -6,6 +6,7 @@
 #include "directive/grammar.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The clause that is being read, once more, for another of its arguments. */
 static struct dir_clause *repeat_clause(struct dir_parser *parser, const struct dir_clause *model) {
@@ -243,6 +244,27 @@ static const struct clause_rule clause_rules[] = {
 static const struct directive_rule directive_rules[] = {{"schedyield", NULL, DIR_CACHE, NULL}};
 
 const struct grammar dir_sunway = GRAMMAR(directive_rules, clause_rules);
+
+static bool is_reduced(const struct directive *directive, const struct dir_variable *variable) {
+  IR_EACH (clause, directive->clauses)
+    IR_EACH (other, clause->variables)
+      if (clause->kind == DIR_CLAUSE_REDUCTION && strcmp(other->text, variable->text) == 0)
+        return true;
+  return false;
+}
+
+void dir_merge_locals(struct directive *directive) {
+  IR_EACH (clause, directive->clauses) {
+    if (strcmp(clause->name, "local") != 0 || clause->kind != DIR_CLAUSE_PRIVATE)
+      continue;
+    size_t kept = 0;
+    IR_EACH (variable, clause->variables)
+      if (!is_reduced(directive, variable))
+        clause->variables.items[kept++] = variable;
+    clause->variables.count = kept;
+    clause->kind = kept ? DIR_CLAUSE_PRIVATE : DIR_CLAUSE_HINT;
+  }
+}
 
 /* OpenACC has `tile` too, but with no names; and PGI has `local` where it means `create`. */
 static bool is_own_clause(const struct dir_parser *parser, size_t at) {

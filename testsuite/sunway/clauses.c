@@ -115,7 +115,7 @@ static void set_if_odd(int value, int *flag) {
 static void scalars(void) {
   int found = 0, missed = 0, by_address = 0, once = 0, largest = 0;
   long total = 5;
-#pragma acc parallel loop copyin(counter, line) copy(once) reduction(max: largest) \
+#pragma acc parallel loop copyin(counter, line) copy(once) local(largest) reduction(max: largest) \
     annotate(readonly(line))
   for (counter = 0; counter < LENGTH; counter++) {
     temporary = line[counter] * 2;
