@@ -76,7 +76,8 @@ static void measure(const struct report *r, struct row *row) {
     *shape = "whole";
     row->bytes = whole >= 0 ? poly_constant(whole) : NULL;
   } else if (is_staged) {
-    row->block = row->argument ? block_of(r->unit, r->region, row->argument) : row->block;
+    row->block =
+        row->argument ? block_of(r->unit, r->region, row->argument, row->size) : row->block;
     *shape = row->block.shape ? row->block.shape : "unknown";
     row->bytes = poly_scale(row->block.elements, row->size);
   } else {
@@ -152,10 +153,10 @@ static bool allocates(const struct ir_function *function, const char *name, enum
   return false;
 }
 
-static bool is_kept_in(const struct report *r, const struct target *target, const struct row *row,
+static bool is_kept_in(const struct report *r, const struct target *target, const char *name,
                        enum ir_space space) {
   IR_EACH (function, r->made)
-    if (is_for(function, target) && allocates(function, row->cells[VARIABLE], space))
+    if (is_for(function, target) && allocates(function, name, space))
       return true;
   return false;
 }
@@ -166,9 +167,10 @@ static const char *private_place(const struct report *r, const struct target *ta
     return "registers";
   if (target->id == OFFRAMP_TARGET_THREADS)
     return "each thread's own";
-  if (is_kept_in(r, target, row, IR_SPACE_SCRATCHPAD))
+  if (is_kept_in(r, target, row->cells[VARIABLE], IR_SPACE_SCRATCHPAD))
     return "scratchpad";
-  return is_kept_in(r, target, row, IR_SPACE_PRIVATE) ? "each lane's own" : "global memory";
+  return is_kept_in(r, target, row->cells[VARIABLE], IR_SPACE_PRIVATE) ? "each lane's own"
+                                                                       : "global memory";
 }
 
 static const char *place_on(const struct report *r, const struct target *target,
@@ -182,7 +184,12 @@ static const char *place_on(const struct report *r, const struct target *target,
       return hint->outcomes[target->id].place;
   if (target->id == OFFRAMP_TARGET_THREADS)
     return "in place";
-  return is_kept_in(r, target, row, IR_SPACE_SCRATCHPAD) ? "scratchpad, in tiles" : "global memory";
+  IR_EACH (access, accesses_in(r->region->function->body))
+    if (row->argument && access->base == row->argument->var && is_atomic_update(access->stmt) &&
+        is_kept_in(r, target, "bins", IR_SPACE_SCRATCHPAD))
+      return "scratchpad, as bins";
+  return is_kept_in(r, target, row->cells[VARIABLE], IR_SPACE_SCRATCHPAD) ? "scratchpad, in tiles"
+                                                                          : "global memory";
 }
 
 static int64_t scratchpad_of(const struct report *r, const struct ir_function *kernel,

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { WIDEST_HALO = 16 };
+
 struct edge {
   struct ir_stmt *loop;
   const struct poly *stride;
@@ -23,8 +25,7 @@ const struct ir_hint *hint_for_loop(const struct ir_region *region, enum ir_hint
   IR_EACH (hint, region->hints)
     if (hint->kind == kind && hint->at.line == loop->at.line &&
         (!name || strcmp(name, hint->name) == 0) &&
-        (kind != IR_HINT_TILE || loop->loop.facts.has_directive || !loop->dest->name ||
-         strcmp(hint->name, loop->dest->name) == 0))
+        (kind != IR_HINT_TILE || !loop->dest->name || strcmp(hint->name, loop->dest->name) == 0))
       return hint;
   return NULL;
 }
@@ -78,23 +79,50 @@ static int64_t steps_in(const struct poly *distance, const struct poly *stride) 
   return 0;
 }
 
-static void add_halo(struct scope *scope, edge_list edges, const struct poly *distance) {
-  if (!distance || poly_varies(scope, distance))
-    return;
+/* False if DISTANCE is too far for a halo, so that it leads to a block of its own. */
+static bool add_halo(struct scope *scope, edge_list edges, const struct poly *distance) {
   IR_EACH (edge, edges) {
-    int64_t steps = steps_in(distance, edge->stride);
+    int64_t steps =
+        distance && !poly_varies(scope, distance) ? steps_in(distance, edge->stride) : 0;
+    if (llabs(steps) > WIDEST_HALO)
+      return false;
     edge->before = steps < edge->before ? steps : edge->before;
     edge->after = steps > edge->after ? steps : edge->after;
     distance = poly_sub(distance, poly_scale(edge->stride, steps));
-    if (!distance)
-      return;
   }
+  return true;
+}
+
+/* Adds to EDGES the halo that the accesses among ALL make around ACCESS, and counts the blocks. */
+static int64_t count_blocks(struct scope *scope, edge_list edges, const struct access *access,
+                            access_list all) {
+  poly_list far = {0};
+  IR_EACH (other, accesses_within(all, scope->stmt)) {
+    if (other->base != access->base)
+      continue;
+    const struct poly *distance =
+        poly_sub(access_offset(scope, other), access_offset(scope, access));
+    bool is_counted = add_halo(scope, edges, distance);
+    IR_EACH (earlier, far)
+      is_counted = is_counted || add_halo(scope, edges, poly_sub(distance, earlier));
+    if (!is_counted)
+      IR_PUSH(far, distance);
+  }
+  return (int64_t)far.count + 1;
+}
+
+static void add_factor(struct block *block, const struct poly *length) {
+  const char *text =
+      length->terms.count > 1 ? ir_format("(%s)", poly_text(length)) : poly_text(length);
+  block->shape = block->shape ? ir_format("%s x %s", block->shape, text) : text;
+  block->elements = poly_mul(block->elements, length);
 }
 
 struct subject {
   const struct ir_unit *unit;
   const struct ir_region *region;
   const char *name;
+  int64_t element_bytes;
   struct scope *scope;
 };
 
@@ -119,23 +147,20 @@ static const struct poly *length_of(struct subject s, const struct edge *edge, i
 static struct block block_around(struct subject s, const struct access *access, access_list all) {
   struct block block = {.elements = poly_constant(1)};
   edge_list edges = {0};
-  if (!find_edges(s.scope, access, &edges))
+  if (!find_edges(s.scope, access, &edges) || access->bytes->kind != IR_INT)
     return (struct block){0};
-  IR_EACH (other, accesses_within(all, s.scope->stmt))
-    if (other->base == access->base)
-      add_halo(s.scope, edges,
-               poly_sub(access_offset(s.scope, other), access_offset(s.scope, access)));
+  int64_t blocks = count_blocks(s.scope, edges, access, all);
+  if (blocks > 1)
+    add_factor(&block, poly_constant(blocks));
   IR_EACH (edge, edges) {
     const struct poly *length =
         poly_add(length_of(s, edge, &block.tiled), poly_constant(edge->after - edge->before));
     if (!length)
       return (struct block){0};
-    const char *text = length->terms.count > 1 && edges.count > 1
-                           ? ir_format("(%s)", poly_text(length))
-                           : poly_text(length);
-    block.shape = block.shape ? ir_format("%s x %s", block.shape, text) : text;
-    block.elements = poly_mul(block.elements, length);
+    add_factor(&block, length);
   }
+  if (s.element_bytes && access->bytes->integer > s.element_bytes)
+    add_factor(&block, poly_constant(access->bytes->integer / s.element_bytes));
   block.shape = block.shape ? block.shape : "1";
   return block.elements ? block : (struct block){0};
 }
@@ -146,7 +171,7 @@ static bool is_larger(const struct poly *a, const struct poly *b) {
 }
 
 struct block block_of(const struct ir_unit *unit, const struct ir_region *region,
-                      const struct ir_argument *argument) {
+                      const struct ir_argument *argument, int64_t element_bytes) {
   struct block largest = {0};
   access_list all = accesses_in(region->function->body);
   IR_EACH (access, all) {
@@ -156,7 +181,8 @@ struct block block_of(const struct ir_unit *unit, const struct ir_region *region
     if (access->stmt->kind == IR_LOAD && access->stmt->dest->type == IR_PTR)
       return (struct block){0};
     struct block block = block_around(
-        (struct subject){unit, region, argument->var->name, scope_of(spread)}, access, all);
+        (struct subject){unit, region, argument->var->name, element_bytes, scope_of(spread)},
+        access, all);
     if (!block.shape)
       return block;
     if (!largest.shape || is_larger(block.elements, largest.elements))

@@ -13,7 +13,7 @@ struct block {
 };
 
 struct block block_of(const struct ir_unit *unit, const struct ir_region *region,
-                      const struct ir_argument *argument);
+                      const struct ir_argument *argument, int64_t element_bytes);
 /* The hint of that KIND about LOOP and, unless that is null, about the variable NAME; or null. */
 const struct ir_hint *hint_for_loop(const struct ir_region *region, enum ir_hint_kind kind,
                                     const struct ir_stmt *loop, const char *name);
