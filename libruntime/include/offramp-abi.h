@@ -121,6 +121,9 @@ void offramp_declare(struct offramp_directive *directive);
    in place of what that pointer led to before. */
 void offramp_declare_target(struct offramp_directive *directive);
 
+/* From a constructor: raises the limit of the first thread's stack, as far as the system allows. */
+void offramp_enlarge_stack(void);
+
 /* The next directive may return while its work is only queued, if none of it comes back to the
    host.  The caller must settle before it does anything that could tell, except for another
    directive that lingers.  Not for `wait` or `host_data`. */

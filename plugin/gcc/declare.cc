@@ -20,6 +20,9 @@ struct static_data {
 };
 std::vector<static_data> declared_data, declared_targets;
 
+bool needs_large_stack;
+const int64_t large_array_bytes = 1 << 20;
+
 /* Before the user's constructors, which may run regions. */
 const int constructor_priority = MAX_RESERVED_INIT_PRIORITY + 1;
 
@@ -133,8 +136,16 @@ void enter_declared_target(code &out, tree variable) {
   }
 }
 
+void make_room_on_stack(tree variable) {
+  needs_large_stack |= VAR_P(variable) && !is_global_var(variable) &&
+                       !IN_RANGE(int_size_in_bytes(TREE_TYPE(variable)), 0, large_array_bytes);
+}
+
 void emit_static_data() {
   tree statements = NULL_TREE;
+  if (needs_large_stack)
+    append_to_statement_list(
+        call_runtime(UNKNOWN_LOCATION, "offramp_enlarge_stack", void_type_node, {}), &statements);
   for (const static_data &data : declared_data) {
     if (!varpool_node::get(data.variable) || !COMPLETE_TYPE_P(TREE_TYPE(data.variable)))
       continue;

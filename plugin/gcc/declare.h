@@ -16,6 +16,9 @@ void declare_static_data(const marker &mark, bool is_in_block);
 /* If such a `declare` gave VARIABLE, a pointer, a section: adds to OUT what makes that present. Its
    bounds have no meaning until the program needs it there. */
 void enter_declared_target(code &out, tree variable);
+/* Has the program raise its stack limit as it starts, if VARIABLE, which a region uses, is an
+   automatic array that may need that. */
+void make_room_on_stack(tree variable);
 /* Makes the constructor that tells the runtime of them, once the unit is parsed. */
 void emit_static_data();
 

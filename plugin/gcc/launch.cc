@@ -9,6 +9,7 @@
 #include "ssa.h"
 // clang-format on
 
+#include "gcc/declare.h"
 #include "gcc/device-copy.h"
 #include "gcc/plugin.h"
 #include "gcc/private.h"
@@ -158,6 +159,7 @@ tree launch::pass_object(tree object, const char *name) {
   region_argument argument =
       object_argument(record.map_object(object, name), TREE_TYPE(object), name);
   argument.shape = shape_of(object, false);
+  make_room_on_stack(object);
   if (may_own_memory(TREE_TYPE(object)) && record.follow_members(argument.map) &&
       !argument.implicit)
     argument.implicit = argument.enclosed = true;

@@ -26,6 +26,7 @@ check "$here/rows.c" inner-lanes teams split
 check "$here/solvers.c" forward ahead
 check "$here/tiles.c" tile
 check "$here/bins.c" privatise
+check "$testsuite/sunway/whole.c" entire
 
 refuses "there is no rewrite called 'tiles'" offramp-gcc -c -I"$testsuite/include" \
   -fplugin-arg-offramp-disable=tiles "$here/bins.c"
