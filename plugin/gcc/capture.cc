@@ -12,6 +12,8 @@
 #include "gcc/plugin.h"
 #include "gcc/routine.h"
 
+#define PRAGMA_OPERATOR "__offramp_pragma"
+
 namespace offramp {
 namespace {
 
@@ -133,9 +135,9 @@ void on_line_change(cpp_reader *reader, const cpp_token *first, int in_macro_arg
   slot->val.source = nullptr;
 }
 
-/* `_Pragma` is made a conditional macro, so that this can run the real one and then go on. */
+/* The operator is a conditional macro, so that this can run the real one and then go on. */
 cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
-  if (!is_word(*name, "_Pragma"))
+  if (!is_word(*name, PRAGMA_OPERATOR))
     return chained.macro_to_expand ? chained.macro_to_expand(reader, name) : nullptr;
 
   if (is_too_early_for_pragma())
@@ -164,6 +166,22 @@ cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
   return empty_macro();
 }
 
+/* A conditional macro does not count as defined, so the operator and a macro for its new name
+   change places.  That has to wait until GCC has made its built-in macros, which is before the
+   first file.  `#` still gives the old spelling. */
+void on_file_change(cpp_reader *reader, const line_map_ordinary *map) {
+  if (chained.file_change)
+    chained.file_change(reader, map);
+  cpp_hashnode *usual = identifier_node("_Pragma"), *moved = identifier_node(PRAGMA_OPERATOR);
+  if (usual->type != NT_BUILTIN_MACRO || moved->type != NT_USER_MACRO)
+    return;
+  std::swap(usual->value, moved->value);
+  usual->type = NT_USER_MACRO;
+  usual->value.macro->exp.tokens[0].val.node.spelling = usual;
+  moved->type = NT_BUILTIN_MACRO;
+  moved->flags |= NODE_CONDITIONAL;
+}
+
 void register_pragmas(void * /*unused*/, void * /*unused*/) {
   const cpp_options *settings = cpp_get_options(parse_in);
   if (settings->directives_only)
@@ -190,7 +208,8 @@ void register_pragmas(void * /*unused*/, void * /*unused*/) {
   if (!settings->preprocessed) {
     watch_macro_arguments();
     callbacks->macro_to_expand = on_conditional_macro;
-    identifier_node("_Pragma")->flags |= NODE_CONDITIONAL;
+    define_macro(PRAGMA_OPERATOR "=" PRAGMA_OPERATOR);
+    callbacks->file_change = on_file_change;
   }
 }
 
