@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# A source gives the same result however it was saved.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck source=testsuite/lib/scenario.sh
+. "${testsuite:?}/lib/scenario.sh"
+
+# same NAME [OPTION...]: the text on standard input is as good as the sample.
+same() {
+  cat >"$1.c"
+  offramp-gcc -fplugin-arg-offramp-gpu=none -Wall -Wextra -Werror "$1.c" "${@:2}" -o "$1"
+  runs_on emulator "./$1"
+  [ "$(<stdout)" = 85344 ] || fail "$1 gives $(<stdout)"
+  [ "$(grep -c '^launch' stderr)" = 2 ] || fail "$1 lost a region: $(<stderr)"
+}
+
+sample() {
+  sed -e '' "$@" "$here/support/sample.c"
+}
+
+continued='/^#pragma/s/ (loop|present|create|seq)/ \\\n\t\1/g'
+sample -E -e 's/$/\r/' | same crlf
+sample | tr '\n' '\r' | same cr
+sample -e '1s/^/\xef\xbb\xbf/' | same bom
+printf '\xef\xbb\xbf%s\n' '#pragma acc routine seq' >first.h
+echo 'static int square(int value);' >>first.h
+sample -e '/acc routine/c#include "first.h"' | same bom-before-directive
+sample -e 's/NOTE/\xb2\xa2\xd0\xd0\xd1\xad\xbb\xb7/' | same gbk
+sample -e 's/NOTE/gr\xf6\xdfe \xe0 5\xb5m/' | same latin-1
+sample -e 's/values/\xca\xfd\xd7\xe9/g' | same gbk-names -finput-charset=GBK
+sample -E -e "$continued" | same continued
+sample -E -e "$continued" | sed 's/$/\r/' | same continued-crlf
+sample -e 's/pragma acc parallel/prag\\\nma a\\\ncc para\\\nllel/' | same split-words
+sample -e '/^#pragma/s,/\* NOTE \*/,/* one\n two */,' | same long-comment
+sample -E -e '/^#pragma/{s/ /\t /g;s/^#/\f  #  /;s/$/ \t\n/}' | same blanks
+sample -E -e 's/^#/%:/' -e 's/\[([iN])\]/<:\1:>/g' -e 's/create.values/&<:0:N:>/' | same digraphs
+sample | head -c -1 | same no-last-newline
+sample | same latin-1-strings -fexec-charset=ISO-8859-1
+
+# Word processors and Chinese keyboards put these in directives.
+for stray in '\xc2\xa0' '\xef\xbc\x88' '\xe3\x80\x80'; do
+  for place in 'parallel loop' 'pragma acc parallel' 'pragma acc data'; do
+    sample -e "/^#pragma/s/$place./$place$stray/" >stray.c
+    refuses '^stray.c:1[68]:[0-9]+: error: ' offramp-gcc -c stray.c
+  done
+done
