@@ -221,7 +221,7 @@ static struct ir_symbol *describe(struct ir_unit *unit, const struct ir_region *
 
 struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value) {
   struct ir_renaming whole = {0};
-  for (int side = LOWEST; region->slice[side] && side <= HIGHEST; side++)
+  for (int side = LOWEST; side <= HIGHEST && region->slice[side]; side++)
     ir_rename(&whole, region->slice[side], slice_limit(region, side));
   return ir_copy_expr(&whole, value);
 }
