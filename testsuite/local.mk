@@ -59,7 +59,19 @@ bench: $(BENCHMARKS)
 check-bundle: all $(BENCHMARKS) $(CUDA_REFERENCE)
 	$(AM_V_at)$(TEST_ENVIRONMENT) $(srcdir)/testsuite/lib/pack-bundle
 
+# The tests in process/ ask for these, with SANITIZERS and a file for OUTPUT.
+SANITIZING_CC = $(OFFRAMP_GCC) -std=gnu11 -g1 -fsanitize=$(SANITIZERS) -fno-sanitize-recover=all \
+	-pthread $(DEFS) -o '$(OUTPUT)'
+
+sanitized-runtime: $(libruntime_libruntime_la_SOURCES)
+	$(AM_V_CC)$(SANITIZING_CC) $(RUNTIME_CPPFLAGS) -fopenmp -shared -fPIC $^ \
+		$(filter -Wl%,$(lib_libofframp_la_LDFLAGS)) -Wl,-soname,libofframp.so.0 -ldl -lm
+
+sanitized-kernelc: $(lib_offramp_offramp_kernelc_SOURCES) $(plugin_libschedule_a_SOURCES) \
+		$(plugin_libemit_a_SOURCES) $(plugin_libanalyse_a_SOURCES) $(plugin_libir_a_SOURCES)
+	$(AM_V_CC)$(SANITIZING_CC) $(plugin_libemit_a_CPPFLAGS) $^ $(KERNELC_LIBS)
+
 clean-local:
 	rm -rf $(TEST_RESULTS:%=testsuite/%) benchmarks bundle
 
-.PHONY: bench check-bundle
+.PHONY: bench check-bundle sanitized-kernelc sanitized-runtime

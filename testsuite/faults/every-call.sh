@@ -11,7 +11,7 @@ use_stand_in_cuda
 build_workload
 right=$(<right)
 use_kernels_of ./*.cu
-export GPU_QUIET=1 GPU_KERNEL_LANES=32
+export GPU_QUIET=1
 runs_on nvidia ./workload
 [ "$(<stdout)" = "$right" ] || fail "with no failure: $(<stdout)"
 

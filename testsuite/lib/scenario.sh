@@ -51,3 +51,16 @@ runs_on() {
     fail "exit status $? from $* on $device: $(tail -n 30 stderr)"
   contains stderr "^launch $(launch_name "$device") kernel "
 }
+
+# lift SOURCE [OPTION...]: leaves its kernel IR, if any, in ./lifted.ir, and spares GCC the rest.
+lift() {
+  if [ ! -d lifter ]; then
+    mkdir lifter
+    cp "$build/lib/offramp/offramp.so" lifter
+    printf '#!/bin/sh\ncat >lifted.ir\nexit 1\n' >lifter/offramp-kernelc
+    chmod +x lifter/offramp-kernelc
+  fi
+  : >lifted.ir
+  "$OFFRAMP_GCC" -fplugin=lifter/offramp.so -O2 -I"$testsuite/include" \
+    -I"$build/lib/offramp/include" -S "$@" -o /dev/null 2>/dev/null || true
+}

@@ -16,6 +16,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -292,10 +293,31 @@ int cuLinkDestroy(void *link) {
   return free_handle(link);
 }
 
-int cuModuleGetFunction(const char **function, void *module, const char *name) {
+struct kernel {
+  const char *name;
+  void *(*capture)(void **parameters, unsigned groups, unsigned lanes); /* see host-gpu.h */
+  void (*run)(void *captured);
+  struct kernel *older;
+};
+
+static void find_on_host(struct kernel *kernel, const char *library) {
+  char symbol[512];
+  (void)snprintf(symbol, sizeof symbol, "capture_%s", kernel->name);
+  void *handle = dlopen(library, RTLD_LAZY);
+  if (!handle || !(kernel->capture = dlsym(handle, symbol)))
+    abort();
+  kernel->run = dlsym(handle, "run_captured");
+}
+
+int cuModuleGetFunction(struct kernel **found, void *module, const char *name) {
+  static struct kernel *_Atomic newest;
   (void)module;
   ENTER();
-  *function = name;
+  struct kernel *kernel = *found = calloc(1, sizeof *kernel);
+  kernel->name = name;
+  kernel->older = atomic_exchange(&newest, kernel);
+  if (getenv("GPU_KERNELS"))
+    find_on_host(kernel, getenv("GPU_KERNELS"));
   return note("find %s", name);
 }
 
@@ -312,30 +334,19 @@ int cuFuncSetAttribute(void *function, int attribute, int value) {
   return note("attribute %d = %d", attribute, value);
 }
 
-static void queue_kernel(struct stream *stream, const char *name, void **parameters,
-                         unsigned groups, unsigned lanes) {
-  char symbol[512];
-  (void)snprintf(symbol, sizeof symbol, "capture_%s", name);
-  void *kernels = dlopen(getenv("GPU_KERNELS"), RTLD_LAZY);
-  void *(*capture)(void **, unsigned, unsigned) = kernels ? dlsym(kernels, symbol) : NULL;
-  if (!capture)
-    abort();
-  add(stream, (struct work){CALL, .to = capture(parameters, groups, lanes),
-                            .function = dlsym(kernels, "run_captured")});
-}
-
-int cuLaunchKernel(const char *name, unsigned groups, unsigned groups_y, unsigned groups_z,
-                   unsigned lanes, unsigned lanes_y, unsigned lanes_z, unsigned shared,
-                   struct stream *stream, void **parameters, void **extra) {
+int cuLaunchKernel(const struct kernel *kernel, unsigned groups, unsigned groups_y,
+                   unsigned groups_z, unsigned lanes, unsigned lanes_y, unsigned lanes_z,
+                   unsigned shared, struct stream *stream, void **parameters, void **extra) {
   static _Atomic long launches;
   ENTER();
   if (!groups || !lanes || groups_y * groups_z * lanes_y * lanes_z != 1 || !parameters || extra)
     return 1;
-  note("launch %s groups=%u lanes=%u shared=%u", name, groups, lanes, shared);
+  note("launch %s groups=%u lanes=%u shared=%u", kernel->name, groups, lanes, shared);
   if (++launches == setting("GPU_FAULT", 0))
     add(stream, (struct work){.kind = FAULT});
-  else if (getenv("GPU_KERNELS"))
-    queue_kernel(stream, name, parameters, groups, lanes);
+  else if (kernel->capture)
+    add(stream, (struct work){CALL, .to = kernel->capture(parameters, groups, lanes),
+                              .function = kernel->run});
   return setting("CUDA_LAUNCH_BLOCKING", 0) ? block_until(end_of(stream)) : 0;
 }
 
