@@ -1,7 +1,7 @@
 /* The parser alone: what valid directives mean, and that no sequence of tokens upsets it. */
 /* { dg-do unit } */
 #include "check.h"
-#include "directive/parse.h"
+#include "support/accepted.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -103,44 +103,6 @@ static void device_types(void) {
   CHECK_EQUAL(d->clauses.items[2]->devices, DIR_DEVICE_HOST | DIR_DEVICE_OPENCL);
 }
 
-static void check_operand(dir_operand operand) {
-  CHECK(operand <= result.operands.count);
-}
-
-static void check_balanced(struct dir_span span) {
-  CHECK(span.first < span.end && span.end <= source.count);
-  int depth = 0;
-  for (size_t i = span.first; i < span.end; i++) {
-    depth += !!strchr("([{", tokens[i].text[0]) - !!strchr(")]}", tokens[i].text[0]);
-    CHECK(depth >= 0);
-  }
-  CHECK(depth == 0);
-}
-
-/* What later stages rely on. */
-static void check_accepted(void) {
-  for (size_t i = 0; i < result.operands.count; i++)
-    check_balanced(result.operands.items[i].tokens);
-  IR_EACH (clause, result.directive->clauses) {
-    CHECK(clause->devices != 0);
-    CHECK(clause->kind > DIR_CLAUSE_LINK || clause->variables.count > 0);
-    for (size_t i = 0; i < clause->values.count; i++) {
-      CHECK(clause->values.items[i] || clause->kind == DIR_CLAUSE_TILE ||
-            clause->hint == IR_HINT_TILE);
-      check_operand(clause->values.items[i]);
-    }
-    IR_EACH (variable, clause->variables) {
-      CHECK(variable->base && variable->text[0]);
-      check_operand(variable->base);
-      IR_EACH (subscript, variable->subscripts) {
-        CHECK(!subscript->is_index || subscript->lower);
-        check_operand(subscript->lower);
-        check_operand(subscript->length);
-      }
-    }
-  }
-}
-
 static void mutate(const struct dir_token *pool, size_t pool_size) {
   size_t at = random_below(source.count + 1);
   struct dir_token other = pool[random_below(pool_size)];
@@ -190,7 +152,7 @@ static void mutated_directives(void) {
     if (result.error)
       CHECK(result.error[0] && (result.error_at < source.count || source.count == 0));
     else
-      check_accepted();
+      check_accepted(&source, &result);
     accepted += !result.error;
   }
   CHECK(accepted > ROUNDS / 50 && accepted < ROUNDS / 2);
