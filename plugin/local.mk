@@ -7,6 +7,7 @@ plugin_libir_a_SOURCES += plugin/ir/build.c
 plugin_libir_a_SOURCES += plugin/ir/copy.c
 plugin_libir_a_SOURCES += plugin/ir/cycles.c
 plugin_libir_a_SOURCES += plugin/ir/expr.c
+plugin_libir_a_SOURCES += plugin/ir/focus.c
 plugin_libir_a_SOURCES += plugin/ir/fold.c
 plugin_libir_a_SOURCES += plugin/ir/format.c
 plugin_libir_a_SOURCES += plugin/ir/live.c

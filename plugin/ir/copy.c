@@ -10,10 +10,34 @@ struct copied {
   const struct copied *outer;
 };
 
+struct ir_replacement {
+  unsigned id;
+  struct ir_expr *value; /* null if the slot is free */
+};
+
+/* The slot of ID, or the free one that it would take. */
+static struct ir_replacement *slot_for(const struct ir_renaming *renaming, unsigned id) {
+  size_t mask = renaming->capacity - 1, at = id * UINT64_C(0x9e3779b97f4a7c15) >> 32 & mask;
+  while (renaming->slots[at].value && renaming->slots[at].id != id)
+    at = (at + 1) & mask;
+  return &renaming->slots[at];
+}
+
+static void enlarge(struct ir_renaming *renaming) {
+  struct ir_renaming old = *renaming;
+  renaming->capacity = old.capacity ? 4 * old.capacity : 16;
+  renaming->slots = ir_alloc(renaming->capacity * sizeof *renaming->slots);
+  for (size_t i = 0; i < old.capacity; i++)
+    if (old.slots[i].value)
+      *slot_for(renaming, old.slots[i].id) = old.slots[i];
+}
+
 void ir_rename(struct ir_renaming *renaming, const struct ir_var *var, struct ir_expr *value) {
-  while (renaming->values.count <= var->id)
-    IR_PUSH(renaming->values, NULL);
-  renaming->values.items[var->id] = value;
+  if (4 * renaming->count >= 3 * renaming->capacity)
+    enlarge(renaming);
+  struct ir_replacement *slot = slot_for(renaming, var->id);
+  renaming->count += !slot->value;
+  *slot = (struct ir_replacement){var->id, value};
 }
 
 static void rename_to_twin(struct ir_renaming *renaming, struct ir_function *function,
@@ -32,12 +56,11 @@ void ir_rename_fresh(struct ir_renaming *renaming, struct ir_function *function,
 
 /* Null if VAR stays as it is. */
 static struct ir_expr *replacement(struct ir_renaming *renaming, const struct ir_var *var) {
-  if (var->id >= renaming->values.count || !renaming->values.items[var->id]) {
-    if (!renaming->into)
-      return NULL;
-    rename_to_twin(renaming, renaming->into, var);
-  }
-  return renaming->values.items[var->id];
+  struct ir_expr *value = renaming->count ? slot_for(renaming, var->id)->value : NULL;
+  if (value || !renaming->into)
+    return value;
+  rename_to_twin(renaming, renaming->into, var);
+  return slot_for(renaming, var->id)->value;
 }
 
 static struct ir_var *copy_dest(struct ir_renaming *renaming, struct ir_var *var) {

@@ -304,6 +304,7 @@ struct ir_function {
   ir_vars params;
   ir_vars vars; /* every variable, the parameters included */
   ir_list body;
+  struct ir_focus *focus; /* not in the text form; see focus.h */
   enum offramp_simd simd; /* HOST: the instructions that it may use */
   bool is_minor;          /* HOST: its speed matters less than the time to compile it */
   /* KERNEL */

@@ -4,9 +4,9 @@
    A loop's body maps what is live at its end, X, to G + (X - K) at its start.  So one backward
    pass from an empty X gives the fixed point at the loop's head, and no iteration is needed.  Only
    the loops around a statement that is asked about take a second pass, to carry that inwards. */
-#include "ir/walk.h"
+#include "ir/focus.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* A statement that jumps can name, and what is live where they land. */
 struct landing {
@@ -26,16 +26,10 @@ struct analysis {
   IR_VEC(struct ir_set) spare;
 };
 
-static void assign(struct ir_set *set, struct ir_set value) {
-  if (set->word_count)
-    memset(set->words, 0, set->word_count * sizeof *set->words);
-  ir_set_merge(set, value);
-}
-
 /* A copy of VALUE in storage that `release` recycles. */
 static struct ir_set borrow(struct analysis *a, struct ir_set value) {
   struct ir_set set = a->spare.count ? a->spare.items[--a->spare.count] : (struct ir_set){0};
-  assign(&set, value);
+  ir_set_assign(&set, value);
   return set;
 }
 
@@ -73,7 +67,7 @@ static void through_block(struct analysis *a, const struct ir_stmt *block,
 
 /* Adds what is live at the start of the loop's body to what is live at its head. */
 static void around_loop(struct analysis *a, struct landing *loop, struct ir_set *scratch) {
-  assign(scratch, loop->after_continue);
+  ir_set_assign(scratch, loop->after_continue);
   through_list(a, loop->stmt->body, loop, scratch);
   ir_set_merge(&loop->after_continue, *scratch);
 }
@@ -82,7 +76,7 @@ static void through_loop(struct analysis *a, const struct ir_stmt *loop,
                          const struct landing *landings, struct ir_set *live) {
   struct landing here = {loop, borrow(a, *live), borrow(a, (struct ir_set){0}), landings};
   if (loop->kind == IR_FOR) {
-    assign(&here.after_continue, *live);
+    ir_set_assign(&here.after_continue, *live);
     ir_set_add(&here.after_continue, loop->dest);
     ir_add_expr_reads(&here.after_continue, loop->loop.upper);
     ir_add_expr_reads(&here.after_continue, loop->loop.step);
@@ -95,7 +89,7 @@ static void through_loop(struct analysis *a, const struct ir_stmt *loop,
   if ((a->met || a->visit) && !coarse)
     around_loop(a, &here, live);
   a->met |= met_before;
-  assign(live, here.after_continue);
+  ir_set_assign(live, here.after_continue);
   IR_EACH (reduction, loop->loop.facts.reductions)
     ir_add_expr_reads(live, reduction->count);
   release(a, here.after_break);
@@ -105,11 +99,11 @@ static void through_loop(struct analysis *a, const struct ir_stmt *loop,
 static void through_stmt(struct analysis *a, struct ir_stmt *stmt, const struct landing *landings,
                          struct ir_set *live) {
   if (ir_is_jump(stmt))
-    assign(live, live_at_target(a, stmt, landings));
+    ir_set_assign(live, live_at_target(a, stmt, landings));
   else if (stmt->kind == IR_RETURN)
-    assign(live, a->at_end);
+    ir_set_assign(live, a->at_end);
   else if (stmt->kind == IR_TRAP)
-    assign(live, (struct ir_set){0});
+    ir_set_assign(live, (struct ir_set){0});
   if (a->visit && !a->coarse)
     a->visit(a->data, stmt, *live);
   if (stmt == a->wanted) {
@@ -142,8 +136,10 @@ struct ir_set ir_live_before(ir_list list, struct ir_set live_after) {
 
 struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *stmt) {
   struct analysis analysis = {.wanted = stmt};
-  struct ir_set live = {0};
-  through_list(&analysis, function->body, NULL, &live);
+  if (function->focus)
+    analysis.at_end = function->focus->live_after;
+  struct ir_set live = ir_set_copy(analysis.at_end);
+  through_list(&analysis, function->focus ? function->focus->part : function->body, NULL, &live);
   if (!analysis.met)
     ir_internal_error("the statement of line %d is not in %s", stmt->at.line,
                       function->symbol->name);
@@ -154,4 +150,41 @@ void ir_visit_live(struct ir_function *function, ir_live_visitor *visit, void *d
   struct analysis analysis = {.visit = visit, .data = data};
   struct ir_set live = {0};
   through_list(&analysis, function->body, NULL, &live);
+}
+
+struct ir_live_row {
+  const struct ir_stmt *stmt;
+  struct ir_set live_after;
+};
+
+static int by_statement(const void *first, const void *second) {
+  const struct ir_live_row *a = first, *b = second;
+  return ((uintptr_t)a->stmt > (uintptr_t)b->stmt) - ((uintptr_t)a->stmt < (uintptr_t)b->stmt);
+}
+
+static struct ir_live_row *row_of(const struct ir_live_table *table, const struct ir_stmt *stmt) {
+  return bsearch(&(struct ir_live_row){.stmt = stmt}, table->rows, table->count,
+                 sizeof *table->rows, by_statement);
+}
+
+static void fill_row(void *table, struct ir_stmt *stmt, struct ir_set live_after) {
+  struct ir_live_row *row = row_of(table, stmt);
+  if (row)
+    ir_set_merge(&row->live_after, live_after);
+}
+
+struct ir_live_table ir_tabulate_live(struct ir_function *function, ir_list statements) {
+  struct ir_live_table table = {ir_alloc(statements.count * sizeof *table.rows), 0};
+  IR_EACH (stmt, statements)
+    table.rows[table.count++].stmt = stmt;
+  qsort(table.rows, table.count, sizeof *table.rows, by_statement);
+  ir_visit_live(function, fill_row, &table);
+  return table;
+}
+
+struct ir_set ir_live_in_table(struct ir_live_table table, const struct ir_stmt *stmt) {
+  const struct ir_live_row *row = row_of(&table, stmt);
+  if (!row)
+    ir_internal_error("the statement of line %d has no live variables on record", stmt->at.line);
+  return row->live_after;
 }

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "ir/walk.h"
 #include "ir/build.h"
+#include "ir/focus.h"
 
 #include <string.h>
 
@@ -17,6 +18,16 @@ ir_list ir_flatten(ir_list list) {
   ir_list all = {0};
   flatten_into(&all, list);
   return all;
+}
+
+unsigned ir_depth(ir_list list) {
+  unsigned deepest = 0;
+  IR_EACH (stmt, list) {
+    unsigned body = ir_depth(stmt->body), orelse = ir_depth(stmt->orelse);
+    unsigned depth = 1 + (body > orelse ? body : orelse);
+    deepest = depth > deepest ? depth : deepest;
+  }
+  return deepest;
 }
 
 struct ir_stmt *ir_last(ir_list list) {
@@ -104,39 +115,68 @@ static unsigned argument_count(const struct ir_expr *expr) {
   return expr->kind == IR_APPLY ? ir_op_operands(expr->apply.op) : 0;
 }
 
-static void count_reads(const struct ir_expr *expr) {
+/* Adds STEP, which is 1 or -1, to the counts.  FOCUS, if not null, remembers the earlier ones. */
+struct counter {
+  int step;
+  struct ir_focus *focus;
+};
+
+static struct ir_var *touch(struct counter counter, struct ir_var *var) {
+  if (counter.focus)
+    IR_PUSH(counter.focus->outside, *var);
+  return var;
+}
+
+static void count_reads(struct counter counter, const struct ir_expr *expr) {
   if (!expr)
     return;
   if (expr->kind == IR_VAR)
-    expr->var->reads++;
+    touch(counter, expr->var)->reads += counter.step;
   for (unsigned i = 0; i < argument_count(expr); i++)
-    count_reads(expr->apply.args[i]);
+    count_reads(counter, expr->apply.args[i]);
 }
 
-static void count_reads_of_facts(const struct ir_loop_facts *facts) {
-  IR_EACH (reduction, facts->reductions) {
-    reduction->var->reads++;
-    count_reads(reduction->count);
-  }
+static void count_all_reads(struct counter counter, struct ir_stmt *stmt) {
+  struct ir_expr **slot;
+  for (size_t i = 0; (slot = operand(stmt, i)); i++)
+    count_reads(counter, *slot);
+  if (ir_is_loop(stmt))
+    IR_EACH (reduction, stmt->loop.facts.reductions) {
+      touch(counter, reduction->var)->reads += counter.step;
+      count_reads(counter, reduction->count);
+    }
 }
 
-static void index_list(ir_list list, struct ir_stmt *parent, unsigned *order) {
+static void index_list(struct counter counter, ir_list list, struct ir_stmt *parent,
+                       unsigned *order) {
   IR_EACH (stmt, list) {
     stmt->parent = parent;
     stmt->order = (*order)++;
     if (stmt->dest)
-      stmt->dest->definition = ++stmt->dest->assignments == 1 ? stmt : NULL;
-    struct ir_expr **slot;
-    for (size_t i = 0; (slot = operand(stmt, i)); i++)
-      count_reads(*slot);
-    if (ir_is_loop(stmt))
-      count_reads_of_facts(&stmt->loop.facts);
-    index_list(stmt->body, stmt, order);
-    index_list(stmt->orelse, stmt, order);
+      stmt->dest->definition = ++touch(counter, stmt->dest)->assignments == 1 ? stmt : NULL;
+    count_all_reads(counter, stmt);
+    index_list(counter, stmt->body, stmt, order);
+    index_list(counter, stmt->orelse, stmt, order);
   }
 }
 
+static void index_focus(struct ir_function *function, struct ir_focus *focus) {
+  while (focus->outside.count) {
+    const struct ir_var *saved = &focus->outside.items[--focus->outside.count];
+    struct ir_var *var = function->vars.items[saved->id];
+    var->definition = saved->definition;
+    var->assignments = saved->assignments;
+    var->reads = saved->reads;
+  }
+  unsigned order = focus->order;
+  index_list((struct counter){1, focus}, focus->part, focus->parent, &order);
+}
+
 void ir_index(struct ir_function *function) {
+  if (function->focus) {
+    index_focus(function, function->focus);
+    return;
+  }
   IR_EACH (var, function->vars) {
     var->definition = NULL;
     var->assignments = var->reads = 0;
@@ -144,7 +184,22 @@ void ir_index(struct ir_function *function) {
   IR_EACH (param, function->params)
     param->assignments = 1;
   unsigned order = 0;
-  index_list(function->body, NULL, &order);
+  index_list((struct counter){1, NULL}, function->body, NULL, &order);
+}
+
+void ir_uncount(ir_list list) {
+  ir_list statements = ir_flatten(list);
+  IR_EACH (stmt, statements) {
+    if (stmt->dest) {
+      stmt->dest->assignments--;
+      stmt->dest->definition = NULL;
+    }
+    count_all_reads((struct counter){-1, NULL}, stmt);
+  }
+  /* One assignment with no definition would pass for a parameter that never changes. */
+  IR_EACH (stmt, statements)
+    if (stmt->dest && stmt->dest->assignments == 1)
+      stmt->dest->assignments++;
 }
 
 bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner) {

@@ -11,6 +11,7 @@ extern "C" {
 
 /* Every statement of LIST and below, in program order, parents first. */
 ir_list ir_flatten(ir_list list);
+unsigned ir_depth(ir_list list); /* 1 if no statement has a body */
 ir_list ir_list_of(struct ir_stmt *stmt);
 struct ir_stmt *ir_last(ir_list list);                      /* null if LIST is empty */
 bool ir_list_has(ir_list list, const struct ir_stmt *stmt); /* at the top level */
@@ -28,18 +29,24 @@ ir_slots ir_operands(struct ir_stmt *stmt);
 /* Sets `parent` in each statement and the counts and `definition` in each variable.  A parameter
    counts as assigned once, with no definition.  Loop facts count as reads. */
 void ir_index(struct ir_function *function);
+void ir_uncount(ir_list list); /* takes LIST's share out of those counts; for focus.h */
 bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner); /* or is; by `parent` */
 
 /* A set of one function's variables.  All zeros is the empty one. */
 struct ir_set {
-  uint64_t *words;
-  size_t word_count;
+  struct ir_set_word {
+    size_t index; /* it holds the ids from 64 times this */
+    uint64_t bits;
+  } * items; /* ascending, and none is empty */
+  size_t count, capacity;
 };
+uint64_t ir_set_bits(struct ir_set set, size_t index); /* of that word */
 void ir_set_add(struct ir_set *set, const struct ir_var *var);
 void ir_set_remove(struct ir_set *set, const struct ir_var *var);
 bool ir_set_has(struct ir_set set, const struct ir_var *var);
 bool ir_set_merge(struct ir_set *set, struct ir_set other); /* whether SET grew */
 bool ir_set_meets(struct ir_set a, struct ir_set b);
+void ir_set_assign(struct ir_set *set, struct ir_set value); /* in SET's own storage */
 struct ir_set ir_set_copy(struct ir_set set);
 ir_vars ir_set_members(struct ir_set set, const struct ir_function *function); /* by id */
 
@@ -57,6 +64,13 @@ struct ir_set ir_live_after(struct ir_function *function, const struct ir_stmt *
 /* Gives VISIT that set for every statement, last first.  The set is good only during the call. */
 typedef void ir_live_visitor(void *data, struct ir_stmt *stmt, struct ir_set live_after);
 void ir_visit_live(struct ir_function *function, ir_live_visitor *visit, void *data);
+/* That set for each of many STATEMENTS, from one walk. */
+struct ir_live_table {
+  struct ir_live_row *rows;
+  size_t count;
+};
+struct ir_live_table ir_tabulate_live(struct ir_function *function, ir_list statements);
+struct ir_set ir_live_in_table(struct ir_live_table table, const struct ir_stmt *stmt);
 
 uint64_t ir_double_bits(double value);
 bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b);
@@ -69,7 +83,8 @@ bool ir_jumps_out(ir_list list); /* to a target outside LIST, or returns */
    otherwise gets a twin in the function INTO when first met.  All zeros replaces nothing. */
 struct ir_renaming {
   struct ir_function *into;
-  IR_VEC(struct ir_expr *) values; /* by id; null for no entry */
+  struct ir_replacement *slots; /* a hash table, by id */
+  size_t count, capacity;
 };
 /* An assigned variable must be replaced by a variable. */
 void ir_rename(struct ir_renaming *renaming, const struct ir_var *var, struct ir_expr *value);

@@ -124,9 +124,12 @@ static void note_conflicts(void *data, struct ir_stmt *stmt, struct ir_set live_
   struct coalescing *c = data;
   if (!stmt->dest || !ir_set_has(c->candidates, stmt->dest))
     return;
-  for (size_t i = 0; i < live_after.word_count && i < c->candidates.word_count; i++)
-    for (uint64_t word = live_after.words[i] & c->candidates.words[i]; word; word &= word - 1) {
-      struct ir_var *other = c->function->vars.items[64 * i + (size_t)__builtin_ctzll(word)];
+  for (const struct ir_set_word *word = live_after.items;
+       word < live_after.items + live_after.count; word++)
+    for (uint64_t bits = word->bits & ir_set_bits(c->candidates, word->index); bits;
+         bits &= bits - 1) {
+      struct ir_var *other =
+          c->function->vars.items[64 * word->index + (size_t)__builtin_ctzll(bits)];
       if (other == stmt->dest || (is_copy(stmt) && other == stmt->value->var) ||
           !are_together(c->related, other, stmt->dest))
         continue;

@@ -3,6 +3,7 @@
 
    A nest whose verdicts rest on a run-time test becomes `if (test) nest else nest`, the second
    with only what can be proved without one. */
+#include "ir/focus.h"
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/dependence.h"
 #include "kernelc/analyse/interchange.h"
@@ -208,7 +209,16 @@ static bool is_worth_a_launch(struct ir_stmt *loop) {
   return loop->loop.facts.has_directive;
 }
 
+static bool decide_part(void *decider, ir_list *part) {
+  decide_list(*(struct decider *)decider, part);
+  return true;
+}
+
 static void decide_list(struct decider d, ir_list *list) {
+  if (ir_needs_parts(d.region->function, *list)) {
+    ir_in_parts(d.region->function, list, decide_part, &d);
+    return;
+  }
   for (size_t at = 0; at < list->count; at++) {
     struct ir_stmt *stmt = list->items[at];
     ir_list decided = {0};

@@ -370,14 +370,14 @@ static struct ir_stmt *emit_for(const struct counted *c, struct ir_builder *b,
   struct leaving leaving = {.loop = loop, .whole = whole};
   struct ir_builder back = ir_inside(b, &leaving.copies);
   IR_EACH (var, ir_set_members(twinned, b->function))
-    ir_emit_assign(&back, var, twins.values.items[var->id]);
+    ir_emit_assign(&back, var, ir_copy_expr(&twins, ir_ref(var)));
   ir_list body = loop->body;
   mend_exits(&leaving, &body, (ir_list){0});
   loop->body = (ir_list){0};
   struct ir_builder inside = ir_inside(b, &loop->body);
   IR_EACH (induction, c->inductions)
-    derive(c, &inside, induction, twins.values.items[induction->var->id]->var, ir_ref(loop->dest),
-           body);
+    derive(c, &inside, induction, ir_copy_expr(&twins, ir_ref(induction->var))->var,
+           ir_ref(loop->dest), body);
   ir_append(&inside, body);
   return loop;
 }

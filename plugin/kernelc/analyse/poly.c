@@ -48,8 +48,10 @@ const struct poly *poly_of_term(const struct term *term) {
   return poly;
 }
 
+/* Nothing is ever freed, so these functions return an operand or a constant where they can. */
 const struct poly *poly_constant(int64_t value) {
-  return poly_of_term(&(struct term){.coefficient = value});
+  static const struct poly zero;
+  return value ? poly_of_term(&(struct term){.coefficient = value}) : &zero;
 }
 
 const struct poly *poly_factor(struct ir_expr *factor) {
@@ -60,16 +62,28 @@ const struct poly *poly_factor(struct ir_expr *factor) {
   return poly_of_term(&(struct term){.coefficient = 1, .degree = 1, .factors = {factor}});
 }
 
-const struct poly *poly_add(const struct poly *a, const struct poly *b) {
+/* A + B * BY. */
+static const struct poly *add_multiple(const struct poly *a, const struct poly *b, int64_t by) {
   if (!a || !b)
     return NULL;
+  if (poly_is_zero(b))
+    return a;
+  if (poly_is_zero(a) && by == 1)
+    return b;
   struct poly *sum = IR_NEW(struct poly);
   IR_EACH (term, a->terms)
     IR_PUSH(sum->terms, term);
-  IR_EACH (term, b->terms)
-    if (!accumulate(sum, *term))
+  IR_EACH (term, b->terms) {
+    struct term multiple = *term;
+    if (__builtin_mul_overflow(term->coefficient, by, &multiple.coefficient) ||
+        !accumulate(sum, multiple))
       return NULL;
+  }
   return sum;
+}
+
+const struct poly *poly_add(const struct poly *a, const struct poly *b) {
+  return add_multiple(a, b, 1);
 }
 
 static bool multiply_terms(struct term *product, const struct term *by) {
@@ -94,11 +108,11 @@ const struct poly *poly_mul(const struct poly *a, const struct poly *b) {
 }
 
 const struct poly *poly_scale(const struct poly *a, int64_t by) {
-  return poly_mul(a, poly_constant(by));
+  return add_multiple(poly_constant(0), a, by);
 }
 
 const struct poly *poly_sub(const struct poly *a, const struct poly *b) {
-  return poly_add(a, poly_scale(b, -1));
+  return add_multiple(a, b, -1);
 }
 
 bool poly_is_constant(const struct poly *poly, int64_t *value) {

@@ -30,6 +30,7 @@ struct driver {
   const char *refusal;
   struct ir_location refused_at;
   struct explanation *explanation;
+  struct ir_set read_early; /* the variables that may be read before they are assigned */
 };
 
 /* One piece of a region on its way to the device. */

@@ -239,10 +239,9 @@ static bool forward_in(struct cache cache, struct ir_stmt *owner, ir_list *list)
   return true;
 }
 
-bool forward_stores(struct guard *guard) {
+bool forward_stores(struct guard *guard, struct ir_set read_early) {
   struct ir_function *function = guard->region->function;
   struct ir_stmt *nest = guard->scope->stmt;
-  struct cache empty = {guard, .out = {NULL, function},
-                        .read_early = ir_live_before(function->body, (struct ir_set){0})};
+  struct cache empty = {guard, .out = {NULL, function}, .read_early = read_early};
   return forward_in(empty, nest, &nest->body);
 }

@@ -10,7 +10,7 @@
 #include "kernelc/schedule/driver.h"
 
 /* Drops the loads of what was just stored, and moves stores past the other loads. */
-bool forward_stores(struct guard *guard);
+bool forward_stores(struct guard *guard, struct ir_set read_early);
 
 /* Whether STMT is an innermost serial loop that stores, and runs every turn to its end. */
 bool is_serial_sweep(const struct ir_stmt *stmt);

@@ -1,6 +1,7 @@
 /* Rewrites that leave the schedules fewer kinds of nest to handle.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/prepare.h"
+#include "ir/focus.h"
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/extreme.h"
 #include "kernelc/analyse/scalars.h"
@@ -86,7 +87,10 @@ static void split_long_reductions(struct driver *driver, ir_list *list, size_t a
   ir_index(function);
 }
 
-static void prepare_list(struct driver *driver, ir_list *list) {
+static bool prepare_list(void *any_driver, ir_list *list) {
+  struct driver *driver = any_driver;
+  if (ir_needs_parts(driver->entry.region->function, *list))
+    return ir_in_parts(driver->entry.region->function, list, prepare_list, driver);
   for (size_t at = 0; at < list->count; at++) {
     struct ir_stmt *stmt = list->items[at];
     if (is_parallel(stmt) || (ir_is_loop(stmt) && !holds_parallel_loop(stmt->body)))
@@ -103,9 +107,13 @@ static void prepare_list(struct driver *driver, ir_list *list) {
       split_long_reductions(driver, list, at);
     }
   }
+  return true;
 }
 
-static bool reshape_list(struct driver *driver, ir_list *list) {
+static bool reshape_list(void *any_driver, ir_list *list) {
+  struct driver *driver = any_driver;
+  if (ir_needs_parts(driver->entry.region->function, *list))
+    return ir_in_parts(driver->entry.region->function, list, reshape_list, driver);
   bool changed = false;
   for (size_t at = 0; at < list->count; at++) {
     struct ir_stmt *stmt = list->items[at];
@@ -157,7 +165,7 @@ static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
   bool waits = waits_in_sweeps(driver, nest);
   ir_list plain = waits ? second_version(function, nest) : (ir_list){0};
   struct guard *guard = guard_for(driver->entry.region, nest, waits);
-  bool changed = is_enabled(driver, REWRITE_FORWARD) && forward_stores(guard);
+  bool changed = is_enabled(driver, REWRITE_FORWARD) && forward_stores(guard, driver->read_early);
   if (changed)
     note_rewrite(driver, nest, REWRITE_FORWARD);
   if (waits && is_enabled(driver, REWRITE_AHEAD) && load_ahead(guard, &nest->body)) {
@@ -176,7 +184,10 @@ static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
   return true;
 }
 
-static bool hasten_list(struct driver *driver, ir_list *list) {
+static bool hasten_list(void *any_driver, ir_list *list) {
+  struct driver *driver = any_driver;
+  if (ir_needs_parts(driver->entry.region->function, *list))
+    return ir_in_parts(driver->entry.region->function, list, hasten_list, driver);
   bool changed = false;
   for (size_t at = list->count; at--;) {
     struct ir_stmt *stmt = list->items[at];
@@ -222,6 +233,7 @@ void prepare_nests(struct driver *driver) {
   }
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE)
     replay_after_nans(driver);
+  driver->read_early = ir_live_before(function->body, (struct ir_set){0});
   if (hasten_list(driver, &function->body))
     simplify_function(function);
   /* This comes last, since simplifying would undo it. */

@@ -11,7 +11,8 @@
 struct sequence {
   struct driver *driver;
   struct ir_builder host;
-  ir_list repeatable; /* running these again now would change nothing */
+  ir_list repeatable;        /* running these again now would change nothing */
+  struct ir_live_table live; /* for the statements outside nests, and the nests */
 };
 
 /* The calls that a schedule itself has put in the region. */
@@ -98,7 +99,7 @@ static struct ir_renaming *emit_guesses(struct ir_builder *host, ir_list prologu
 static ir_list hand_on_results(struct sequence *s, ir_list *code, struct ir_set assigned,
                                const struct ir_stmt *last) {
   struct driver *driver = s->driver;
-  struct ir_set wanted = ir_live_after(s->host.function, last);
+  struct ir_set wanted = ir_live_in_table(s->live, last);
   ir_list loads = {0};
   struct ir_builder writer = ir_inside(&s->host, code);
   struct ir_builder reader = ir_inside(&s->host, &loads);
@@ -157,14 +158,17 @@ static bool is_step(const struct driver *driver, struct ir_stmt *stmt) {
 
 /* An array that is declared under a condition may be used by a later kernel. */
 static bool leaks_array(struct ir_function *function, struct ir_stmt *stmt) {
-  struct ir_set live = ir_live_after(function, stmt);
+  ir_list parts = ir_flatten(ir_list_of(stmt));
   bool declares = false;
-  bool leaves_pointer = false;
-  IR_EACH (part, ir_flatten(ir_list_of(stmt))) {
+  IR_EACH (part, parts)
     declares |= part->kind == IR_ALLOC;
-    leaves_pointer |= part->dest && part->dest->type == IR_PTR && ir_set_has(live, part->dest);
-  }
-  return declares && leaves_pointer && !ir_is_loop(stmt);
+  if (!declares || ir_is_loop(stmt))
+    return false;
+  struct ir_set live = ir_live_after(function, stmt);
+  IR_EACH (part, parts)
+    if (part->dest && part->dest->type == IR_PTR && ir_set_has(live, part->dest))
+      return true;
+  return false;
 }
 
 static bool seldom_runs(const struct ir_stmt *stmt) {
@@ -322,10 +326,21 @@ static bool needs_a_driver(ir_list body) {
   return false;
 }
 
+static void add_outside_nests(ir_list *found, ir_list list) {
+  IR_EACH (stmt, list) {
+    IR_PUSH(*found, stmt);
+    if (!is_parallel(stmt)) {
+      add_outside_nests(found, stmt->body);
+      add_outside_nests(found, stmt->orelse);
+    }
+  }
+}
+
 ir_list drive_device(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
   ir_list code = {0};
-  struct sequence s = {driver, {driver->entry.unit, function, &code, function->at}, {0}};
+  struct sequence s = {
+      driver, {driver->entry.unit, function, &code, function->at}, .repeatable = {0}};
   if (driver->target->id == OFFRAMP_TARGET_PIPELINE || !needs_a_driver(function->body)) {
     launch_whole(&s, function->body);
     return code;
@@ -333,6 +348,9 @@ ir_list drive_device(struct driver *driver) {
   driver->results = ir_new_var(function, IR_PTR, "results");
   sink_epilogues(&s, &function->body);
   ir_index(function);
+  ir_list outside = {0};
+  add_outside_nests(&outside, function->body);
+  s.live = ir_tabulate_live(function, outside);
   run_list(&s, function->body);
   if (!driver->result_bytes)
     return code;

@@ -8,6 +8,10 @@
 
 enum { ARGUMENT_BYTES = 16 };
 
+/* Past this many statements GCC's time to vectorise a function, and to allocate its registers,
+   grows as their square. */
+enum { LONGEST_VECTORISED = 12000 };
+
 struct share new_share(struct launch *launch) {
   struct ir_function *function = launch->host.function;
   return (struct share){ir_ref(ir_new_var(function, IR_I64, "part")),
@@ -78,7 +82,10 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   enum offramp_simd given = launch->driver->options->simd;
   function->simd = given > lowest ? given : lowest;
   take_arguments(function, share, inputs, twins);
-  bool has_vectors = is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
+  bool is_long = ir_flatten(function->body).count > LONGEST_VECTORISED;
+  if (is_long)
+    explain(launch->driver, launch->nest, "Too long to vectorize: compiled as at -O1");
+  bool has_vectors = !is_long && is_enabled(launch->driver, REWRITE_SIMD) && vectorise(function);
   simplify_function(function);
   if (has_vectors)
     explain(launch->driver, launch->nest, "Generated vector simd code");
@@ -93,7 +100,8 @@ void launch_shares(struct launch *launch, struct share share, struct ir_expr *pa
   for (size_t i = 0; i < inputs.count; i++)
     if (inputs.items[i] != share.part->var && inputs.items[i] != share.parts->var)
       ir_emit_store(host, argument_slot(arguments, i), ir_ref(inputs.items[i]));
-  function->is_minor = has_vectors && function->simd == OFFRAMP_SIMD_BASE && highest > lowest;
+  function->is_minor =
+      is_long || (has_vectors && function->simd == OFFRAMP_SIMD_BASE && highest > lowest);
   struct ir_expr *code =
       has_vectors ? best_version(launch, function, highest) : ir_address_of(function->symbol);
   ir_emit_library_call(host, IR_VOID, "offramp_launch_threads", launch->driver->entry.run,

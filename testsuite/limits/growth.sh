@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Long regions give the right result, and the kernel compiler's memory grows no faster than they do.
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck source=testsuite/lib/scenario.sh
+. "${testsuite:?}/lib/scenario.sh"
+
+large() {
+  python3 "$here/support/large.py" "$@" >large.c
+}
+
+# Enough nests for the passes to take them one by one.
+for shape in loops steps; do
+  large $shape 170
+  "$OFFRAMP_GCC" large.c -o serial
+  offramp-gcc -O1 -fplugin-arg-offramp-gpu=none large.c -o large
+  for device in emulator opencl; do
+    has_device $device || continue
+    runs_on $device ./large
+    [ "$(<stdout)" = "$(./serial)" ] || fail "$shape is wrong on $device"
+  done
+done
+
+megabytes() {
+  large "$@"
+  lift large.c
+  python3 "$here/support/cost.py" offramp-kernelc --gpu=none <lifted.ir | cut -d ' ' -f 3
+}
+
+for case in regions:60 arithmetic:600 accesses:600 branches:300 loops:300; do
+  small=$(megabytes "${case%:*}" "${case#*:}")
+  big=$(megabytes "${case%:*}" $((4 * ${case#*:})))
+  ((2 * big < 9 * small)) || fail "$case takes $small MiB, and four times as much takes $big"
+done
