@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_MESSAGE = 512 };
+enum { MAX_MESSAGE = 512, MAX_NESTING = 256, MAX_OPERANDS = 4096 };
 
 void dir_error(struct dir_parser *parser, dir_location at, const char *format, ...) {
   if (dir_failed(parser))
@@ -126,15 +126,14 @@ static void pair_token(struct dir_parser *parser, indices *open, size_t index) {
 
 struct dir_parser dir_start(const struct dir_source *source) {
   struct dir_parser parser = {.source = source};
-  if (source->count > DIR_MAX_TOKENS) {
-    dir_error(&parser, source->at, "the directive has more than %d tokens", DIR_MAX_TOKENS);
-    return parser;
-  }
   parser.partner = ir_alloc((source->count + 1) * sizeof *parser.partner);
   indices open = {0};
   for (size_t i = 0; i < source->count; i++) {
     parser.partner[i] = i;
     pair_token(&parser, &open, i);
+    if (open.count > MAX_NESTING)
+      dir_error(&parser, dir_place(&parser, i), "brackets are nested more than %d deep",
+                MAX_NESTING);
   }
   drop_angles(&parser, &open);
   if (open.count) {
@@ -199,6 +198,9 @@ dir_spans dir_split(const struct dir_parser *parser, struct dir_span span) {
 
 dir_operand dir_add_operand(struct dir_parser *parser, enum dir_operand_form form,
                             struct dir_span span) {
+  if (parser->result.operands.count == MAX_OPERANDS)
+    dir_error(parser, dir_place(parser, span.first),
+              "the directive has more than %d variables and expressions", MAX_OPERANDS);
   IR_PUSH(parser->result.operands, (struct dir_operand_source){form, span});
   return (dir_operand)parser->result.operands.count;
 }

@@ -31,8 +31,12 @@ bool in_operator;
 pragma_line read_line(grammar parse) {
   pragma_line line = {{}, UNKNOWN_LOCATION, parse};
   cpp_token token = next_token();
-  for (; token.type != CPP_EOF; token = next_token())
+  for (; token.type != CPP_EOF; token = next_token()) {
+    /* Macros may expand for ever, so there is no skipping to the end of the line. */
+    if (line.words.size() == DIR_MAX_TOKENS)
+      fatal_error(line.words[0].src_loc, "the directive has more than %d tokens", DIR_MAX_TOKENS);
     line.words.push_back(token);
+  }
   line.at = token.src_loc;
   return line;
 }

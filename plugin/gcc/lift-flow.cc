@@ -15,6 +15,10 @@
 namespace offramp {
 namespace {
 
+/* Each `else if` is one level, and the kernel compiler's work grows as the square of their number.
+ */
+const unsigned deepest_nesting = 1000;
+
 bool is_followed(edge e) {
   return !(e->flags & EDGE_EH) && e->dest != EXIT_BLOCK_PTR_FOR_FN(cfun);
 }
@@ -353,7 +357,10 @@ void flow::lift() {
   keep_unclobbered_locals();
   size_t first_selector = l.b.function->vars.count;
   ir_structure(l.b.function, entry);
-  place_variables(l, first_selector);
+  if (ir_depth(l.b.function->body) > deepest_nesting)
+    refuse(l, ir_format("its statements nest more than %u deep", deepest_nesting));
+  else
+    place_variables(l, first_selector);
 }
 
 } // namespace

@@ -99,7 +99,24 @@ tree lower_node(tree *node, int *descend, void * /*unused*/) {
   return NULL_TREE;
 }
 
+/* The analyses of a nest take time as a power of its depth.  A directive is a `switch` here. */
+void limit_nesting(tree outer, int depth) {
+  const int deepest = 64;
+  if (depth > deepest)
+    fatal_error(EXPR_LOC_OR_LOC(outer, input_location),
+                "loops, switches and directives are nested more than %d deep", deepest);
+  visit(outer, [&](tree node) {
+    const tree_code kind = TREE_CODE(node);
+    if (node == outer ||
+        (kind != FOR_STMT && kind != WHILE_STMT && kind != DO_STMT && kind != SWITCH_STMT))
+      return true;
+    limit_nesting(node, depth + 1);
+    return false;
+  });
+}
+
 void lower_body(tree function) {
+  limit_nesting(DECL_SAVED_TREE(function), 0);
   save_constexpr_body(function);
   drop_openmp_in_regions(DECL_SAVED_TREE(function));
   inherit_meanings(DECL_SAVED_TREE(function));

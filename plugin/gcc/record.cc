@@ -12,6 +12,8 @@
 namespace offramp {
 namespace {
 
+const size_t many_words = 256;
+
 tree word_at(tree array, size_t index) {
   return build4(ARRAY_REF, word_type(), array, size_int(index), NULL_TREE, NULL_TREE);
 }
@@ -245,8 +247,12 @@ tree store_words(code &out, const std::vector<tree> &values, const char *name) {
     return NULL_TREE;
   tree array = out.temporary(build_array_type_nelts(word_type(), values.size()), name);
   for (size_t i = 0; i < values.size(); i++)
-    if (values[i])
-      out.assign(word_at(array, i), values[i]);
+    if (values[i]) {
+      tree slot = word_at(array, i);
+      /* GCC would otherwise compare each store with hundreds of others, and gain nothing. */
+      TREE_THIS_VOLATILE(slot) = TREE_SIDE_EFFECTS(slot) = values.size() > many_words;
+      out.assign(slot, values[i]);
+    }
   return array;
 }
 

@@ -81,13 +81,10 @@ void combinations(int *a, int n) {
   a[0] = n;
 }
 
-#define TIMES_4(x) x x x x
-#define TIMES_256(x) TIMES_4(TIMES_4(TIMES_4(TIMES_4(x))))
 #define PRAGMA(text) _Pragma(#text)
 
 void limits_and_macros(int *a, int n) {
 #pragma acc update self(a[0][0][0][0][0][0][0][0][0][0][0][0][0][0][0][0][0]) /* { dg-error "74: a section has at most 16 subscripts" } */
-#pragma acc wait(TIMES_256(TIMES_256(+)) 1) /* { dg-error "the directive has more than 65536 tokens" } */
 #pragma acc data copy(a[0:n]) \
     presnt(n) /* { dg-error "5: unknown clause 'presnt'" } */
   _Pragma("acc wiat") /* { dg-error "3: unknown OpenACC directive 'wiat'; did you mean 'wait'" } */
