@@ -69,8 +69,8 @@ void register_leo_pragmas() {
 }
 
 /* Only C is parsed as it is lexed. */
-bool is_outside_functions() {
-  return !c_dialect_cxx() && !current_function_decl;
+bool is_outside_functions(const pragma_line &line) {
+  return !c_dialect_cxx() && !current_function_decl && !may_be_read_early(line.at);
 }
 
 /* What stands for the waiting lines. */
@@ -88,7 +88,7 @@ void translate(const pragma_line &line, translation &result) {
   if (directive->construct == DIR_MARKING)
     return note_marking(directive);
   bool is_declarative = directive->construct == DIR_ROUTINE || directive->construct == DIR_DECLARE;
-  if (!is_declarative && is_outside_functions()) {
+  if (!is_declarative && is_outside_functions(line)) {
     error_at(directive->at, "%qs must be inside a function", directive->name);
     return;
   }
@@ -143,9 +143,6 @@ void on_line_change(cpp_reader *reader, const cpp_token *first, int in_macro_arg
 cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *name) {
   if (!is_word(*name, PRAGMA_OPERATOR))
     return chained.macro_to_expand ? chained.macro_to_expand(reader, name) : nullptr;
-
-  if (is_too_early_for_pragma())
-    return nullptr;
 
   cpp_hashnode *node = name->val.node.node;
   size_t earlier = waiting.size();
@@ -210,7 +207,6 @@ void register_pragmas(void * /*unused*/, void * /*unused*/) {
   chained = *callbacks;
   callbacks->line_change = on_line_change;
   if (!settings->preprocessed) {
-    watch_macro_arguments();
     callbacks->macro_to_expand = on_conditional_macro;
     define_macro(PRAGMA_OPERATOR "=" PRAGMA_OPERATOR);
     callbacks->file_change = on_file_change;

@@ -53,16 +53,10 @@ inline void suppress_warnings(tree node) {
 #endif
 }
 
-/* GCC 11 runs a `_Pragma` while it expands a macro's argument, before the argument is in its place.
-   It turns -Wtraditional off just then, which gives that away.  GCC drops the warnings that setting
-   the option here causes, unless the user has asked for them. */
-inline void watch_macro_arguments() {
-  if (OFFRAMP_GCC_MAJOR < 12)
-    cpp_get_options(parse_in)->cpp_warn_traditional = 1;
-}
-
-inline bool is_too_early_for_pragma() {
-  return OFFRAMP_GCC_MAJOR < 12 && !cpp_get_options(parse_in)->cpp_warn_traditional;
+/* GCC 11 runs a `_Pragma` while it expands a macro's argument, before the parser has seen what the
+   macro puts in front of that. */
+inline bool may_be_read_early(location_t directive) {
+  return OFFRAMP_GCC_MAJOR < 12 && from_macro_expansion_at(directive);
 }
 
 } // namespace offramp

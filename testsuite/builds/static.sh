@@ -14,7 +14,7 @@ refuses 'no nvidia device: .* -static' env ACC_DEVICE_TYPE=nvidia ./a.out
 refuses 'no opencl device: .* -static' env ACC_DEVICE_TYPE=opencl ./a.out
 
 # libgomp.a has the acc_ routines too.
-quietly "$CXX" -fplugin="$build/lib/offramp/offramp.so" -static-pie -fPIE -fopenmp present.cc \
+quietly "$CXX" -fplugin="$build/lib/offramp/offramp.so" -static -fopenmp present.cc \
   -L"$build/lib" -lofframp
 runs_on emulator ./a.out
 
