@@ -139,6 +139,8 @@ private:
       add_implicit(variable, name);
 
     bool has_host_value = said.is_sent || !said.is_named;
+    if (!has_host_value)
+      suppress_warnings(variable); /* The host need never have set it. */
     if (said.is_followed && may_be_copied(variable)) {
       bool is_restrict = TYPE_RESTRICT(type) && !has_derived_pointers(variable);
       substitute(&body, object, local(type, name, region.pass_pointer(object, name, is_restrict)));

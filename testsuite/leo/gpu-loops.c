@@ -1,5 +1,5 @@
 /* OpenMP's loops become kernels, in a region and in its callees.
-   { dg-options "-fopenmp" }
+   { dg-options "-fopenmp -Wno-deprecated-openmp" }
    { dg-devices separate }
    { dg-languages c c++ } */
 #include "check.h"

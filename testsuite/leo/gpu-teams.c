@@ -1,5 +1,5 @@
 /* Teams whose threads know their numbers or keep data of their own.
-   { dg-options "-fopenmp" }
+   { dg-options "-fopenmp -Wno-deprecated-openmp" }
    { dg-devices separate }
    { dg-languages c c++ } */
 #include "check.h"
