@@ -133,13 +133,19 @@ __attribute__((noinline)) static void run_on_host(const struct offramp_region *r
 
 /* ---- Separate memory ---- */
 
+const char *ofr_missing_driver(const struct offramp_region *region, enum offramp_target target) {
+  if (region->drivers[target])
+    return NULL;
+  return region->refusals[target] ? region->refusals[target]
+                                  : "it was compiled without support for such devices";
+}
+
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device) {
   enum offramp_target target = device->facts.target;
   if (ofr_runs_host_code(device))
     return NULL;
   if (!region->drivers[target])
-    return region->refusals[target] ? region->refusals[target]
-                                    : "it was compiled without support for such devices";
+    return ofr_missing_driver(region, target);
   if ((region->flags & OFFRAMP_REGION_IN_PLACE) && (region->flags & OFFRAMP_REGION_STORES_POINTERS))
     return "it stores pointers, which must lead to the host's data";
   if (!device->backend->refusal)

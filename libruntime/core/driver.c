@@ -46,6 +46,9 @@ static void *reserve(struct offramp_run *run, struct ofr_block **block, size_t b
 
 void *offramp_scratch(struct offramp_run *run, int64_t slot, int64_t bytes) {
   struct ofr_queue *queue = run->queue;
+  ofr_close_views(run);
+  slot += run->first_slot;
+  run->slots_in_use = OFR_MAX(run->slots_in_use, slot + 1);
   if ((size_t)slot >= queue->scratch_slots) {
     queue->scratch = ofr_resize((void *)queue->scratch, (size_t)slot + 1, sizeof(void *));
     while (queue->scratch_slots <= (size_t)slot)
@@ -99,6 +102,7 @@ void *offramp_context(struct offramp_run *run) {
 /* ---- The region's data ---- */
 
 void offramp_read(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
+  ofr_close_views(run);
   if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
     memcpy(value, device, (size_t)bytes);
   else

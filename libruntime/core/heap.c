@@ -82,7 +82,8 @@ int offramp_serial_posix_memalign(struct offramp_run *run, void *result, uint64_
 /* No window on the new block is open, so the others can stay so. */
 void *offramp_serial_calloc(struct offramp_run *run, uint64_t count, uint64_t bytes) {
   size_t total;
-  void *memory = __builtin_mul_overflow(count, bytes, &total) ? NULL : offramp_serial_malloc(run, total);
+  void *memory =
+      __builtin_mul_overflow(count, bytes, &total) ? NULL : offramp_serial_malloc(run, total);
   if (memory && total)
     ofr_fill(run->queue, memory, 0, total, run->region->site);
   return memory;
@@ -91,7 +92,8 @@ void *offramp_serial_calloc(struct offramp_run *run, uint64_t count, uint64_t by
 static struct ofr_block *heap_block(const struct offramp_run *run, const void *memory) {
   struct ofr_block *block = ofr_pool_find(run->queue->device, memory);
   if (!block || !block->from_malloc)
-    ofr_fatal(run->region->site, "this region frees %p, which it does not have from malloc", memory);
+    ofr_fatal(run->region->site, "this region frees %p, which it does not have from malloc",
+              memory);
   return block;
 }
 
@@ -101,7 +103,7 @@ void offramp_serial_free(struct offramp_run *run, void *memory) {
   struct ofr_block *block = heap_block(run, memory);
   block->from_malloc = false;
   ofr_forget_view(run, memory);
-  ofr_retire_block(run->queue, block);
+  ofr_retire_block(run->queue, block, run->region->site);
 }
 
 void *offramp_serial_realloc(struct offramp_run *run, void *old, uint64_t bytes) {

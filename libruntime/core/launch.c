@@ -76,6 +76,7 @@ void offramp_launch_kernel(struct offramp_run *run, int64_t kernel, int64_t grou
                            int64_t scratchpad_bytes, const uint64_t *arguments) {
   if (groups <= 0)
     return;
+  ofr_before_queueing(run);
   struct offramp_unit *unit = run->region->unit;
   /* Output waits in a buffer of fixed size, and other units' routines may have some too. */
   if ((unit->kernels[kernel].needs & OFFRAMP_NEEDS_PRINTF) || (run->units && run->units[1]))

@@ -38,7 +38,27 @@ struct offramp_run {
   struct ofr_card *card;           /* of a LEO region, or null */
   struct ofr_replay *replay;       /* for OFFRAMP_COMPARE, from before the run until after it */
   const int64_t *slice;            /* the limits of the outer loop, or null if it runs whole */
+
+  /* For a driver that runs serial code itself. */
+  struct ofr_view *views;
+  bool has_queued;                  /* work, since it last waited */
+  int64_t first_slot, slots_in_use; /* of scratch memory: a routine's follow its caller's */
 };
+
+/* view.c: sends what a driver has changed in its views to the device, and closes them. */
+void ofr_write_views_back(struct offramp_run *run);
+/* Closes the view of the block at ADDRESS, whose contents no longer matter. */
+void ofr_forget_view(struct offramp_run *run, const void *address);
+
+static inline void ofr_close_views(struct offramp_run *run) {
+  if (run->views)
+    ofr_write_views_back(run);
+}
+
+static inline void ofr_before_queueing(struct offramp_run *run) {
+  ofr_close_views(run);
+  run->has_queued = true;
+}
 
 /* What a run executes. */
 struct ofr_code {
@@ -53,6 +73,7 @@ static inline void ofr_call_code(struct offramp_run *run, struct ofr_code code, 
     code.driver(run, record);
   else
     code.serial(record);
+  ofr_close_views(run);
   ofr_self.run = outer;
 }
 
@@ -94,6 +115,8 @@ static inline bool ofr_runs_host_code(const struct ofr_device *device) {
 /* Runs REGION at once on the calling thread, with the host's data. */
 void ofr_run_as_written(const struct offramp_region *region, void *record,
                         const struct offramp_directive *directive);
+/* Why REGION has no driver for TARGET, or null. */
+const char *ofr_missing_driver(const struct offramp_region *region, enum offramp_target target);
 /* Why DEVICE cannot run REGION itself, or null. */
 const char *ofr_refusal(const struct offramp_region *region, struct ofr_device *device);
 /* Queues CODE, on a copy of RECORD with the run's own bindings. */

@@ -8,7 +8,7 @@
 
 static bool is_imported(const char *name, const struct offramp_unit **units) {
   for (; *units; units++)
-    for (const char *const *import = (*units)->imports; import && *import; import++)
+    for (const char *const *import = (*units)->lane_imports; import && *import; import++)
       if (!strcmp(*import, name))
         return true;
   return false;
@@ -58,7 +58,8 @@ void ofr_destroy_linkage(struct ofr_linkage *linkage) {
 
 const char *ofr_linkage_refusal(const struct ofr_linkage *linkage,
                                 const struct offramp_region *region) {
-  if (linkage->routine_refusal && (region->flags & OFFRAMP_REGION_CALLS_ROUTINES))
+  if (linkage->routine_refusal && (region->flags & OFFRAMP_REGION_CALLS_ROUTINES) &&
+      !(region->flags & OFFRAMP_REGION_ONLY_DRIVER_CALLS))
     return linkage->routine_refusal;
   return linkage->unfit ? linkage->failure : NULL;
 }

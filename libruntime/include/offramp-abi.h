@@ -245,6 +245,7 @@ struct offramp_unit {
   const struct offramp_limits *export_limits;  /* one for each export */
   void *state;                                 /* the runtime's; starts null */
   const struct offramp_offload_unit *offload;  /* null unless it has LEO code */
+  const char *const *lane_imports;             /* those that its images call */
 };
 
 void offramp_register_unit(struct offramp_unit *unit);
@@ -256,8 +257,10 @@ struct offramp_argument {
 };
 
 enum offramp_region_flag {
-  OFFRAMP_REGION_CALLS_ROUTINES = 1 << 0, /* map the `globals` of its unit and of its imports */
-  OFFRAMP_REGION_READS_DEVICE = 1 << 1,   /* a GPU driver waits for results of its own kernels */
+  OFFRAMP_REGION_CALLS_ROUTINES = 1 << 0,    /* map the `globals` of its unit and of its imports */
+  OFFRAMP_REGION_READS_DEVICE = 1 << 1,      /* a GPU driver waits for results of its own kernels */
+  OFFRAMP_REGION_FORKS = 1 << 2,             /* it has OpenMP loops */
+  OFFRAMP_REGION_ONLY_DRIVER_CALLS = 1 << 3, /* no kernel calls a routine */
   /* It was written for a machine with one memory, so any pointer may lead to the host's data. */
   OFFRAMP_REGION_IN_PLACE = 1 << 7,
   OFFRAMP_REGION_OBSERVES = 1 << 8, /* its code may be able to tell where it runs */
@@ -295,6 +298,7 @@ struct offramp_region {
      why, and is itself null if the unit was compiled without that target. */
   offramp_driver *drivers[OFFRAMP_TARGET_COUNT];
   const char *refusals[OFFRAMP_TARGET_COUNT];
+  const char *const *callees; /* what its drivers give to offramp_call_routine; ends with null */
 };
 
 void offramp_compute(const struct offramp_region *region, void *record,

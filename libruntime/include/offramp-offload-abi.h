@@ -78,6 +78,12 @@ struct offramp_twin {
   void *function, *isolated;
 };
 
+/* An exported function, as the serial code of a GPU's region calls it.  REGION has no `unit`. */
+struct offramp_routine {
+  const char *name;
+  const struct offramp_region *region;
+};
+
 struct offramp_offload_unit {
   const struct offramp_region *const *regions;
   int64_t region_count;
@@ -88,6 +94,8 @@ struct offramp_offload_unit {
   /* Isolated code that gives its marked variables their first values, as C++ does; or null.  It
      takes 1 and the default priority. */
   void (*initialise)(int is_start, int priority);
+  const struct offramp_routine *routines;
+  int64_t routine_count;
   int64_t needs_own_thread; /* its device code has thread-local variables */
 };
 

@@ -42,6 +42,7 @@ static void count_cards(void) {
   uint64_t allowed = allowed_devices();
   if (!allowed)
     return;
+  ofr_watch_for_deaths();
   cards.kind = ofr_offload_kind();
   for (int device = 0; device < ofr_census(cards.kind)->count; device++)
     if (allowed >> device & 1)
@@ -71,7 +72,7 @@ struct ofr_card *ofr_open_card(int64_t number, const struct offramp_site *site) 
   if (!cards.opened[index])
     cards.opened[index] =
         ofr_duplicate(&(struct ofr_card){index, device, .signals = ofr_new_signals(),
-                                         .openmp = ofr_first_openmp(index)},
+                                         .openmp = ofr_first_openmp(index, device)},
                       sizeof *card);
   pthread_mutex_unlock(&device->table.lock);
   return cards.opened[index];

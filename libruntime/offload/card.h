@@ -31,6 +31,14 @@ struct ofr_card {
 /* The kind of device for all the LEO directives of this process.  It has separate memory. */
 enum ofr_kind ofr_offload_kind(void);
 
+/* ---- serial.c ---- */
+
+/* The threads of a GPU's numbered teams, unless the program asks: as many as a Xeon Phi had. */
+enum { OFR_GPU_TEAM = 240 };
+/* Fills ROUTINE with the function NAME of a unit that CALLER is linked with, if there is one. */
+bool ofr_find_routine(const struct offramp_unit *caller, const char *name,
+                      struct offramp_region *routine);
+
 /* ---- card.c ---- */
 
 int ofr_card_count(void);
@@ -49,10 +57,12 @@ _Noreturn void ofr_offload_error(const struct offramp_site *site, const char *na
 
 /* The value that the variable NAME has on card NUMBER, or null. */
 const char *ofr_card_setting(int number, const char *name);
-struct ofr_openmp ofr_first_openmp(int number);
+struct ofr_openmp ofr_first_openmp(int number, const struct ofr_device *device);
 
 /* ---- emulate.c ---- */
 
+/* From now on, a crash or an exit in a region is reported as that of its device. */
+void ofr_watch_for_deaths(void);
 /* Whether REGION has to leave the calling thread, if host threads are to run it. */
 bool ofr_needs_own_thread(const struct offramp_region *region);
 /* Runs the region that the calling thread is in, on host threads. */

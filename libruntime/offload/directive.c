@@ -54,10 +54,12 @@ static void bind(struct ofr_job *job, struct offramp_run *run, binding_list *bin
 
 static struct ofr_code code_for(const struct offramp_region *region, struct ofr_device *device) {
   if (ofr_runs_host_code(device))
-    return (struct ofr_code){NULL, ofr_emulate};
+    return (struct ofr_code){region->drivers[OFFRAMP_TARGET_THREADS], ofr_emulate};
   const char *refusal = ofr_refusal(region, device);
   if (refusal)
-    ofr_offload_error(region->site, NULL, "%s device %d cannot run this region: %s",
+    ofr_offload_error(region->site, NULL,
+                      "%s device %d cannot run this region, which was loaded too late to rule it "
+                      "out: %s; set ACC_DEVICE_TYPE=emulator",
                       device->backend->name, device->number, refusal);
   return (struct ofr_code){region->drivers[device->facts.target], NULL};
 }

@@ -38,7 +38,7 @@ static void on_process_exit(int status, void *unused) {
 }
 
 /* A handler of the program's, or of a sanitiser's, stays. */
-static void watch_for_deaths(void) {
+void ofr_watch_for_deaths(void) {
   on_exit(on_process_exit, NULL);
   for (size_t i = 0; i < OFR_COUNT(deaths); i++) {
     struct sigaction action;
@@ -90,8 +90,7 @@ bool ofr_needs_own_thread(const struct offramp_region *region) {
 
 void ofr_emulate(void *record) {
   const struct offramp_run *run = ofr_self.run;
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_for_deaths);
+
   const struct ofr_openmp hosts = current_openmp();
   adopt(&run->card->openmp);
   const struct ofr_openmp before = current_openmp();

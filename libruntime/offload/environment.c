@@ -76,8 +76,10 @@ static void read_schedule(struct ofr_openmp *openmp, const char *text) {
 }
 
 /* What the host's code has told its own OpenMP does not count. */
-struct ofr_openmp ofr_first_openmp(int number) {
-  int cores = ofr_number_setting("ACC_NUM_CORES", ofr_own_cores(), 1, INT_MAX);
+struct ofr_openmp ofr_first_openmp(int number, const struct ofr_device *device) {
+  int cores = ofr_runs_host_code(device)
+                  ? ofr_number_setting("ACC_NUM_CORES", ofr_own_cores(), 1, INT_MAX)
+                  : OFR_GPU_TEAM;
   int levels = is_true(number, "OMP_NESTED") ? omp_get_supported_active_levels() : 1;
   struct ofr_openmp openmp = {
       count_setting(number, "OMP_NUM_THREADS", cores), is_true(number, "OMP_DYNAMIC"),

@@ -17,6 +17,7 @@
 // clang-format on
 
 #include "gcc/annotation.h"
+#include "gcc/flat.h"
 #include "gcc/isolate.h"
 #include "gcc/marking.h"
 #include "gcc/plugin.h"
@@ -238,6 +239,7 @@ void release_device_copies() {
   for (tree copy : copies_in_order) {
     cgraph_node *node = cgraph_node::get(copy);
     push_cfun(DECL_STRUCT_FUNCTION(copy));
+    remove_flat_forms();
     remove_loop_markers();
     cgraph_edge::rebuild_edges();
     pop_cfun();

@@ -9,10 +9,12 @@
 #include "gcc/lift.h"
 #include "gcc/offload-unit.h"
 #include "gcc/plugin.h"
+#include "gcc/site.h"
 #include "gcc/table.h"
 #include "gcc/type-shape.h"
 #include "ir/build.h"
 #include "offramp-check.h"
+#include "offramp-serial-abi.h"
 
 namespace offramp {
 namespace {
@@ -145,9 +147,10 @@ const ir_symbol *checked_form(const ir_unit *answer, const ir_symbol *routine) {
 }
 
 void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
-  std::vector<const char *> exports, imports;
+  std::vector<const char *> exports, imports, lane_imports;
   table<offramp_limits> limits;
-  for (const ir_symbol *routine : unit.exports) {
+  for (const compiled_routine &each : unit.exports) {
+    const ir_symbol *routine = each.symbol;
     exports.push_back(routine->name);
     limits.add_record();
     SET(limits, offramp_limits, needs, routine->needs);
@@ -157,9 +160,48 @@ void set_routines(table<offramp_unit> &record, const compiled_unit &unit) {
   }
   for (const std::string &name : unit.imports)
     imports.push_back(name.c_str());
+  IR_EACH (symbol, unit.answer->symbols)
+    if (symbol->is_called_by_lanes)
+      lane_imports.push_back(symbol->name);
+  SET(record, offramp_unit, lane_imports, embed_names("offramp_lane_imports", lane_imports));
   SET(record, offramp_unit, exports, embed_names("offramp_exports", exports));
   SET(record, offramp_unit, export_limits, limits.address("offramp_limits"));
   SET(record, offramp_unit, imports, embed_names("offramp_imports", imports));
+}
+
+void set_drivers(table<offramp_region> &record, const ir_region *answer) {
+  SET(record, offramp_region, needs, answer->needs);
+  SET(record, offramp_region, estimate, driver_address(answer->estimate));
+  SET(record, offramp_region, infer, driver_address(answer->infer));
+  SET(record, offramp_region, slices, driver_address(answer->slices));
+  for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
+    SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
+    SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);
+  }
+  std::vector<const char *> callees;
+  IR_EACH (callee, answer->callees)
+    callees.push_back(callee->name);
+  if (!callees.empty())
+    SET(record, offramp_region, callees, embed_names("offramp_callees", callees));
+}
+
+table<offramp_routine> offloaded_routines(const compiled_unit &unit) {
+  table<offramp_routine> routines;
+  for (const compiled_routine &routine : unit.exports) {
+    if (!routine.region)
+      continue;
+
+    table<offramp_region> region;
+    region.add_record();
+    SET(region, offramp_region, site, function_site(original_of(routine.copy)));
+    SET(region, offramp_region, flags, routine.region->flags);
+    SET(region, offramp_region, record_bytes, (routine.parameters + 1) * OFFRAMP_ROUTINE_SLOT);
+    set_drivers(region, routine.region);
+    routines.add_record();
+    SET(routines, offramp_routine, name, routine.symbol->name);
+    SET(routines, offramp_routine, region, region.address("offramp_routine"));
+  }
+  return routines;
 }
 
 tree unit_variable(const compiled_unit &unit) {
@@ -179,7 +221,7 @@ tree unit_variable(const compiled_unit &unit) {
   SET(record, offramp_unit, globals, globals.address("offramp_globals"));
   SET(record, offramp_unit, global_count, globals.count());
   set_routines(record, unit);
-  SET(record, offramp_unit, offload, embed_offload_unit(unit.isolated));
+  SET(record, offramp_unit, offload, embed_offload_unit(unit.isolated, offloaded_routines(unit)));
   tree variable = static_constant("offramp_unit", record.value());
   TREE_READONLY(variable) = 0; /* the runtime keeps its state there */
   return variable;
@@ -220,28 +262,23 @@ std::string shape_of(const compiled_region &region) {
 
 void embed_region(const compiled_region &region, tree unit) {
   const ir_region *answer = region.answer;
+  /* A LEO region's isolated code finds variables for itself. */
+  const bool needs_globals = region.isolated && region.source->construct != IR_OFFLOAD;
   table<offramp_region> record;
   record.add_record();
   SET(record, offramp_region, site, region.source->site);
   SET(record, offramp_region, unit, address_of(unit));
   SET(record, offramp_region, flags,
-      answer->flags | (region.isolated ? OFFRAMP_REGION_CALLS_ROUTINES : 0) |
+      answer->flags | (needs_globals ? OFFRAMP_REGION_CALLS_ROUTINES : 0) |
           (region.source->in_place ? OFFRAMP_REGION_IN_PLACE : 0));
-  SET(record, offramp_region, needs, answer->needs);
   SET(record, offramp_region, record_bytes, region.source->record_bytes);
   set_arguments(record, region);
   SET(record, offramp_region, as_written, address_of(region.source->as_written));
-  SET(record, offramp_region, estimate, driver_address(answer->estimate));
   if (region.isolated)
     SET(record, offramp_region, isolated, region.isolated);
-  SET(record, offramp_region, infer, driver_address(answer->infer));
-  SET(record, offramp_region, slices, driver_address(answer->slices));
+  set_drivers(record, answer);
   SET(record, offramp_region, checked, driver_address(answer->checked));
   SET(record, offramp_region, shape, shape_of(region).c_str());
-  for (size_t target = 0; target < OFFRAMP_TARGET_COUNT; target++) {
-    SET_EACH(record, offramp_region, drivers, target, driver_address(answer->drivers[target]));
-    SET_EACH(record, offramp_region, refusals, target, answer->refusals[target]);
-  }
   tree variable = region.source->variable;
   DECL_INITIAL(variable) = record.value();
   record_references_in_initializer(variable, false);

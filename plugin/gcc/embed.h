@@ -15,10 +15,18 @@ struct compiled_region {
   tree isolated;           /* a pointer, or null if it has a driver for threads */
 };
 
+/* A routine that other units may call. */
+struct compiled_routine {
+  tree copy;
+  size_t parameters;       /* in the IR */
+  const ir_symbol *symbol; /* with the limits of lanes that call it */
+  const ir_region *region; /* for the serial code that calls it, or null if none can */
+};
+
 struct compiled_unit {
   const ir_unit *answer;
   std::vector<compiled_region> regions;
-  std::vector<const ir_symbol *> exports; /* with their limits */
+  std::vector<compiled_routine> exports;
   std::set<std::string> imports;
   isolated_uses isolated;
   bool images_come_late;

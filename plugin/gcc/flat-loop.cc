@@ -48,6 +48,23 @@ struct level {
       test = tree_int_cst_sgn(step) < 0 ? GT_EXPR : LT_EXPR;
   }
 
+  /* One that only counts to TRIPS. */
+  explicit level(tree trips)
+      : counter(create_tmp_var(word_type())), first(word(0)), last(trips), step(word(1)),
+        test(LT_EXPR) {
+  }
+
+  bool rises() const {
+    return test == LT_EXPR || test == LE_EXPR;
+  }
+
+  /* Keeps the iterations [FROM, TO). */
+  void narrow(steps &out, tree from, tree to) {
+    last = out.save(value_after(to));
+    first = out.save(value_after(from));
+    test = rises() ? LT_EXPR : GT_EXPR;
+  }
+
   /* Whether analysis can count it as it is written, with no fear that the counter wraps. */
   bool is_plain() const {
     tree type = TREE_TYPE(counter);
@@ -56,11 +73,10 @@ struct level {
   }
 
   tree trips() const {
-    const bool rises = test == LT_EXPR || test == LE_EXPR;
-    tree span = rises ? in_words(MINUS_EXPR, last, first) : in_words(MINUS_EXPR, first, last);
+    tree span = rises() ? in_words(MINUS_EXPR, last, first) : in_words(MINUS_EXPR, first, last);
     if (test == LT_EXPR || test == GT_EXPR)
       span = in_words(MINUS_EXPR, span, word(1));
-    tree stride = rises ? step : fold_build1(NEGATE_EXPR, word_type(), step);
+    tree stride = rises() ? step : fold_build1(NEGATE_EXPR, word_type(), step);
     return fold_build3(COND_EXPR, word_type(), comparison(test, first, last),
                        in_words(PLUS_EXPR, in_words(TRUNC_DIV_EXPR, span, stride), word(1)),
                        word(0));
@@ -119,26 +135,20 @@ private:
     const bool is_cut = takes_share() && levels.empty();
     levels.push_back(loop);
     tree trips = out.save(loop.trips());
-    tree counter = loop.counter, end = loop.last, step = loop.step;
-    tree_code test = loop.test;
-    if (loop.is_plain() && !is_cut) {
-      out.assign(counter, loop.first);
-    } else {
-      counter = create_tmp_var(word_type());
-      out.assign(counter, is_cut ? share_start(trips, threads.thread) : word(0));
-      end = is_cut ? share_start(trips, plus(threads.thread, integer_one_node)) : trips;
-      step = word(1);
-      test = LT_EXPR;
-    }
+    level run = loop.is_plain() ? loop : level(trips);
+    if (is_cut)
+      run.narrow(out, share_start(trips, threads.thread),
+                 share_start(trips, plus(threads.thread, integer_one_node)));
+    out.assign(run.counter, run.first);
     const int annotation = annotate();
-    add_annotated(out, annotation, comparison(test, counter, end), [&] {
+    add_annotated(out, annotation, comparison(run.test, run.counter, run.last), [&] {
       mark_reductions(annotation);
-      if (counter != loop.counter)
-        out.assign(loop.counter, loop.value_after(counter));
+      if (run.counter != loop.counter)
+        out.assign(loop.counter, loop.value_after(run.counter));
       tree final_value = loop.value_after(in_words(MINUS_EXPR, trips, word(1)));
       add_level(fold_build2(TRUTH_AND_EXPR, boolean_type_node, is_last,
                             comparison(EQ_EXPR, loop.counter, final_value)));
-      out.assign(counter, plus(counter, step));
+      out.assign(run.counter, plus(run.counter, run.step));
     });
   }
 

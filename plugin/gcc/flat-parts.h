@@ -12,13 +12,18 @@ namespace offramp {
 
 /* The threads that run the code in hand. */
 struct team {
-  enum { CALLERS, ONE, NUMBERED } kind; /* CALLERS: its construct is in another function */
-  tree thread, size;                    /* if NUMBERED */
+  enum form { CALLERS, ONE, NUMBERED }; /* CALLERS: its construct is in another function */
+  explicit team(form kind, tree thread = NULL_TREE, tree size = NULL_TREE)
+      : kind(kind), thread(thread), size(size) {
+  }
+
+  const form kind;
+  tree thread, size; /* if NUMBERED */
   const unsigned first_uid = allocate_decl_uid();
   std::vector<tree> pending_clauses; /* of a combined construct, for its innermost part */
-  bool shares_next_loop;             /* that part is a `simd` under a `for` */
-  gimple *finished_store; /* the second half of an atomic that is flat already */
- std::vector<gbind *> iterations;   /* the bodies of its whole `for` loops */
+  bool shares_next_loop = false;     /* that part is a `simd` under a `for` */
+  gimple *finished_store = nullptr;  /* the second half of an atomic that is flat already */
+  std::vector<gbind *> iterations;   /* the bodies of its whole `for` loops */
 
   /* Whatever was declared after the team began is in the copy of its body. */
   bool owns(tree decl) const {
@@ -52,7 +57,7 @@ public:
    */
   private_copies(team &threads, steps &out, gimple *construct, tree clauses);
   /* Combines the reductions, IN_TURNS if other threads do so too, and ends the copies' lives. */
- void finish(steps &out, bool in_turns) const;
+  void finish(steps &out, bool in_turns) const;
 
 private:
   std::vector<copy> all;

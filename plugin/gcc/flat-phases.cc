@@ -4,10 +4,7 @@
    A barrier under a condition or in a loop stays where it is, and rules a GPU out. */
 #include "gcc/flat-parts.h"
 
-// clang-format off
 #include "gimplify.h"
-#include "gimplify-me.h"
-// clang-format on
 
 #include "offramp-serial-abi.h"
 
@@ -22,11 +19,10 @@ bool is_exclusive(gimple *statement) {
 /* The heap is the driver's, so each thread's own allocations are made there. */
 bool uses_heap(const gimple *statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  if (!callee || !DECL_NAME(callee))
+  if (!callee)
     return false;
   return DECL_IS_MALLOC(callee) || DECL_IS_OPERATOR_DELETE_P(callee) ||
-         id_equal(DECL_NAME(callee), "free") || id_equal(DECL_NAME(callee), "_mm_malloc") ||
-         id_equal(DECL_NAME(callee), "_mm_free");
+         fndecl_built_in_p(callee, BUILT_IN_FREE);
 }
 
 bool does_nothing(const gimple *statement) {
@@ -58,6 +54,7 @@ void straighten(std::vector<gimple *> &line, gimple_seq body) {
       straighten(line, gimple_try_cleanup(guard));
     } else {
       statement->prev = statement;
+      statement->next = nullptr;
       line.push_back(statement);
     }
   }
@@ -114,9 +111,11 @@ std::vector<phase> cut(const std::vector<gimple *> &line) {
   return phases;
 }
 
+using place_map = std::map<tree, tree, by_uid>;
+
 /* The variables that several phases mention, each with its place in an array over the threads. */
-std::map<tree, tree, by_uid> find_lasting(const team &threads, std::vector<phase> &phases) {
-  std::map<tree, tree, by_uid> places;
+place_map find_lasting(const team &threads, std::vector<phase> &phases) {
+  place_map places;
   variable_set seen;
   for (phase &each : phases) {
     for_each_mention(each.body, [&](tree *decl, gimple * /*statement*/) {
@@ -136,24 +135,31 @@ std::map<tree, tree, by_uid> find_lasting(const team &threads, std::vector<phase
   return places;
 }
 
-/* Gives STATEMENT's variables their DECL_VALUE_EXPRs, if it has any. */
-gimple *with_places(gimple *statement) {
-  if (gimple_has_substatements(statement) || does_nothing(statement))
-    return gimple_clobber_p(statement) && DECL_P(gimple_assign_lhs(statement)) &&
-                   DECL_HAS_VALUE_EXPR_P(gimple_assign_lhs(statement))
-               ? gimple_build_nop()
-               : nullptr;
-  gimple_seq copy = nullptr;
-  gimple_seq_add_stmt_without_update(&copy, gimple_copy(statement));
-  bool is_affected = false;
-  for_each_mention(copy, [&](tree *decl, gimple * /*statement*/) {
-    is_affected |= VAR_P(*decl) && DECL_HAS_VALUE_EXPR_P(*decl);
+/* Makes BODY use PLACES in memory for their variables.  An address is no constant any more, so it
+   is computed first. */
+void move_to_places(gimple_seq *body, const place_map &places) {
+  auto place_of = [&](tree node) {
+    auto found = DECL_P(node) ? places.find(node) : places.end();
+    return found == places.end() ? NULL_TREE : unshare_expr(found->second);
+  };
+  rewrite_statements(body, [&](gimple *statement) -> gimple * {
+    if (gimple_has_substatements(statement) || is_gimple_debug(statement))
+      return nullptr;
+    steps out(gimple_location(statement));
+    gimple *copy = gimple_copy(statement);
+    for (unsigned i = 0; i < gimple_num_ops(copy); i++)
+      rewrite(gimple_op_ptr(copy, i), [&](tree node) {
+        if (TREE_CODE(node) != ADDR_EXPR || !contains(node, place_of))
+          return place_of(node);
+        rewrite(&node, place_of);
+        return out.save(node);
+      });
+    if (gimple_assign_single_p(copy))
+      gimple_assign_set_rhs_code(copy, TREE_CODE(gimple_assign_rhs1(copy)));
+    if (!gimple_clobber_p(copy) || DECL_P(gimple_assign_lhs(copy)))
+      out.add(copy);
+    return out.finish();
   });
-  if (!is_affected)
-    return nullptr;
-  gimple_stmt_iterator at = gsi_start(copy);
-  gimple_regimplify_operands(gsi_stmt(at), &at);
-  return gimple_build_bind(NULL_TREE, copy, NULL_TREE);
 }
 
 } // namespace
@@ -164,18 +170,13 @@ void add_phases(const team &threads, steps &out, gimple_seq body) {
   std::vector<gimple *> line;
   straighten(line, body);
   std::vector<phase> phases = cut(line);
-  std::map<tree, tree, by_uid> saved;
-  for (const auto &lasting : find_lasting(threads, phases)) {
-    if (is_gimple_reg(lasting.first)) {
-      saved.insert(lasting);
-    } else {
-      SET_DECL_VALUE_EXPR(lasting.first, lasting.second);
-      DECL_HAS_VALUE_EXPR_P(lasting.first) = 1;
-    }
-  }
+  place_map saved, moved;
+  for (const auto &lasting : find_lasting(threads, phases))
+    (is_gimple_reg(lasting.first) ? saved : moved).insert(lasting);
   variable_set started;
   for (phase &each : phases) {
-    rewrite_statements(&each.body, with_places);
+    if (!moved.empty())
+      move_to_places(&each.body, moved);
     steps turn(out.at);
     for (tree variable : each.variables)
       if (is_gimple_reg(variable) && (saved.count(variable) || DECL_NAME(variable)))

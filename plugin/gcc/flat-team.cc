@@ -82,7 +82,7 @@ gimple_seq team_body(team &threads, gimple *construct) {
 
 void add_team_of_one(steps &out, gimple *construct, unsigned role, tree count) {
   tree once = create_tmp_var(integer_type_node);
-  team threads = {team::ONE};
+  team threads(team::ONE);
   gimple_seq body = team_body(threads, construct);
   localise_in_iterations(threads, body);
   add_team_loop(out, role, once, count, body);
@@ -101,9 +101,9 @@ void add_both_forms(steps &out, gimple *construct, tree wanted) {
     if (!wanted)
       wanted = build_call_expr(runtime_function("omp_get_max_threads", integer_type_node, {}), 0);
     tree limit = build_int_cst(integer_type_node, OFFRAMP_MAX_TEAM);
-    tree size =
-        out.save(fold_build2(MIN_EXPR, integer_type_node, fold_convert(integer_type_node, wanted), limit));
-    team threads = {team::NUMBERED, create_tmp_var(integer_type_node, "thread"), size};
+    tree size = out.save(
+        fold_build2(MIN_EXPR, integer_type_node, fold_convert(integer_type_node, wanted), limit));
+    team threads(team::NUMBERED, create_tmp_var(integer_type_node, "thread"), size);
     add_phases(threads, out, team_body(threads, construct));
   });
 }
@@ -168,6 +168,20 @@ gimple *flatten_call(team &threads, gimple *call) {
   return out.finish();
 }
 
+/* Flattening mentions variables outside their scopes.  Their clobbers still tell where they end. */
+tree take_declarations(gimple_seq body) {
+  tree declarations = NULL_TREE;
+  visit_statements(body, [&](gimple *statement) {
+    if (auto *scope = dyn_cast<gbind *>(statement)) {
+      declarations = chainon(gimple_bind_vars(scope), declarations);
+      gimple_bind_set_vars(scope, NULL_TREE);
+      gimple_bind_set_block(scope, NULL_TREE);
+    }
+    return true;
+  });
+  return declarations;
+}
+
 } // namespace
 
 gcall *team_call(location_t at, const char *name) {
@@ -222,7 +236,8 @@ gimple *flatten(team &threads, gimple *statement) {
   case GIMPLE_OMP_MASTER:
     return flatten_single(threads, statement, NULL_TREE, false);
   case GIMPLE_OMP_SECTION:
-    return gimple_build_bind(NULL_TREE, flatten_all(threads, gimple_omp_body(statement)), NULL_TREE);
+    return gimple_build_bind(NULL_TREE, flatten_all(threads, gimple_omp_body(statement)),
+                             NULL_TREE);
   case GIMPLE_OMP_CRITICAL:
     return exclusively(at, flatten_all(threads, gimple_omp_body(statement)));
   case GIMPLE_OMP_ATOMIC_LOAD:
@@ -243,11 +258,11 @@ gimple_seq flatten_all(team &threads, gimple_seq body) {
 }
 
 gbind *flat_form_of(gimple *construct) {
-  team callers = {team::CALLERS};
+  team callers(team::CALLERS);
   gimple_seq body =
       flatten_all(callers, copy_gimple_seq_and_replace_locals(gimple_copy(construct)));
   localise_in_iterations(callers, body);
-  return gimple_build_bind(NULL_TREE, body, NULL_TREE);
+  return gimple_build_bind(take_declarations(body), body, NULL_TREE);
 }
 
 } // namespace offramp

@@ -15,6 +15,7 @@
 
 #include "gcc/device-copy.h"
 #include "gcc/launch.h"
+#include "gcc/marking.h"
 #include "gcc/plugin.h"
 
 namespace offramp {
@@ -40,6 +41,17 @@ bool holds_region(gimple *construct) {
   return found;
 }
 
+/* A copy of STATEMENT that takes its place as what defines its SSA names. */
+gimple *successor_of(gimple *statement) {
+  gimple *copy = gimple_copy(statement);
+  visit_statements(copy, [](gimple *part) {
+    if (tree result = gimple_get_lhs(part))
+      gimple_set_lhs(part, result);
+    return true;
+  });
+  return copy;
+}
+
 /* Two calls may not define one SSA name. */
 gimple *with_flat_form(gimple *statement) {
   steps out(gimple_location(statement));
@@ -48,8 +60,8 @@ gimple *with_flat_form(gimple *statement) {
   if (result)
     gimple_set_lhs(statement, create_tmp_var(TREE_TYPE(result)));
   out.add_if(
-      build_lifting_test(), [&] { out.add(flat_form_of(statement)); },
-      [&] { out.add(gimple_copy(statement)); });
+      out.save(build_lifting_test()), [&] { out.add(flat_form_of(statement)); },
+      [&] { out.add(successor_of(statement)); });
   if (result)
     out.add(gimple_build_assign(result, gimple_get_lhs(statement)));
   gbind *both = out.finish();
@@ -66,13 +78,14 @@ public:
   }
 
   bool gate(function * /*current*/) override {
-    return flag_openmp && unit_has_device_openmp() && !seen_error();
+    return flag_openmp && has_offload_code() && !seen_error();
   }
 
   unsigned execute(function *current) override {
     gimple_seq body = gimple_body(current->decl);
     rewrite_statements(&body, [](gimple *statement) {
-      return depends_on_team(statement) && !holds_region(statement) ? with_flat_form(statement) : nullptr;
+      return depends_on_team(statement) && !holds_region(statement) ? with_flat_form(statement)
+                                                                    : nullptr;
     });
     gimple_set_body(current->decl, body);
     return 0;
@@ -84,7 +97,7 @@ std::vector<gimple *> lifting_tests() {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (is_gimple_call(gsi_stmt(at)) && is_lifting_test(gimple_call_fndecl(gsi_stmt(at))))
+      if (asks_if_lifted(gsi_stmt(at)))
         tests.push_back(gsi_stmt(at));
   }
   return tests;
@@ -94,6 +107,10 @@ std::vector<gimple *> lifting_tests() {
 
 bool is_lifting_test(tree function) {
   return function && function == lifting_test;
+}
+
+bool asks_if_lifted(const gimple *statement) {
+  return is_gimple_call(statement) && is_lifting_test(gimple_call_fndecl(statement));
 }
 
 void remove_flat_forms() {

@@ -23,10 +23,10 @@ std::string linker_name(tree function) {
 }
 
 bool is_library(tree function) {
-  if (fndecl_built_in_p(function))
+  if (fndecl_built_in_p(function) || DECL_IS_UNDECLARED_BUILTIN(function))
     return true;
   std::string name = linker_name(function);
-  if (starts_with(name, "acc_") || starts_with(name, "offramp_"))
+  if (starts_with(name, "acc_") || starts_with(name, "omp_") || starts_with(name, "offramp_"))
     return true;
   return DECL_IN_SYSTEM_HEADER(function) && !starts_with(name, "_Z");
 }

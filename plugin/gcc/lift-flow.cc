@@ -9,6 +9,7 @@
 #include "tree-eh.h"
 
 #include "gcc/annotation.h"
+#include "gcc/flat.h"
 #include "gcc/remarks.h"
 #include "ir/flow.h"
 
@@ -23,7 +24,20 @@ bool is_followed(edge e) {
   return !(e->flags & EDGE_EH) && e->dest != EXIT_BLOCK_PTR_FOR_FN(cfun);
 }
 
+/* Whether E leads to real OpenMP, and the other way from there to its flat form. */
+bool leads_to_openmp(edge e) {
+  const auto *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(e->src)));
+  tree answer = test ? gimple_cond_lhs(test) : NULL_TREE;
+  if (!answer || TREE_CODE(answer) != SSA_NAME || !asks_if_lifted(SSA_NAME_DEF_STMT(answer)))
+    return false;
+  tree outcome = fold_binary(gimple_cond_code(test), boolean_type_node, boolean_true_node,
+                             gimple_cond_rhs(test));
+  return e->flags & (integer_zerop(outcome) ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE);
+}
+
 bool is_never_taken(edge e) {
+  if (leads_to_openmp(e))
+    return true;
   return EDGE_COUNT(e->dest->succs) == 0 && gimple_seq_unreachable_p(bb_seq(e->dest));
 }
 
@@ -262,6 +276,8 @@ void flow::lift_statement(gimple *statement) {
   case GIMPLE_CALL:
     if (is_sanitizer_check(statement))
       return;
+    if (asks_if_lifted(statement))
+      return set_result(l, as_a<gcall *>(statement), ir_int(IR_BOOL, 1));
     if (read_loop_marker(statement, &marker))
       return lift_marker(as_a<gcall *>(statement), marker);
     return lift_call(l, as_a<gcall *>(statement));

@@ -73,7 +73,7 @@ void note_static(tree variable) {
   named_statics.insert(keep_alive(variable));
 }
 
-tree embed_offload_unit(const isolated_uses &uses) {
+tree embed_offload_unit(const isolated_uses &uses, const table<offramp_routine> &routines) {
   if (!has_offload_code())
     return null_pointer_node;
   table<const offramp_region *> regions;
@@ -100,6 +100,8 @@ tree embed_offload_unit(const isolated_uses &uses) {
   SET(record, offramp_offload_unit, twin_count, twins.count());
   if (device_initialiser())
     SET(record, offramp_offload_unit, initialise, address_of(device_copy_of(device_initialiser())));
+  SET(record, offramp_offload_unit, routines, routines.address("offramp_routines"));
+  SET(record, offramp_offload_unit, routine_count, routines.count());
   SET(record, offramp_offload_unit, needs_own_thread, uses.has_thread_locals);
   return record.address("offramp_offload_unit");
 }

@@ -6,6 +6,7 @@
 
 #include "gcc/annotation.h"
 #include "gcc/device-only.h"
+#include "gcc/flat.h"
 #include "gcc/initialiser.h"
 #include "gcc/launch.h"
 #include "gcc/marking.h"
@@ -85,6 +86,7 @@ static void prepare() {
   if (device_initialiser())
     make_device_copy(device_initialiser());
   check_device_only_code();
+  edit_callers(host, is_lifting_test, remove_flat_forms);
   edit_callers(host, is_loop_marker, [] {
     if (device_copy_of(current_function_decl))
       answer_callee_tests();
@@ -105,6 +107,7 @@ static void keep_inline_bodies(void *data, void * /*unused*/) {
 void start_outline() {
   on_event(PLUGIN_PRE_GENERICIZE, keep_inline_bodies);
   add_unit_pass("offramp_prepare", PASS_POS_INSERT_AFTER, "build_ssa_passes", prepare);
+  start_flattening();
   add_device_passes();
 }
 

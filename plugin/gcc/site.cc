@@ -73,20 +73,30 @@ void find_host_loops(tree body) {
   });
 }
 
-tree site_address(const marker &mark) {
-  const expanded_location place = expand_location(mark.at);
-  const char *function =
-      current_function_decl ? lang_hooks.decl_printable_name(current_function_decl, 1) : "";
+static tree site_of(tree holder, const expanded_location &place, std::vector<tree> details) {
+  const char *function = holder ? lang_hooks.decl_printable_name(holder, 1) : "";
+  details.insert(details.begin(), {string_pointer(place.file ? embedded_name(place.file) : ""),
+                                   string_pointer(function), word(place.line)});
   vec<constructor_elt, va_gc> *fields = nullptr;
-  for (tree field : {string_pointer(place.file ? embedded_name(place.file) : ""),
-                     string_pointer(function), word(place.line), word(construct_of(mark.directive)),
-                     word(last_line(mark.body, place)), word(loop_lines[mark.directive])}) {
+  for (tree field : details) {
     tree index = size_int(vec_safe_length(fields));
     CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
   }
   tree value = build_constructor(build_array_type_nelts(ptr_type_node, fields->length()), fields);
   TREE_CONSTANT(value) = TREE_STATIC(value) = 1;
   return address_of(static_constant("offramp_site", value));
+}
+
+tree site_address(const marker &mark) {
+  const expanded_location place = expand_location(mark.at);
+  return site_of(current_function_decl, place,
+                 {word(construct_of(mark.directive)), word(last_line(mark.body, place)),
+                  word(loop_lines[mark.directive])});
+}
+
+tree function_site(tree function) {
+  const expanded_location place = expand_location(DECL_SOURCE_LOCATION(function));
+  return site_of(function, place, {word(0), word(place.line), word(0)});
 }
 
 } // namespace offramp

@@ -11,6 +11,8 @@ namespace offramp {
 void find_host_loops(tree body);
 /* The address of a new offramp_site for MARK in the current function. */
 tree site_address(const marker &mark);
+/* The same for a whole FUNCTION. */
+tree function_site(tree function);
 
 } // namespace offramp
 #endif

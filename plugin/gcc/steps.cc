@@ -25,7 +25,8 @@ void steps::add(tree generic) {
 
 void steps::assign(tree target, tree value) {
   tree type = TREE_TYPE(target);
-  add(build2(MODIFY_EXPR, type, target, AGGREGATE_TYPE_P(type) ? value : fold_convert(type, value)));
+  add(build2(MODIFY_EXPR, type, target,
+             AGGREGATE_TYPE_P(type) ? value : fold_convert(type, value)));
 }
 
 tree steps::save(tree value) {
@@ -37,7 +38,7 @@ tree steps::save(tree value) {
 }
 
 void steps::branch(tree condition, tree if_true, tree if_false) {
-  tree value = save(condition);
+  tree value = VAR_P(condition) ? condition : save(condition);
   gimple *test =
       gimple_build_cond(NE_EXPR, value, build_zero_cst(TREE_TYPE(value)), if_true, if_false);
   gimple_set_location(test, at);

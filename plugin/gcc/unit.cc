@@ -13,57 +13,75 @@
 #include "gcc/routine.h"
 #include "gcc/unit.h"
 #include "ir/build.h"
+#include "ir/team.h"
 
 namespace offramp {
 namespace {
 
-void explain(location_t warned_at, const lift_refusal &refusal) {
-  if (refusal.at != warned_at)
+void warn_of(const lift_refusal &refusal, location_t at, const char *text) {
+  if (warning_at(at, 0, "%s", text) && refusal.at != at)
     inform(refusal.at, "the reason is here");
 }
 
-lift_refusal real_openmp(location_t at) {
-  lift_refusal refusal = {};
-  refusal.reason = "its OpenMP needs host threads";
-  refusal.at = at;
-  return refusal;
+const ir_region *refused_answer(const lift_refusal &refusal) {
+  ir_region *answer = IR_NEW(ir_region);
+  std::fill_n(answer->refusals, OFFRAMP_TARGET_COUNT, refusal.reason);
+  return answer;
 }
 
 compiled_region lift_or_refuse(const compute_region &source) {
-  lift_refusal refusal = real_openmp(source.at);
-  bool is_offload = source.construct == IR_OFFLOAD;
-  compiled_region region = {&source, is_offload ? nullptr : lift_region(&source, &refusal), nullptr,
-                            NULL_TREE};
+  lift_refusal refusal;
+  compiled_region region = {&source, lift_region(&source, &refusal), nullptr, NULL_TREE};
   if (region.lifted)
     return region;
-  if (!is_offload && warning_at(source.at, 0, "this region will run on one host thread, because %s",
-                                refusal.reason))
-    explain(source.at, refusal);
+  const char *text =
+      source.construct == IR_OFFLOAD
+          ? ir_format(IR_REGION_EXCLUDES, "a GPU", refusal.reason)
+          : ir_format("this region will run on one host thread, because %s", refusal.reason);
+  warn_of(refusal, source.at, text);
   remark_in(source.user_function, IR_REMARK_MISSED, source.at,
-            ir_format("Accelerator restriction: this region runs on one host thread, because %s",
-                      refusal.reason));
-  ir_region *answer = IR_NEW(ir_region);
-  std::fill_n(answer->refusals, OFFRAMP_TARGET_COUNT, refusal.reason);
-  region.answer = answer;
+            ir_format("Accelerator restriction: %s", text));
+  region.answer = refused_answer(refusal);
   return region;
 }
 
-/* Null if COPY was lifted; otherwise a symbol that says why no device can run it. */
-const ir_symbol *lift_or_refuse(tree copy) {
-  const location_t at = DECL_SOURCE_LOCATION(original_of(copy));
-  lift_refusal refusal = real_openmp(at);
-  bool is_offload = routine_directive(original_of(copy)) == marking_of(original_of(copy));
-  if (!is_offload && lift_routine(copy, &refusal))
-    return nullptr;
-  if (!is_offload &&
-      warning_at(at, 0, "regions that call this routine will run on host threads, because %s",
-                 refusal.reason))
-    explain(at, refusal);
+/* Whether the serial code of other units' regions may call COPY. */
+bool is_offloaded(tree copy) {
+  return routine_directive(original_of(copy)) == marking_of(original_of(copy));
+}
+
+/* Asks the kernel compiler for a region that runs ROUTINE. */
+const ir_region *request_region(ir_unit *lifted, ir_function *routine, tree copy) {
+  ir_region *region = IR_NEW(ir_region);
+  region->id = compute_regions().size() + lifted->regions.count;
+  region->construct = IR_OFFLOAD;
+  region->user_function = title_of(original_of(copy));
+  region->routine = routine->symbol;
+  IR_PUSH(lifted->regions, region);
+  return region;
+}
+
+/* If COPY cannot be lifted, it gets a symbol that says why no device can run it. */
+compiled_routine lift_or_refuse(ir_unit *lifted, tree copy) {
+  lift_refusal refusal;
+  compiled_routine routine = {copy, 0, nullptr, nullptr};
+  if (ir_function *function = lift_routine(copy, &refusal)) {
+    routine.parameters = function->params.count;
+    routine.region = is_offloaded(copy) ? request_region(lifted, function, copy) : nullptr;
+    return routine;
+  }
+  warn_of(refusal, DECL_SOURCE_LOCATION(original_of(copy)),
+          is_offloaded(copy)
+              ? ir_format(IR_ROUTINE_EXCLUDES, "a GPU", refusal.reason)
+              : ir_format("regions that call this routine will run on host threads, because %s",
+                          refusal.reason));
   ir_symbol *symbol = IR_NEW(ir_symbol);
   symbol->name = routine_name(copy);
   std::fill(symbol->refusals + OFFRAMP_TARGET_CUDA, symbol->refusals + OFFRAMP_TARGET_COUNT,
             refusal.reason);
-  return symbol;
+  routine.symbol = symbol;
+  routine.region = is_offloaded(copy) ? refused_answer(refusal) : nullptr;
+  return routine;
 }
 
 std::vector<const char *> kernelc_command(const char *keep) {
@@ -119,7 +137,8 @@ ir_unit *answer_to(ir_unit *lifted) {
   return seen_error() ? nullptr : answer;
 }
 
-void attach_answers(compiled_unit &unit) {
+void attach_answers(compiled_unit &unit, ir_unit *answered) {
+  unit.answer = answered;
   std::map<unsigned, const ir_region *> answers;
   IR_EACH (answer, unit.answer->regions)
     answers[answer->id] = answer;
@@ -128,8 +147,15 @@ void attach_answers(compiled_unit &unit) {
       region.answer = answers[region.lifted->id];
     if (!region.answer)
       ir_internal_error("the kernel compiler left out region %u", region.lifted->id);
-    if (!region.answer->drivers[OFFRAMP_TARGET_THREADS])
+    if (!region.answer->drivers[OFFRAMP_TARGET_THREADS] || region.source->construct == IR_OFFLOAD)
       region.isolated = isolated_routine(region.source->device_copy);
+  }
+  for (compiled_routine &routine : unit.exports) {
+    if (routine.symbol)
+      continue;
+    routine.symbol = ir_symbol_for(answered, routine_name(routine.copy), IR_SYMBOL_FUNCTION);
+    if (routine.region)
+      routine.region = answers[routine.region->id];
   }
 }
 
@@ -152,18 +178,13 @@ void compile_unit() {
   for (const compute_region &region : compute_regions())
     unit.regions.push_back(lift_or_refuse(region));
   for (tree copy : exported_routines())
-    unit.exports.push_back(lift_or_refuse(copy));
+    unit.exports.push_back(lift_or_refuse(lifted, copy));
   release_device_copies();
 
   ir_unit *answer = answer_to(lifted);
   if (!answer)
     return;
-  unit.answer = answer;
-  for (size_t i = 0; i < unit.exports.size(); i++)
-    if (!unit.exports[i])
-      unit.exports[i] =
-          ir_symbol_for(answer, routine_name(exported_routines()[i]), IR_SYMBOL_FUNCTION);
-  attach_answers(unit);
+  attach_answers(unit, answer);
   define_host_functions(answer, lifted);
   link_routines(unit, lifted);
   unit.images_come_late = child.process != 0;

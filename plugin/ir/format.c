@@ -18,7 +18,7 @@ static const char *const atomic_ops[] =
 static const char *const reduction_ops[] =
     {"add", "mul", "min", "max", "and", "or", "xor", "logical_and", "logical_or", "last", NULL};
 static const char *const promises[] = {"auto", "independent", "seq", NULL};
-static const char *const modes[] = {"partitioned", "redundant", "single", NULL};
+static const char *const modes[] = {"partitioned", "redundant", "single", "host", NULL};
 static const char *const function_kinds[] = {"region", "routine", "kernel", "host", NULL};
 static const char *const simds[] = {"base", "avx2", "avx512", NULL};
 static const char *const targets[] = {"threads", "cuda", "opencl", "pipeline", NULL};
@@ -48,6 +48,7 @@ const struct record_format ir_symbol_format = RECORD("symbol",
     FIELD("user_name", TEXT, user_name),
     FIELD("public", FLAG, is_public),
     FIELD("constant", FLAG, is_constant),
+    FIELD("called_by_lanes", FLAG, is_called_by_lanes),
     FIELD("needs", UNSIGNED, needs),
     FIELD("cuda_refusal", TEXT, refusals[OFFRAMP_TARGET_CUDA]),
     FIELD("opencl_refusal", TEXT, refusals[OFFRAMP_TARGET_OPENCL]),
@@ -103,6 +104,8 @@ const struct record_format ir_region_format = RECORD("region",
     FIELD("num_gangs", VAR, num_gangs),
     FIELD("flags", UNSIGNED, flags),
     FIELD("needs", UNSIGNED, needs),
+    FIELD("routine", SYMBOL, routine),
+    FIELD("callees", SYMBOLS, callees),
     FIELD("estimate", SYMBOL, estimate),
     FIELD("infer", SYMBOL, infer),
     FIELD("slices", SYMBOL, slices),

@@ -97,8 +97,9 @@ struct ir_symbol {
   const char *user_name; /* for messages */
   enum ir_symbol_kind kind;
   bool is_public, is_constant;
-  uint64_t bytes;       /* of a variable */
-  size_t function_hint; /* not in the text form: where ir_function_of looks first */
+  uint64_t bytes;          /* of a variable */
+  size_t function_hint;    /* not in the text form: where ir_function_of looks first */
+  bool is_called_by_lanes; /* of a routine of another unit: the emitter fills it */
   /* Of a public routine that this unit defines: the emitter's answer; see offramp_limits. */
   unsigned needs;
   const char *refusals[OFFRAMP_TARGET_COUNT];
@@ -212,6 +213,7 @@ enum ir_mode {
   IR_MODE_PARTITIONED, /* each lane, on its own share: also all serial code */
   IR_MODE_REDUNDANT,   /* every lane, with the same values */
   IR_MODE_SINGLE,      /* one lane for all; the modes pass predicates it */
+  IR_MODE_HOST,        /* none: the driver does */
 };
 
 enum ir_stmt_kind {
@@ -399,7 +401,10 @@ struct ir_region {
   struct ir_var *num_gangs; /* the parameter that holds that clause's value, or null */
   IR_VEC(struct ir_region_reduction *) reductions;
   IR_VEC(struct ir_hint *) hints;
+  /* If not null, the kernel compiler makes the function and the arguments from this routine. */
+  struct ir_symbol *routine;
   /* The kernel compiler's answer; offramp_region says what each is. */
+  ir_symbols callees;
   struct ir_symbol *estimate, *infer, *slices, *checked, *drivers[OFFRAMP_TARGET_COUNT];
   const char *refusals[OFFRAMP_TARGET_COUNT];
   unsigned flags, needs;

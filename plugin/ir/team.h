@@ -35,4 +35,8 @@ enum {
 /* Takes a string: why no GPU can run the code around it. */
 #define IR_CALL_REFUSAL "offramp_refusal"
 
+/* The warnings for such code.  Each takes what is ruled out, and why. */
+#define IR_REGION_EXCLUDES "this region rules out %s for the whole program, because %s"
+#define IR_ROUTINE_EXCLUDES "a call of this function from another file rules out %s, because %s"
+
 #endif

@@ -4,6 +4,7 @@
 #include "ir/text.h"
 #include "ir/walk.h"
 #include "kernelc/analyse/analyse.h"
+#include "kernelc/analyse/openmp.h"
 #include "kernelc/emit/emit.h"
 #include "kernelc/schedule/schedule.h"
 
@@ -141,12 +142,8 @@ static void verify(struct ir_function *function, const char *stage) {
   ir_internal_error("after %s, in %s: %s", stage, function->symbol->name, problem);
 }
 
-/* ANALYSED, if not null, gets the region as the schedules see it. */
-static void compile_region(struct ir_unit *unit, struct ir_region *region,
-                           const struct options *options, FILE *analysed) {
-  check_region(unit, region);
-  normalise_function(region->function, region);
-  verify(region->function, "normalising");
+/* Returns the targets to schedule it for, a bit for each. */
+static unsigned analyse_compute(struct ir_unit *unit, struct ir_region *region) {
   find_observations(unit, region);
   struct assumption assumption = assume_bounds_are_fixed(region);
   if (separate_gangs(region))
@@ -154,28 +151,56 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
   infer_data_ranges(unit, region);
   decide_loops(unit, region);
   check_assumption(region, assumption);
-  verify(region->function, "analysis");
   estimate_region(unit, region);
+  return ~0U;
+}
+
+/* ANALYSED, if not null, gets the region as the schedules see it. */
+static void compile_region(struct ir_unit *unit, struct ir_region *region,
+                           const struct options *options, FILE *analysed) {
+  bool is_offload = region->construct == IR_OFFLOAD;
+  resolve_teams(unit, region->function, region);
+  if (!is_offload)
+    check_region(unit, region);
+  normalise_function(region->function, region);
+  verify(region->function, "normalising");
+  unsigned targets = is_offload ? analyse_offload(unit, region) : analyse_compute(unit, region);
+  verify(region->function, "analysis");
   if (analysed)
     ir_print_function(analysed, region->function);
-  allow_slices(unit, region, options->schedule.disabled);
+  if (!is_offload)
+    allow_slices(unit, region, options->schedule.disabled);
   size_t first_function = unit->functions.count;
   for (int target = 0; target < OFFRAMP_TARGET_COUNT; target++)
-    if (target == OFFRAMP_TARGET_THREADS || emit_has_target(target, &options->emit))
+    if ((targets >> target & 1) && emit_has_target(target, &options->emit))
       schedule_region(unit, region, target, &options->schedule);
   if (options->reports_storage)
     report_storage(stderr, unit, region, first_function);
+}
+
+static void compile_routines(struct ir_unit *unit) {
+  bool has_offloads = false;
+  IR_EACH (region, unit->regions) {
+    has_offloads |= region->construct == IR_OFFLOAD;
+    if (region->routine)
+      fill_routine_region(unit, region);
+  }
+  IR_EACH (function, unit->functions) {
+    if (function->kind != IR_FUNCTION_ROUTINE)
+      continue;
+    resolve_teams(unit, function, NULL);
+    check_routine(unit, function);
+    normalise_function(function, NULL);
+    if (has_offloads)
+      refuse_heap_in(unit, function->body);
+  }
 }
 
 static void compile_unit(struct ir_unit *unit, struct options *options) {
   options->schedule.disabled = disabled_rewrites(unit, options->disable);
   const char *keep = options->emit.keep;
   FILE *analysed = keep ? fopen(ir_format("%s.analysed.ir", keep), "we") : NULL;
-  IR_EACH (function, unit->functions)
-    if (function->kind == IR_FUNCTION_ROUTINE) {
-      check_routine(unit, function);
-      normalise_function(function, NULL);
-    }
+  compile_routines(unit);
   IR_EACH (region, unit->regions)
     if (region->function)
       compile_region(unit, region, options, analysed);

@@ -50,7 +50,7 @@ static void reductions(double *x) {
 static void counters(int n) {
   int marks[N] = {0}, i, last = -1;
   unsigned k;
-  int *p;
+  int *p = NULL;
 #pragma offload target(mic) nocopy(p)
   {
 #pragma omp parallel for lastprivate(i, last) schedule(dynamic, 3)

@@ -53,8 +53,22 @@ static void warn_of_broken_promise(const struct decider *d, const struct ir_stmt
                 name));
 }
 
+/* Where one thread runs a region, only a directive gives leave to round differently. */
+static struct ir_var *sum_in_fixed_order(const struct ir_region *region,
+                                         const struct ir_stmt *loop) {
+  for (const struct ir_stmt *outer = loop; outer; outer = outer->parent)
+    if (region->construct != IR_OFFLOAD || (ir_is_loop(outer) && outer->loop.facts.has_directive))
+      return NULL;
+  IR_EACH (reduction, loop->loop.facts.reductions)
+    if (ir_is_float(reduction->type) && reduction->op <= IR_REDUCE_MUL)
+      return reduction->var;
+  return NULL;
+}
+
 static bool scalars_allow(const struct decider *d, struct ir_stmt *loop) {
   struct ir_var *carried = classify_scalars(d->region->function, loop);
+  if (!carried)
+    carried = sum_in_fixed_order(d->region, loop);
   if (carried && is_promised(loop) && !reduced_further_out(loop, carried))
     warn_of_broken_promise(d, loop, scalar_name(carried));
   if (carried && gives_reasons(d))

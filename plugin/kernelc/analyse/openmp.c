@@ -189,8 +189,9 @@ static void resolve_call(const struct resolver *r, struct ir_stmt *call) {
   else if (is_numbered && is_query(call))
     become(call, is_size ? team->loop.upper : ir_ref(team->dest));
   else if (is_numbered && !is_exclusive)
-    refuse_in(r, call,
-              "its threads keep data of their own, and meet inside a loop, a condition or a callee");
+    refuse_in(
+        r, call,
+        "its threads keep data of their own, and meet inside a loop, a condition or a callee");
   else
     become(call, ir_int(IR_I32, is_size));
 }
@@ -208,7 +209,8 @@ static void dissolve(struct ir_stmt *team) {
 
 static bool has_teams(const struct ir_function *function) {
   IR_EACH (stmt, ir_flatten(function->body))
-    if (stmt->kind == IR_CALL && !strncmp(stmt->call.callee->name, IR_CALL_PREFIX, strlen(IR_CALL_PREFIX)))
+    if (stmt->kind == IR_CALL &&
+        !strncmp(stmt->call.callee->name, IR_CALL_PREFIX, strlen(IR_CALL_PREFIX)))
       return true;
   return false;
 }
@@ -218,6 +220,7 @@ void resolve_teams(struct ir_unit *unit, struct ir_function *function,
   if (!has_teams(function))
     return;
   struct resolver r = {unit, function, region && region->construct == IR_OFFLOAD};
+  normalise_function(function, region);
   ir_index(function);
   choose_forms(&r);
   simplify_function(function);
@@ -230,7 +233,6 @@ void resolve_teams(struct ir_unit *unit, struct ir_function *function,
   IR_EACH (stmt, statements)
     if (stmt->kind == IR_FOR && has_role(stmt, IR_TEAM_ALONE | IR_TEAM_SERIAL))
       dissolve(stmt);
-  normalise_function(function, region);
 }
 
 /* ---- After analysis ---- */

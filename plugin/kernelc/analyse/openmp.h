@@ -5,14 +5,15 @@
 
 #include "ir/ir.h"
 
-/* Keeps one form of each team in FUNCTION, which is normalised before and after, and gives its
+/* Keeps one form of each team in FUNCTION, and gives its
    loops the promises that OpenMP makes.  Teams fork only in a REGION that is IR_OFFLOAD; that is
    null for a routine. */
-void resolve_teams(struct ir_unit *unit, struct ir_function *function, const struct ir_region *region);
+void resolve_teams(struct ir_unit *unit, struct ir_function *function,
+                   const struct ir_region *region);
 
 /* What is left of the teams once loops are decided. */
 struct team_summary {
-  bool has_loops;     /* OpenMP asked for some parallel loop */
+  bool has_loops;      /* OpenMP asked for some parallel loop */
   bool counts_threads; /* some team has numbered threads */
 };
 /* Removes the loops' roles, with a refusal for each that is serial against OpenMP's wishes. */

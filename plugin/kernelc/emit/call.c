@@ -3,6 +3,7 @@
 #include "kernelc/emit/printer.h"
 
 #include "ir/build.h"
+#include "ir/team.h"
 #include "kernelc/emit/prelude.h"
 #include "openacc.h"
 #include <string.h>
@@ -85,7 +86,7 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
   const char *prototype = ir_format("IMPORTED void %s(%s);\n", name, text_string(&types));
   if (!p->instance->refusal.reason) /* else its types may not exist */
     name_index(&p->program->imports, guarded(p->program, needs, prototype, ""));
-  p->calls_imports = true;
+  p->calls_imports = stmt->call.callee->is_called_by_lanes = true;
   p->instance->needs |= OFFRAMP_NEEDS_PRINTF; /* it may print, for all that is known here */
   print_line(p, "%s(%s);", name, text_string(&values));
   print_abort_check(p);
@@ -140,6 +141,8 @@ static bool print_special_call(struct printer *p, struct ir_stmt *stmt) {
       print_result(p, stmt, is_string ? "1" : converted(p, args.items[0], IR_U8));
   } else if (!strcmp(name, "__assert_fail") && args.count == 4) {
     print_failed_assertion(p, stmt);
+  } else if (!strcmp(name, IR_CALL_REFUSAL) && args.count == 1 && literal_string(args.items[0])) {
+    refuse(p, "%s", literal_string(args.items[0]));
   } else if (!strcmp(name, "abort")) {
     print_abort(p, "the kernel called abort");
   } else if (!strcmp(name, "acc_on_device") && args.count == 1) {

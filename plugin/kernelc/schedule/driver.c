@@ -3,6 +3,7 @@
 #include "kernelc/schedule/driver.h"
 #include "kernelc/schedule/prepare.h"
 #include "kernelc/schedule/remarks.h"
+#include "kernelc/schedule/serial.h"
 #include "kernelc/schedule/trace.h"
 
 #include <string.h>
@@ -101,16 +102,27 @@ struct ir_function *outline(struct launch *launch, enum ir_function_kind kind, i
   return function;
 }
 
+void refuse_region(struct driver *driver, struct ir_location at, const char *reason) {
+  if (driver->refusal)
+    return;
+  driver->refusal = reason;
+  driver->refused_at = at;
+}
+
 static void report_refusal(const struct driver *driver, struct ir_region *region) {
   enum offramp_target id = driver->target->id;
   bool told = id == OFFRAMP_TARGET_PIPELINE;
   for (int earlier = 0; earlier < (int)id; earlier++)
     told |= region->refusals[earlier] && !strcmp(region->refusals[earlier], driver->refusal);
   region->refusals[id] = driver->refusal;
-  const char *text = ir_format("on %s devices this region will run on host threads: %s",
-                               driver->target->name, driver->refusal);
-  if (!told)
-    ir_remark(driver->entry.unit, IR_REMARK_WARNING, driver->refused_at, NULL, "%s", text);
+  bool is_offload = region->construct == IR_OFFLOAD;
+  const char *text = is_offload
+                         ? describe_exclusion(driver)
+                         : ir_format("on %s devices this region will run on host threads: %s",
+                                     driver->target->name, driver->refusal);
+  if (!told && !(is_offload && region->refusals[id - 1]))
+    ir_remark(driver->entry.unit, IR_REMARK_WARNING,
+              is_offload ? region->function->at : driver->refused_at, NULL, "%s", text);
   ir_remark(driver->entry.unit, IR_REMARK_MISSED, driver->refused_at, region->user_function,
             "Accelerator restriction: %s", text)
       ->targets = 1U << id;
@@ -128,6 +140,8 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
     region->flags |= OFFRAMP_REGION_CALLS_ROUTINES;
   prepare_nests(&driver);
   bool on_host = target == OFFRAMP_TARGET_THREADS;
+  if (!on_host && region->construct == IR_OFFLOAD)
+    region->flags |= move_serial_work_to_host(&driver);
   ir_list body = on_host ? drive_threads(&driver) : drive_device(&driver);
   if (driver.refusal) {
     unit->functions.count = earlier_functions;
@@ -138,7 +152,8 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
   finish_explaining(&driver);
   if (entry_close(&driver.entry, body, on_host ? NULL : "offramp_read"))
     region->flags |= OFFRAMP_REGION_READS_DEVICE;
-  driver.entry.region->function->is_minor |= !on_host;
+  driver.entry.region->function->is_minor |= !on_host && !driver.has_host_loops;
+  region->callees = driver.callees;
   region->drivers[target] = driver.entry.region->function->symbol;
   for (size_t f = earlier_functions; target == OFFRAMP_TARGET_OPENCL && f < unit->functions.count;
        f++)

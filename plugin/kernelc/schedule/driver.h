@@ -27,6 +27,8 @@ struct driver {
   unsigned scratch_slots, outlined;
   struct ir_var *results; /* device memory for the scalars that kernels hand on */
   int64_t result_bytes;
+  ir_symbols callees; /* the routines that the driver itself calls */
+  bool has_host_loops;
   const char *refusal;
   struct ir_location refused_at;
   struct explanation *explanation;
@@ -50,6 +52,9 @@ bool is_enabled(const struct driver *driver, enum rewrite rewrite);
 bool is_parallel(const struct ir_stmt *stmt);
 bool holds_parallel_loop(ir_list list);
 bool calls_routines(ir_list body);
+
+/* Records why the target cannot run the region, unless there is a reason already. */
+void refuse_region(struct driver *driver, struct ir_location at, const char *reason);
 
 /* Tells the user how the statement AT was scheduled, under the heading of its kernel. */
 void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...)

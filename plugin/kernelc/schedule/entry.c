@@ -52,7 +52,7 @@ static bool call_reader(struct ir_builder b, const struct entry *entry, ir_list 
   bool called = false;
   IR_EACH (stmt, list) {
     b.at = stmt->at;
-    if (stmt->kind == IR_LOAD) {
+    if (stmt->kind == IR_LOAD && stmt->mode != IR_MODE_HOST) {
       struct ir_expr *bytes = ir_int(IR_I64, ir_type_bytes(stmt->dest->type));
       struct ir_expr *value = ir_emit_alloc(&b, "value", IR_SPACE_PRIVATE, bytes, 16);
       ir_emit_library_call(&b, IR_VOID, stmt->load.read_only ? "offramp_peek" : reader, entry->run,

@@ -21,10 +21,8 @@ static void check_target_can_run(struct driver *driver, struct ir_function *kern
   IR_EACH (param, kernel->params)
     if (!refusal && ir_type_bytes(param->type) > 8)
       refusal = "it takes a value of over 64 bits from the host";
-  if (refusal && !driver->refusal) {
-    driver->refusal = refusal;
-    driver->refused_at = at;
-  }
+  if (refusal)
+    refuse_region(driver, at, refusal);
 }
 
 static int64_t number_of_last_kernel(const struct ir_unit *unit) {

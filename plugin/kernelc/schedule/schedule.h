@@ -33,6 +33,15 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
    after decide_loops. */
 void allow_slices(struct ir_unit *unit, struct ir_region *region, unsigned disabled);
 
+/* For a region that is IR_OFFLOAD, in place of all those.  Returns the targets to schedule it for,
+   a bit for each. */
+unsigned analyse_offload(struct ir_unit *unit, struct ir_region *region);
+/* Makes the function and the arguments of a REGION that stands for a routine. */
+void fill_routine_region(struct ir_unit *unit, struct ir_region *region);
+/* Puts a refusal in place of each call of the heap in LIST, which lanes run.  Their heap is not
+   the one that serial code has. */
+void refuse_heap_in(struct ir_unit *unit, ir_list list);
+
 /* Makes REGION's driver for TARGET, with its kernels, or records why there can be none. */
 void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offramp_target target,
                      const struct schedule_options *options);

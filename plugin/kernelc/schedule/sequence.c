@@ -7,6 +7,7 @@
 #include "kernelc/analyse/nans.h"
 #include "kernelc/schedule/allocate.h"
 #include "kernelc/schedule/gpu.h"
+#include "kernelc/schedule/serial.h"
 
 struct sequence {
   struct driver *driver;
@@ -16,16 +17,20 @@ struct sequence {
 };
 
 /* The calls that a schedule itself has put in the region. */
-static bool is_for_the_driver(const struct driver *driver, const struct ir_stmt *stmt) {
-  return stmt->kind == IR_CALL && stmt->call.args.count &&
+static bool is_schedules_own(const struct driver *driver, const struct ir_stmt *stmt) {
+  return stmt->kind == IR_CALL && stmt->mode != IR_MODE_HOST && stmt->call.args.count &&
          ir_expr_equal(stmt->call.args.items[0], driver->entry.run);
+}
+
+static bool is_for_the_driver(const struct driver *driver, const struct ir_stmt *stmt) {
+  return stmt->mode == IR_MODE_HOST || is_schedules_own(driver, stmt);
 }
 
 static bool may_overwrite(const struct driver *driver, access_list writes, struct ir_stmt *stmt) {
   IR_EACH (read, accesses_in(ir_list_of(stmt)))
     IR_EACH (write, writes)
       if (write->writes && read->base != driver->results &&
-          !is_for_the_driver(driver, write->stmt) && may_alias(driver->entry.region, read, write))
+          !is_schedules_own(driver, write->stmt) && may_alias(driver->entry.region, read, write))
         return true;
   return false;
 }
@@ -54,7 +59,8 @@ static bool is_worth_repeating(const struct sequence *s, struct ir_stmt *stmt) {
         return false;
   }
   struct ir_set inputs = ir_live_before(alone, (struct ir_set){0});
-  return !ir_jumps_out(alone) && !ir_set_meets(inputs, ir_assigned(alone)) &&
+  return !ir_jumps_out(alone) && !holds_host_work(alone) &&
+         !ir_set_meets(inputs, ir_assigned(alone)) &&
          (loads || ir_set_meets(inputs, ir_assigned(s->repeatable)));
 }
 
@@ -152,8 +158,8 @@ static void launch_with_epilogue(struct sequence *s, ir_list nest_and_after) {
 
 static bool is_step(const struct driver *driver, struct ir_stmt *stmt) {
   ir_list alone = ir_list_of(stmt);
-  return !holds_parallel_loop(alone) && !ir_jumps_out(alone) && stmt->kind != IR_ALLOC &&
-         !is_for_the_driver(driver, stmt);
+  return !holds_parallel_loop(alone) && !holds_host_work(alone) && !ir_jumps_out(alone) &&
+         stmt->kind != IR_ALLOC && !is_for_the_driver(driver, stmt);
 }
 
 /* An array that is declared under a condition may be used by a later kernel. */
@@ -319,11 +325,11 @@ static void launch_whole(struct sequence *s, ir_list body) {
 }
 
 /* Only the driver can make room for an array whose size the region works out. */
-static bool needs_a_driver(ir_list body) {
-  IR_EACH (stmt, ir_flatten(body))
+static bool needs_a_driver(const struct ir_region *region) {
+  IR_EACH (stmt, ir_flatten(region->function->body))
     if (is_parallel(stmt) || (stmt->kind == IR_ALLOC && stmt->alloc.bytes->kind != IR_INT))
       return true;
-  return false;
+  return region->construct == IR_OFFLOAD;
 }
 
 static void add_outside_nests(ir_list *found, ir_list list) {
@@ -341,7 +347,7 @@ ir_list drive_device(struct driver *driver) {
   ir_list code = {0};
   struct sequence s = {
       driver, {driver->entry.unit, function, &code, function->at}, .repeatable = {0}};
-  if (driver->target->id == OFFRAMP_TARGET_PIPELINE || !needs_a_driver(function->body)) {
+  if (driver->target->id == OFFRAMP_TARGET_PIPELINE || !needs_a_driver(driver->entry.region)) {
     launch_whole(&s, function->body);
     return code;
   }

@@ -4,7 +4,9 @@
    A lane is a hundred times slower than a host thread and has no C library, but the driver has to
    wait for the device and fetch what it reads.  So only short steps stay on the device. */
 #include "kernelc/schedule/serial.h"
-#include "kernelc/analyse/analyse.h"
+#include "ir/team.h"
+#include "kernelc/analyse/openmp.h"
+
 #include "kernelc/schedule/work.h"
 
 enum { SHORT_OPERATIONS = 20000, SHORT_MOVE_BYTES = 512 };
@@ -98,7 +100,10 @@ static void place_loop(struct driver *driver, struct ir_builder *b, struct ir_st
     choice->body = ir_duplicate(ir_list_of(loop));
     otherwise.list = &choice->orelse;
   }
-  explain_serial(driver, loop, !ir_is_int(test, 0));
+  ir_remark(b->unit, IR_REMARK_INFO, loop->at, driver->entry.region->user_function,
+            "Serial loop runs on the host%s", ir_is_int(test, 0) ? "" : " unless it is short")
+      ->targets = 1U << driver->target->id;
+  driver->has_host_loops = true;
   emit_host_step(driver, &otherwise, ir_list_of(loop));
 }
 
@@ -124,8 +129,17 @@ static ir_list place_list(struct driver *driver, ir_list list) {
   return placed;
 }
 
-void move_serial_work_to_host(struct driver *driver) {
+static void obey_refusals(struct driver *driver, ir_list list) {
+  IR_EACH (stmt, ir_flatten(list))
+    if (is_call_of(stmt, IR_CALL_REFUSAL) && stmt->call.args.items[0]->kind == IR_STRING)
+      refuse_region(driver, stmt->at, stmt->call.args.items[0]->string.bytes);
+}
+
+unsigned move_serial_work_to_host(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
+  obey_refusals(driver, function->body);
   function->body = place_list(driver, function->body);
   ir_index(function);
+  return (holds_host_work(function->body) ? OFFRAMP_REGION_READS_DEVICE : 0) |
+         (calls_routines(function->body) ? 0 : OFFRAMP_REGION_ONLY_DRIVER_CALLS);
 }

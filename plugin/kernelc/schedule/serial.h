@@ -6,15 +6,15 @@
 #include "kernelc/schedule/driver.h"
 #include "offramp-serial-abi.h"
 
-/* serial.c: gives IR_MODE_HOST to the statements that are no work for one lane of a GPU. */
-void move_serial_work_to_host(struct driver *driver);
+/* serial.c: gives IR_MODE_HOST to the statements that are no work for one lane of a GPU.  Returns
+   the flags that the region gains by that. */
+unsigned move_serial_work_to_host(struct driver *driver);
 bool holds_host_work(ir_list list);
 
 /* serial-calls.c */
 /* Lets the heap's memory be a private array in each iteration of NEST that also frees it. */
 void keep_heap_out_of(struct driver *driver, struct ir_stmt *nest);
-/* Puts a refusal in place of each call of the heap in LIST, which lanes run. */
-void refuse_heap_in(struct ir_unit *unit, ir_list list);
+
 bool frees_memory(const struct ir_stmt *call);
 /* Appends to B what the driver does for CALL, or refuses it. */
 void emit_host_call(struct driver *driver, struct ir_builder *b, struct ir_stmt *call);
@@ -22,6 +22,9 @@ bool calls_other_unit(const struct driver *driver, const struct ir_stmt *stmt);
 
 /* routine-region.c: the offset of slot NUMBER in the record of a routine. */
 int64_t routine_slot(size_t number);
+
+/* offload.c: the warning for the driver's refusal. */
+const char *describe_exclusion(const struct driver *driver);
 
 /* views.c: makes the loads and stores of LIST, which runs on the host, reach device memory. */
 ir_list through_views(struct driver *driver, ir_list list);

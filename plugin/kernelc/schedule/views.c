@@ -70,8 +70,8 @@ ir_list through_views(struct driver *driver, ir_list list) {
   ir_list viewed = {0};
   struct ir_builder b = {driver->entry.unit, driver->entry.region->function, &viewed,
                          list.items[0]->at};
-  struct viewer v = {driver};
-  v.answer = ir_emit_alloc(&b, "window", IR_SPACE_PRIVATE, number(sizeof(struct offramp_window)), 8);
+  struct viewer v = {driver, .answer = ir_emit_alloc(&b, "window", IR_SPACE_PRIVATE,
+                                                     number(sizeof(struct offramp_window)), 8)};
   start_afresh(&v, &b);
   view_list(&v, b, list);
   IR_EACH (resets, v.fresh_starts) {
