@@ -4,6 +4,7 @@
 
 #include "gcc/file-names.h"
 #include "gcc/host.h"
+#include "gcc/initialiser.h"
 #include "gcc/kernelc.h"
 #include "gcc/lift.h"
 #include "gcc/marking.h"
@@ -179,6 +180,9 @@ void compile_unit() {
     unit.regions.push_back(lift_or_refuse(region));
   for (tree copy : exported_routines())
     unit.exports.push_back(lift_or_refuse(lifted, copy));
+  if (tree initialiser = device_initialiser())
+    warning_at(DECL_SOURCE_LOCATION(initialiser), 0,
+               "the constructor of a marked variable rules out a GPU for the whole program");
   release_device_copies();
 
   ir_unit *answer = answer_to(lifted);

@@ -1,6 +1,7 @@
 /* Regions in C++: templates, members, lambdas, the STL, and calls into another file.
    SPDX-License-Identifier: MIT */
 /* { dg-devices emulator } */
+/* { dg-any-warning "rules out" } */
 /* { dg-options -fopenmp } */
 /* { dg-additional-sources support/library.cc } */
 #include "check.h"

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 /* { dg-languages c c++ } */
 /* { dg-devices emulator } */
+/* { dg-any-warning "rules out" } */
 /* { dg-options -fopenmp } */
 /* { dg-env OFFRAMP_EMULATOR_DEVICES=2 } */
 #include "check.h"

@@ -1,6 +1,7 @@
 /* `signal` returns at once, `wait` waits for its own tags alone, and data keeps its order.
    SPDX-License-Identifier: MIT */
 /* { dg-devices emulator } */
+/* { dg-any-warning "rules out" } */
 #include "check.h"
 #include <offload.h>
 #include <unistd.h>
