@@ -21,7 +21,7 @@ BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
 LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
 BENCHMARKS = $(LOOP_SETS) benchmarks/placement benchmarks/present-table \
-	benchmarks/sunway-offramp benchmarks/transfers-offramp
+	benchmarks/offload benchmarks/sunway-offramp benchmarks/transfers-offramp
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
 NVCCFLAGS = -arch=sm_90
 
@@ -30,6 +30,9 @@ benchmarks:
 
 benchmarks/%-offramp: $(LOOP_SET) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -ldl -o $@
+
+benchmarks/offload: testsuite/bench/offload.c testsuite/bench/harness.h all | benchmarks
+	$(AM_V_CC)bin/offramp-gcc -O3 -fopenmp $< -lm -o $@
 
 benchmarks/placement: testsuite/bench/placement.c all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
