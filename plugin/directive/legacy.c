@@ -12,7 +12,10 @@ static void read_strip(struct dir_parser *parser, const struct clause_rule *rule
   dir_read_value(parser, rule, clause, span);
 }
 
+/* The first two are only the lists of the directives of those names. */
 static const struct clause_rule clause_rules[] = {
+    MAP("updatein", 0, TO, NULL),
+    MAP("updateout", 0, FROM, NULL),
     MAY_HAVE("parallel", LOOP, GANG, dir_read_value, NULL),
     MAY_HAVE("seq", LOOP, SEQ, read_strip, NULL),
     MAY_HAVE("host", LOOP, SEQ, read_strip, NULL),
@@ -22,13 +25,12 @@ static const struct clause_rule clause_rules[] = {
     NEEDS("cache", LOOP, CACHE, dir_read_variables, NULL),
 };
 
-static const struct clause_rule update_in = MAP("updatein", 0, TO, NULL);
-static const struct clause_rule update_out = MAP("updateout", 0, FROM, NULL);
-
 static const struct directive_rule directive_rules[] = {
-    {"region", NULL, DIR_KERNELS, NULL},          {"for", NULL, DIR_LOOP, NULL},
-    {"data", "region", DIR_DATA, NULL},           {"updatein", NULL, DIR_UPDATE, &update_in},
-    {"updateout", NULL, DIR_UPDATE, &update_out},
+    {"region", NULL, DIR_KERNELS, NULL},
+    {"for", NULL, DIR_LOOP, NULL},
+    {"data", "region", DIR_DATA, NULL},
+    {"updatein", NULL, DIR_UPDATE, &clause_rules[0]},
+    {"updateout", NULL, DIR_UPDATE, &clause_rules[1]},
 };
 
 const struct grammar dir_legacy = GRAMMAR(directive_rules, clause_rules);

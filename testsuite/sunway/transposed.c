@@ -31,9 +31,9 @@ static void triangle(void) {
 }
 
 /* Neighbouring lanes are in different rows of `rows`, which they read backwards. */
-static void recurrence(const int *restrict rows, int columns, int depth) {
+static void recurrence(const int *rows, int columns, int depth) {
   /* { dg-info "rows is read from a transposed copy" } */
-#pragma acc parallel loop copyout(result) swapin(rows) annotate(dimension(rows(columns, depth)))
+#pragma acc parallel loop collapse(2) copyout(result) swapin(rows) annotate(dimension(rows(columns, depth)))
   for (int i = 0; i < ROWS; i++)
     for (int k = 1; k < columns; k++) {
       unsigned state = 1;

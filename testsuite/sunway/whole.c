@@ -37,7 +37,7 @@ static void several_types(const signed char *bytes, int n) {
   SHOW(total);
 }
 
-static void rows_for_groups(const int *restrict table, int length, int *restrict sums) {
+static void rows_for_groups(const int *table, int length, int *sums) {
   /* { dg-info "All of table is staged in scratchpad" } */
 #pragma acc parallel loop annotate(entire(table); dimension(table(length)))
   for (int i = 0; i < ROWS; i++) {
@@ -47,6 +47,16 @@ static void rows_for_groups(const int *restrict table, int length, int *restrict
     sums[i] = sum;
   }
   SHOW_ARRAY(int, sums, ROWS);
+}
+
+/* Each iteration reads what it has just written, through another pointer. */
+static void overlapping(const int *table, int *out) {
+#pragma acc parallel loop annotate(entire(table))
+  for (int i = 0; i < COLUMNS; i++) {
+    out[i] = 3 * i;
+    out[i] += table[i];
+  }
+  SHOW_ARRAY(int, out, COLUMNS);
 }
 
 static void poor_hints(void) {
@@ -84,6 +94,8 @@ int main(void) {
   several_types(bytes + 2, 300);
   rows_for_groups(large + 1, 100, sums);
   rows_for_groups(large, LARGE, sums);
+  overlapping(offsets, offsets);
+  overlapping(large, offsets);
   poor_hints();
   changed_between_nests();
   return 0;

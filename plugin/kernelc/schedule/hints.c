@@ -19,6 +19,22 @@ void note_outcome(const struct driver *driver, struct ir_hint *hint, const char 
     *outcome = (struct ir_outcome){place, reason};
 }
 
+struct ir_expr *unchanged_if(struct guard *guard, const struct access *load) {
+  struct ir_expr *test = ir_int(IR_BOOL, 1);
+  struct ir_set tested = {0};
+  IR_EACH (write, accesses_in(guard->scope->stmt->body)) {
+    if (load->memory->read_only || !write->writes || !may_alias(guard->region, load, write) ||
+        (write->base && ir_set_has(tested, write->base)))
+      continue;
+    struct ir_expr *apart = bases_apart_if(guard, load->base, write->base);
+    if (!apart)
+      return NULL;
+    ir_set_add(&tested, write->base);
+    test = also(test, apart);
+  }
+  return load->memory->is_volatile ? NULL : test;
+}
+
 struct ir_expr *is_no_slice(const struct ir_region *region) {
   return region->slice[0] ? ir_binary(IR_EQ, ir_ref(region->slice[1]), slice_limit(region, 1))
                           : ir_int(IR_BOOL, 1);

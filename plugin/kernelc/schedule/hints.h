@@ -3,6 +3,7 @@
 #ifndef OFFRAMP_SCHEDULE_HINTS_H
 #define OFFRAMP_SCHEDULE_HINTS_H
 
+#include "kernelc/analyse/guard.h"
 #include "kernelc/schedule/kernel.h"
 
 /* The argument of REGION that HINT names, or null. */
@@ -12,6 +13,9 @@ const struct ir_argument *hinted_argument(const struct ir_region *region,
 void note_outcome(const struct driver *driver, struct ir_hint *hint, const char *place,
                   const char *reason);
 
+/* The test that GUARD's nest changes nothing that LOAD reads, or null.  It needs the guard's
+   preparation. */
+struct ir_expr *unchanged_if(struct guard *guard, const struct access *load);
 /* The driver's test that all mapped data is there: a slice may have only its own part. */
 struct ir_expr *is_no_slice(const struct ir_region *region);
 

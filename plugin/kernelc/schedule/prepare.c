@@ -184,32 +184,25 @@ static bool hasten_loads(struct driver *driver, ir_list *list, size_t at) {
   return true;
 }
 
-static bool hasten_list(void *any_driver, ir_list *list) {
-  struct driver *driver = any_driver;
-  if (ir_needs_parts(driver->entry.region->function, *list))
-    return ir_in_parts(driver->entry.region->function, list, hasten_list, driver);
+/* RUN may replace the nest at AT by several statements, and returns whether it changed it. */
+struct nest_rewrite {
+  struct driver *driver;
+  bool (*run)(struct driver *driver, ir_list *list, size_t at);
+};
+
+static bool rewrite_nests(void *any_rewrite, ir_list *list) {
+  struct nest_rewrite *rewrite = any_rewrite;
+  struct ir_function *function = rewrite->driver->entry.region->function;
+  if (ir_needs_parts(function, *list))
+    return ir_in_parts(function, list, rewrite_nests, rewrite);
   bool changed = false;
   for (size_t at = list->count; at--;) {
     struct ir_stmt *stmt = list->items[at];
     if (is_parallel(stmt)) {
-      changed |= hasten_loads(driver, list, at);
+      changed |= rewrite->run(rewrite->driver, list, at);
     } else {
-      changed |= hasten_list(driver, &stmt->body);
-      changed |= hasten_list(driver, &stmt->orelse);
-    }
-  }
-  return changed;
-}
-
-static bool transpose_list(struct driver *driver, ir_list *list) {
-  bool changed = false;
-  for (size_t at = 0; at < list->count; at++) {
-    struct ir_stmt *stmt = list->items[at];
-    if (is_parallel(stmt)) {
-      changed |= transpose_arrays(driver, list, at);
-    } else {
-      changed |= transpose_list(driver, &stmt->body);
-      changed |= transpose_list(driver, &stmt->orelse);
+      changed |= rewrite_nests(rewrite, &stmt->body);
+      changed |= rewrite_nests(rewrite, &stmt->orelse);
     }
   }
   return changed;
@@ -227,14 +220,15 @@ void prepare_nests(struct driver *driver) {
       stmt->loop.facts = (struct ir_loop_facts){0};
   forget_read_only_outside_nests(function->body);
   ir_index(function);
-  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && transpose_list(driver, &function->body)) {
+  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && driver->entry.region->hints.count &&
+      rewrite_nests(&(struct nest_rewrite){driver, transpose_arrays}, &function->body)) {
     simplify_function(function);
     ir_index(function);
   }
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE)
     replay_after_nans(driver);
   driver->read_early = ir_live_before(function->body, (struct ir_set){0});
-  if (hasten_list(driver, &function->body))
+  if (rewrite_nests(&(struct nest_rewrite){driver, hasten_loads}, &function->body))
     simplify_function(function);
   /* This comes last, since simplifying would undo it. */
   IR_EACH (stmt, ir_flatten(function->body))

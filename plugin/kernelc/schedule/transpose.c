@@ -5,7 +5,6 @@
    the target runs side by side.  It is filled by a nest that is scheduled like any other. */
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/extreme.h"
-#include "kernelc/analyse/guard.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/hints.h"
 #include "kernelc/schedule/host.h"
@@ -31,8 +30,9 @@ struct transposed {
   IR_VEC(struct dimension *) dimensions;
   struct ir_expr *origin; /* the offset of the element at the lowest counters */
   struct ir_expr *elements;
-  struct ir_expr *exact; /* the test that the subscripts do not wrap */
-  poly_list nonnegative; /* what the lengths rest on */
+  struct ir_expr *exact;     /* the test that the subscripts do not wrap */
+  struct ir_expr *unchanged; /* and that the nest leaves the original alone */
+  poly_list nonnegative;     /* what the lengths rest on */
   bool is_reused, reads_all;
 };
 typedef IR_VEC(struct transposed *) transposed_list;
@@ -83,7 +83,7 @@ static bool find_dimensions(struct transposed *copy, struct scope *scope,
 
 /* Fills COPY, or returns why it would not pay. */
 static const char *plan_copy(const struct driver *driver, const struct band *band,
-                             struct transposed *copy) {
+                             struct guard *guard, struct transposed *copy) {
   const struct access *load = copy->load;
   if (reuse_in(driver, band))
     return "the loop goes in tiles, which are laid out afresh as they are fetched";
@@ -96,27 +96,29 @@ static const char *plan_copy(const struct driver *driver, const struct band *ban
     return on_host ? "the loops are ordered so that they walk it along its layout"
                    : "neighbouring lanes use the same or neighbouring elements, which a transpose "
                      "would spoil";
-  if (load->stmt->kind != IR_LOAD || !load->memory->read_only)
+  copy->unchanged = load->stmt->kind == IR_LOAD ? unchanged_if(guard, load) : NULL;
+  if (!copy->unchanged)
     return "the loop may write to it, and only data that stays the same is transposed";
   if (fast->kind != IR_FOR || !find_dimensions(copy, band->scope, fast))
     return "its subscripts do not follow evenly from the loops' counters";
   return copy->is_reused ? NULL : "each element is read once, which cannot repay a copy";
 }
 
-static bool may_transpose(const struct ir_region *region, const struct access *access) {
+static bool may_transpose(struct guard *guard, const struct access *access) {
+  const struct ir_region *region = guard->region;
   IR_EACH (hint, region->hints)
     if (hint->kind == IR_HINT_TRANSPOSE && hinted_argument(region, hint) &&
         hinted_argument(region, hint)->var == access->base)
-      return access->stmt->kind == IR_LOAD && access->memory->read_only;
+      return access->stmt->kind == IR_LOAD && unchanged_if(guard, access);
   return false;
 }
 
 /* Puts last the axis of BAND that would suit memory best once the copies were made. */
-static void foresee_order(const struct ir_region *region, struct band *band) {
+static void foresee_order(struct guard *guard, struct band *band) {
   struct axis *axes = band->axes, *last = &axes[band->rank - 1];
   const struct ir_stmt *innermost = band->body.count ? ir_last(band->body)->parent : band->root;
   IR_EACH (access, accesses_in(innermost->body))
-    for (struct axis *axis = axes; axis <= last && may_transpose(region, access); axis++) {
+    for (struct axis *axis = axes; axis <= last && may_transpose(guard, access); axis++) {
       double cost = access_cost(band->scope, access, axis->loop);
       axis->cost -= cost > 2 ? (cost - 1) * relative_frequency(access->stmt, innermost) : 0;
     }
@@ -128,7 +130,8 @@ static void foresee_order(const struct ir_region *region, struct band *band) {
     }
 }
 
-static transposed_list plan_copies(const struct driver *driver, const struct band *band) {
+static transposed_list plan_copies(const struct driver *driver, const struct band *band,
+                                   struct guard *guard) {
   transposed_list copies = {0};
   IR_EACH (hint, driver->entry.region->hints) {
     const struct ir_argument *argument = hinted_argument(driver->entry.region, hint);
@@ -142,7 +145,7 @@ static transposed_list plan_copies(const struct driver *driver, const struct ban
         continue;
       struct transposed *copy = IR_NEW(struct transposed);
       *copy = (struct transposed){hint, .load = access};
-      const char *obstacle = plan_copy(driver, band, copy);
+      const char *obstacle = plan_copy(driver, band, guard, copy);
       if (obstacle)
         note_outcome(driver, hint, NULL, obstacle);
       else
@@ -177,7 +180,8 @@ static struct ir_expr *pays(const struct driver *driver, struct scope *scope,
   struct ir_expr *test = also(at_least(executions_of(scope, copy->load->stmt), fewest),
                               all_nonnegative(copy->nonnegative));
   test = also(test, below(copy->elements, quotient(number(MOST_BYTES), copy->load->bytes)));
-  return also(also(test, copy->exact), lies_in_data(driver->entry.region, copy));
+  return also(also(test, also(copy->exact, copy->unchanged)),
+              lies_in_data(driver->entry.region, copy));
 }
 
 /* Emits the nest that fills a copy, and makes the load read that. */
@@ -205,21 +209,22 @@ static void make_copy(struct ir_builder b, const struct transposed *copy) {
       load->load.alias_class;
   load->load.address = element(memory, type, used);
   load->load.align = ir_type_bytes(type);
+  load->load.read_only = fetch->load.read_only = true;
 }
 
 bool transpose_arrays(struct driver *driver, ir_list *list, size_t at) {
   struct ir_stmt *nest = list->items[at];
   struct ir_function *function = driver->entry.region->function;
-  if (!driver->entry.region->hints.count || !is_enabled(driver, REWRITE_TRANSPOSE))
+  if (!is_enabled(driver, REWRITE_TRANSPOSE))
     return false;
   struct band *band = band_of(driver, nest);
+  struct guard *guard = guard_for(driver->entry.region, nest, true);
   if (!reuse_in(driver, band) && !crossing_in(driver, band))
-    foresee_order(driver->entry.region, band);
-  transposed_list copies = plan_copies(driver, band);
-  struct scope *scope = scope_of(nest);
+    foresee_order(guard, band);
+  transposed_list copies = plan_copies(driver, band, guard);
   struct ir_expr *test = ir_int(IR_BOOL, copies.count > 0);
   IR_EACH (copy, copies)
-    test = also(test, pays(driver, scope, copy));
+    test = also(test, pays(driver, guard->scope, copy));
   struct ir_expr *usually = when_whole(driver->entry.region, test);
   if (ir_is_int(usually, 0)) {
     IR_EACH (copy, copies)
@@ -227,8 +232,7 @@ bool transpose_arrays(struct driver *driver, ir_list *list, size_t at) {
     return false;
   }
 
-  ir_list choice = {0};
-  struct ir_builder b = {driver->entry.unit, function, &choice, nest->at};
+  struct ir_builder b = {driver->entry.unit, function, &guard->preparation, nest->at};
   struct ir_stmt *branch = ir_emit_if(&b, test);
   branch->orelse = second_version(function, nest);
   IR_EACH (copy, copies) {
@@ -239,7 +243,7 @@ bool transpose_arrays(struct driver *driver, ir_list *list, size_t at) {
   }
   note_rewrite(driver, nest, REWRITE_TRANSPOSE);
   IR_PUSH(branch->body, nest);
-  list->items[at] = branch;
+  ir_splice(list, at, guard->preparation);
   ir_index(function);
   return true;
 }

@@ -18,8 +18,9 @@ enum {
 struct table {
   struct ir_hint *hint;
   const struct ir_argument *argument;
-  unsigned unit;         /* the bytes that a lane copies at a time */
-  struct ir_expr *reads; /* by the whole nest */
+  unsigned unit;             /* the bytes that a lane copies at a time */
+  struct ir_expr *unchanged; /* the test that the nest leaves it alone */
+  struct ir_expr *reads;     /* by the whole nest */
   /* The driver's: where the data starts from its base, its length, and its place in scratchpad. */
   struct ir_expr *first, *bytes, *place;
 };
@@ -33,10 +34,10 @@ static struct ir_set pointers_into(const struct launch *launch, const struct tab
   return pointers_from(table->argument->var, statements);
 }
 
-/* Fills `unit` and `reads`, or returns why the nest cannot read a copy. */
-static const char *survey_reads(const struct launch *launch, struct table *table) {
+/* Fills `unit`, `unchanged` and `reads`, or returns why the nest cannot read a copy. */
+static const char *survey_reads(const struct launch *launch, struct guard *guard,
+                                struct table *table) {
   struct ir_set pointers = pointers_into(launch, table, (ir_list){0});
-  struct scope *scope = scope_of(launch->nest);
   table->unit = 8;
   IR_EACH (access, accesses_in(launch->nest->body)) {
     if (hands_over(access->stmt, pointers))
@@ -47,11 +48,14 @@ static const char *survey_reads(const struct launch *launch, struct table *table
       return "the loop writes to it";
     if (access->base != table->argument->var || access->stmt->kind != IR_LOAD)
       return "it is read other than by subscripts, one value at a time";
-    if (!access->memory->read_only)
-      return "a write through another pointer may change it; 'restrict' would rule that out";
+    struct ir_expr *unchanged = unchanged_if(guard, access);
+    if (!unchanged)
+      return "a call, or a write through another pointer, may change it";
+    if (!table->unchanged || !ir_expr_equal(table->unchanged, unchanged))
+      table->unchanged = ir_both(table->unchanged, unchanged);
     while (table->unit > access->memory->align || table->unit > access->bytes->integer)
       table->unit /= 2;
-    struct ir_expr *reads = executions_of(scope, access->stmt);
+    struct ir_expr *reads = executions_of(guard->scope, access->stmt);
     table->reads = table->reads ? plus(table->reads, reads) : reads;
   }
   return NULL;
@@ -65,7 +69,8 @@ static bool uses_scratchpad(struct shape shape, ir_list work) {
   return shape.scratchpad != NULL;
 }
 
-static table_list choose_tables(const struct launch *launch, struct shape shape, ir_list work) {
+static table_list choose_tables(const struct launch *launch, struct guard *guard,
+                                struct shape shape, ir_list work) {
   const struct driver *driver = launch->driver;
   int64_t room = driver->target->shared_bytes;
   table_list tables = {0};
@@ -76,7 +81,7 @@ static table_list choose_tables(const struct launch *launch, struct shape shape,
         hint->is_scalar)
       continue;
     int64_t bytes = table->argument->bytes;
-    const char *obstacle = survey_reads(launch, table);
+    const char *obstacle = survey_reads(launch, guard, table);
     IR_EACH (earlier, tables)
       if (earlier->argument == table->argument)
         table->reads = NULL;
@@ -122,7 +127,7 @@ static struct ir_expr *place_table(struct launch *launch, struct table *table, s
                                    at_most(copied, guess_count(launch, table->reads)));
   struct ir_expr *is_aligned =
       ir_binary_int(IR_EQ, ir_binary_int(IR_AND, start, table->unit - 1), 0);
-  return also(also(below(number(0), elements), is_aligned), pays);
+  return also(also(below(number(0), elements), is_aligned), also(table->unchanged, pays));
 }
 
 static void copy_table(struct ir_builder *b, const struct table *table, struct ir_expr *copy) {
@@ -184,10 +189,13 @@ static void report_table(const struct launch *launch, const struct table *table)
 bool stage_whole_arrays(struct launch *launch, struct launch *variant, struct shape *shape,
                         ir_list *work) {
   const struct driver *driver = launch->driver;
-  table_list tables =
-      is_enabled(driver, REWRITE_WHOLE) ? choose_tables(launch, *shape, *work) : (table_list){0};
+  if (!driver->entry.region->hints.count || !is_enabled(driver, REWRITE_WHOLE))
+    return false;
+  struct guard *guard = guard_for(driver->entry.region, launch->nest, true);
+  table_list tables = choose_tables(launch, guard, *shape, *work);
   if (!tables.count)
     return false;
+  ir_append(&launch->host, guard->preparation);
   struct ir_expr *resident = quotient(resident_lanes(launch), shape->lanes);
   shape->groups =
       ir_let(&launch->host, "groups", count_up_to(shape->groups, times(resident, number(WAVES))));
