@@ -156,6 +156,14 @@ static void await_tags(const struct ofr_job *job) {
   }
 }
 
+/* Whether all that the job does is in the order of the thread's own queue, where nothing can tell
+   that earlier work is not yet done. */
+static bool may_linger(const struct ofr_job *job) {
+  return !job->report && !(job->offload->flags & OFFRAMP_OFFLOAD_SIGNALS) &&
+         job->offload->directive->wait_count == 0 &&
+         !(job->region && (job->region->flags & OFFRAMP_REGION_READS_DEVICE));
+}
+
 /* Returns false if the card has no room, and the directive can say so. */
 static bool run_on_card(struct ofr_card *card, const struct offramp_region *region,
                         const void *record, const struct offramp_offload *offload) {
@@ -170,9 +178,13 @@ static bool run_on_card(struct ofr_card *card, const struct offramp_region *regi
   job.received = 0;
   job.report = ofr_start_report(card, own.site);
   OFR_START(job.items);
+  if (!may_linger(&job))
+    ofr_settle();
   await_tags(&job);
   if (region && !(offload->flags & OFFRAMP_OFFLOAD_SIGNALS))
     ofr_await_regions(own);
+  if (region)
+    ofr_admit_region(own.queue, region);
 
   pthread_mutex_lock(lock_of(&job));
   ofr_realise_statics(own);

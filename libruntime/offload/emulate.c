@@ -17,7 +17,9 @@ static const struct offramp_run *running_region(void) {
 
 static const int deaths[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
-/* The host's own faults take their usual course. */
+/* The host's own faults take their usual course.  A region's ends the process, but what it has
+   printed is worth the risk of a flush. */
+// NOLINTBEGIN(bugprone-signal-handler)
 static void on_signal(int number) {
   const struct offramp_run *run = running_region();
   signal(number, SIG_DFL);
@@ -27,6 +29,7 @@ static void on_signal(int number) {
                       run->card->number, number, sigabbrev_np(number));
   raise(number);
 }
+// NOLINTEND(bugprone-signal-handler)
 
 static void on_process_exit(int status, void *unused) {
   (void)unused;

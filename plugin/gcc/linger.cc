@@ -28,8 +28,9 @@ bool is_directive(gimple *statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
   if (!callee || !DECL_NAME(callee) || !DECL_ARTIFICIAL(callee) || stmt_ends_bb_p(statement))
     return false;
-  for (const char *name : {"offramp_compute", "offramp_update", "offramp_enter_data",
-                           "offramp_exit_data", "offramp_data_begin", "offramp_data_end"})
+  for (const char *name :
+       {"offramp_compute", "offramp_update", "offramp_enter_data", "offramp_exit_data",
+        "offramp_data_begin", "offramp_data_end", "offramp_offload"})
     if (id_equal(DECL_NAME(callee), name))
       return true;
   return false;

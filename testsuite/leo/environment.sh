@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+# shellcheck shell=bash
 # LEO's environment variables, and the options that say what happens with no device.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh

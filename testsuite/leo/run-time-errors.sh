@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+# shellcheck shell=bash
 # Each of LEO's run-time errors has Intel's words, and names the variable, the file and the line.
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck source=testsuite/lib/scenario.sh

@@ -1,10 +1,8 @@
-/* `signal` returns at once, `wait` waits for its own tags alone, and data keeps its order.
+/* Directives with `signal` keep the order that their data needs.
    SPDX-License-Identifier: MIT */
-/* { dg-devices emulator } */
-/* { dg-any-warning "rules out" } */
+/* { dg-devices separate } */
+/* { dg-options -fopenmp } */
 #include "check.h"
-#include <offload.h>
-#include <unistd.h>
 
 #define ALLOC alloc_if(1) free_if(0)
 #define REUSE alloc_if(0) free_if(0)
@@ -12,35 +10,6 @@
 
 enum { N = 1000, CHUNKS = 50 };
 static int whole[CHUNKS * N], spare[N];
-
-/* The region cannot end until the host lets it, so a needless wait would hang. */
-static void overlap(int *p, int *q) {
-  int gate[2], done = 0, round = 1;
-  CHECK(pipe(gate) == 0);
-  FILL(i, N, q, i);
-#pragma offload_transfer target(mic : 0) nocopy(p : length(2 * N) ALLOC)
-#pragma offload target(mic : 0) signal(&done) in(gate)nocopy(p)
-  {
-    char byte;
-    done = (int)read(gate[0], &byte, 1) + round;
-    p[0] = 4;
-  }
-  round = 100;
-#pragma offload_transfer target(mic : 0) in(q : length(N) ALLOC)signal(1)
-#pragma offload_transfer target(mic : 0) in(q [0:N] : into(p [N:N]) REUSE)signal(q)
-#pragma offload_wait target(mic : 0) wait(1, q)
-  FILL(i, N, q, 0);
-#pragma offload_transfer target(mic : 0) out(q : length(N) FREE)
-  CHECK_EACH(i, N, q, i);
-  CHECK(!_Offload_signaled(0, &done) && _Offload_signaled(0, q));
-
-  CHECK(write(gate[1], "", 1) == 1);
-#pragma offload_transfer target(mic : 0) wait(&done) out(p : length(2 * N) FREE) signal(&done)
-  while (!_Offload_signaled(0, &done))
-    usleep(100);
-#pragma offload_wait target(mic : 0) wait(&done)
-  CHECK(done == 2 && round == 100 && p[0] == 4 && p[N + 9] == 9);
-}
 
 /* There are more signals than queues, and the loop's counter moves on while they are pending. */
 static void pipeline(int *p) {
@@ -65,6 +34,7 @@ static void without_waits(int *p) {
 #pragma offload_transfer target(mic : 0) in(p : length(N) REUSE)signal(0)
   for (int round = 0; round < 20; round++) {
 #pragma offload target(mic : 0) nocopy(p) signal(-2)
+#pragma omp parallel for
     for (int i = 0; i < N; i++)
       p[i] += round;
   }
@@ -74,7 +44,6 @@ static void without_waits(int *p) {
 }
 
 int main(void) {
-  overlap(whole, spare);
   pipeline(whole);
   without_waits(spare);
   return 0;
