@@ -72,8 +72,7 @@ void survey_function(tree function) {
 
 bool is_plain_local(tree variable) {
   return !is_global_var(variable) && !is_reference(variable) && !DECL_HAS_VALUE_EXPR_P(variable) &&
-         !TREE_THIS_VOLATILE(variable) && !DECL_NONLOCAL(variable) &&
-         !has_escaped(variable);
+         !TREE_THIS_VOLATILE(variable) && !DECL_NONLOCAL(variable) && !has_escaped(variable);
 }
 
 bool has_escaped(tree variable) {
