@@ -4,6 +4,7 @@
 
 #include "calls.h"
 
+#include "gcc/marking.h"
 #include "gcc/routine.h"
 
 namespace offramp {
@@ -204,9 +205,9 @@ void lift_call(lifter &l, gcall *call) {
     return lift_library_call(l, call, function);
   if (routine_directive(function))
     return lift_routine_call(l, call, function);
-  refuse(l, ir_format("it calls '%s', which has neither a body in this file nor a 'routine' "
-                      "directive",
-                      user_name_of(function)));
+  refuse(l, ir_format("it calls '%s', which has neither a body in this file nor %s",
+                      user_name_of(function),
+                      has_offload_code() ? "the mark 'target(mic)'" : "a 'routine' directive"));
 }
 
 } // namespace offramp

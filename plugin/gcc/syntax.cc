@@ -270,9 +270,40 @@ static tree with_children(tree node, const std::vector<tree> &children) {
   return copy;
 }
 
+static tree rewritten(tree node, const std::function<tree(tree)> &replace, std::set<tree> &seen);
+
+/* The variable that NODE updates, if that is an OpenMP atomic on a whole variable; or null. */
+static tree atomic_variable(tree node) {
+  const tree_code code = TREE_CODE(node);
+  if (code != OMP_ATOMIC && code != OMP_ATOMIC_CAPTURE_OLD && code != OMP_ATOMIC_CAPTURE_NEW)
+    return NULL_TREE;
+  tree address = TREE_OPERAND(node, 0);
+  return TREE_CODE(address) == ADDR_EXPR && is_variable(bare(TREE_OPERAND(address, 0)))
+             ? bare(TREE_OPERAND(address, 0))
+             : NULL_TREE;
+}
+
+/* GCC finds the old value in an atomic's new one as the very tree that it has for the address.  If
+   it did not, the update would be a plain read and then a store. */
+static tree with_atomic_moved(tree node, tree variable, tree place,
+                              const std::function<tree(tree)> &replace, std::set<tree> &seen) {
+  tree copy = copy_node(node), address = TREE_OPERAND(node, 0);
+  address = TREE_OPERAND(copy, 0) =
+      build1(SAVE_EXPR, TREE_TYPE(address), fold_convert(TREE_TYPE(address), address_of(place)));
+  TREE_SIDE_EFFECTS(address) = 1;
+  auto in_value = [&](tree part) {
+    return part == variable ? build1(INDIRECT_REF, TREE_TYPE(variable), address) : replace(part);
+  };
+  TREE_OPERAND(copy, 1) = rewritten(TREE_OPERAND(node, 1), in_value, seen);
+  return copy;
+}
+
 static tree rewritten(tree node, const std::function<tree(tree)> &replace, std::set<tree> &seen) {
   if (tree replacement = replace(node))
     return replacement;
+  tree variable = atomic_variable(node), place = variable ? replace(variable) : NULL_TREE;
+  if (place && !DECL_P(place))
+    return with_atomic_moved(node, variable, place, replace, seen);
   if (keeps_identity(node)) {
     if (seen.insert(node).second)
       for_each_child(node, [&](tree *child) { *child = rewritten(*child, replace, seen); });

@@ -51,7 +51,8 @@ static int counts_from(int first, const int *a, int on_device) {
 }
 
 static void run_large(const char *name) {
-  int *a = RANDOM(int, LARGE, 0), *b = RANDOM(int, LARGE, at);
+  /* Zeros would be one page that the system lends, and stay in the cache. */
+  int *a = RANDOM(int, LARGE, ~at), *b = RANDOM(int, LARGE, at);
 #pragma acc data create(a[0:LARGE]) copyin(b[0:LARGE])
   {
     double up = pageable_ms(acc_deviceptr(a), a), down = pageable_ms(a, acc_deviceptr(a)), ms;

@@ -1,6 +1,7 @@
 /* OpenMP's loops become kernels, in a region and in its callees.
    { dg-options "-fopenmp -Wno-deprecated-openmp" }
    { dg-devices separate }
+   { dg-oclgrind }
    { dg-languages c c++ } */
 #include "check.h"
 

@@ -1,6 +1,7 @@
 /* Teams whose threads know their numbers or keep data of their own.
    { dg-options "-fopenmp -Wno-deprecated-openmp" }
    { dg-devices separate }
+   { dg-oclgrind }
    { dg-languages c c++ } */
 #include "check.h"
 #include <omp.h>
