@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { MOST_ARRAYS = 512, GUARD_BYTES = 64, GUARD = 0xa5, BUSY_SECONDS = 60, SECONDS = 1200 };
+enum { MOST_ARRAYS = 512, GUARD_BYTES = 64, GUARD = 0xa5, BUSY_SECONDS = 40, SECONDS = 1200 };
 
 struct element_type {
   size_t bytes;

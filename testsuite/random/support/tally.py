@@ -11,7 +11,7 @@ from batch import DEVICES, HERE, Outcome
 from generator.program import dialect_of
 
 REWRITES_FILE = HERE.parents[2] / "plugin/kernelc/schedule/rewrites.def"
-HARMLESS = re.compile("on host threads|warnings? generated")
+FALLBACK = re.compile("on host threads|on the emulator")
 
 
 @dataclass
@@ -29,11 +29,12 @@ class Entry:
     def judge(self, seed: int, name: str, expected: Outcome, seen: Outcome) -> None:
         device = DEVICES[name]
         # Oclgrind reports a stray access or a divergent barrier, and goes on.
-        complaints = [line for line in seen.messages if not HARMLESS.search(line)]
+        complaints = [line for line in seen.messages
+                      if not FALLBACK.search(line) and not line.endswith(" generated.")]
         if seen.digests != expected.digests[:device.rounds] or complaints:
             self.failures[f"{seed} {name}"] = "\n".join(complaints[:6]) or "wrong result"
             return
-        fell_back = any("on host threads" in line for line in seen.messages)
+        fell_back = any(FALLBACK.search(line) for line in seen.messages)
         if not seen.launched_on or not seen.launched_on <= set(device.labels) or fell_back:
             self.elsewhere = sorted({*self.elsewhere, seed})
         for rewrite in seen.rewrites:

@@ -49,8 +49,9 @@ class Dialect(ABC):
     options: Sequence[str] = ()  # for offramp, but not for the oracle
     one_nest_percent: int  # of its regions
     promise_percent: int  # of the nests in its other regions
-    has_kernels = False  # regions in which only analysis decides what is parallel
     allows_nans = True
+    portable = False
+    has_kernels = False  # regions in which only analysis decides what is parallel
 
     def __init__(self, program: Program) -> None:
         self.program, self.dice = program, program.dice

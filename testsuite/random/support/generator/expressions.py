@@ -62,12 +62,15 @@ def _shift(scope: Scope, a: Value, b: Value) -> Value:
     return result(f"{convert(a, type_)} {operator} ({whole(b)} & 15)", type_)
 
 
-def _quotient(scope: Scope, a: Value, b: Value) -> Value:
+def quotient(a: Value, b: Value, operator: str = "/") -> Value:
     a, b, type_ = _promoted(a, b)
     if type_.floating:
         return result(f"{a} / (fabs{MATH_SUFFIX[type_]}({b}) + 3)", type_)
-    divisor = f"({b} % 7 + 8)" if scope.dice.chance(50) else scope.dice.choice(["2", "3", "16"])
-    return result(f"{a} {scope.dice.choice('/%')} {divisor}", type_, a.bound)
+    return result(f"{a} {operator} ({b} % 7 + 8)", type_, a.bound)
+
+
+def _division(scope: Scope, a: Value, b: Value) -> Value:
+    return quotient(a, b if scope.dice.chance(50) else constant(scope), scope.dice.choice("/%"))
 
 
 def _choice(scope: Scope, a: Value, b: Value) -> Value:
@@ -114,7 +117,7 @@ def _own_call(scope: Scope, a: Value, b: Value) -> Value:
 
 Operation = Callable[[Scope, Value, Value], Value]
 OPERATIONS: list[tuple[int, Operation]] = [
-    (56, _sum_or_product), (8, _bitwise), (4, _shift), (7, _quotient), (9, _choice),
+    (56, _sum_or_product), (8, _bitwise), (4, _shift), (7, _division), (9, _choice),
     (7, _library_call), (6, _cast), (3, _own_call)]
 
 

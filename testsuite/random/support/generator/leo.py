@@ -22,6 +22,7 @@ class LEO(Dialect):
     options = ["-fopenmp"]
     one_nest_percent = 50
     promise_percent = 90
+    portable = True  # one region that a GPU cannot run would keep the whole batch off it
     allows_nans = False  # OpenMP's reductions pass over them, with or without offramp
 
     def for_device(self, declarations: list[str]) -> list[str]:

@@ -179,6 +179,7 @@ class Program:
     dice: Dice
     name: str
     layouts: list[Layout]
+    portable: bool  # it keeps to the types and reductions that all devices have in all dialects
     sizes: list[Size] = field(default_factory=list)
     types: list[Number] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
@@ -191,7 +192,7 @@ class Program:
 
     def __post_init__(self) -> None:
         self.types = self.dice.sample(COMMON, self.dice.choice([1, 1, 2, 3, 5]))
-        if self.dice.chance(1):
+        if self.dice.chance(1) and not self.portable:
             self.types.append(self.dice.choice(HOST_ONLY))
 
     def fresh(self, prefix: str) -> str:

@@ -13,6 +13,7 @@ from .updates import OPERATORS, store, update
 
 Body = Callable[[Scope], list[Statement]]
 DEEPEST = 5
+MOST_LAUNCHES = 2000
 
 
 def _declared(scope: Scope, type_: Number, name: str) -> str:
@@ -35,7 +36,7 @@ def _header(scope: Scope, counter: Counter, plain: bool, canonical: bool) -> tup
                   (2, f"= {n} - 1; {i} > {low - 1}; {i} -= 2")]
     if not low and not canonical:
         forms += [(20, f"= 0; {i} != {n}; {i}++"), (20, f"= {n}; {i}-- > 0;")]
-    if plain or not scope.counters or dice.chance(85):
+    if plain or not scope.counters or _risks_many_launches(scope) or dice.chance(85):
         return dice.weighted(*forms), True
     outer = [each.name for each in scope.counters if each.size == counter.size]
     if outer and dice.chance(70):
@@ -64,9 +65,16 @@ def loop(scope: Scope, size: Size, body: Body, independent: bool, promised: bool
     return Loop(f"for ({name} {header})", body(inside), counter, frame, canonical, rectangular)
 
 
+def _risks_many_launches(scope: Scope) -> bool:
+    """If the loops around it run in order, a loop here is launched anew in each iteration."""
+    return scope.executions > MOST_LAUNCHES and not any(each.promised for each in scope.frames)
+
+
 def any_size(scope: Scope) -> Size | None:
     constants = [Size.constant(scope.dice.choice([2, 3, 3, 4, 8, 16, 17, 40]))]
     sizes = scope.program.sizes * (2 if scope.counters else 6) + constants
+    if _risks_many_launches(scope):
+        sizes = [Size.constant(scope.dice.choice([2, 3, 4, 8]))]
     outer = [each.size for each in scope.counters]
     sizes = [size for size in sizes if fits(outer + [size])]
     return scope.dice.choice(sizes) if sizes and len(outer) < DEEPEST else None
@@ -98,7 +106,7 @@ def accumulator(scope: Scope) -> Place:
     place = old_place(scope, Access.UPDATE) if dice.chance(45) else None
     if place or dice.chance(30):
         return place or new_place(scope, operator, Access.UPDATE)
-    if dice.chance(85):
+    if dice.chance(85) or scope.program.portable:
         return must_reach(scope, new_scalar(scope, operator), Access.UPDATE)
     array = new_array(scope, operator, [Size.constant(dice.choice([2, 7]))], layout=Layout.FLAT)
     array.reducible = True

@@ -22,9 +22,10 @@ class Sunway(Dialect):
         direction = dice.choice(["", "out"]) if variable in self.region.written else "in"
         if variable.reducible or variable.atomic or dice.chance(20):
             return ""
-        if variable.layout is Layout.STATIC and rank > 1 and dice.chance(25):
+        if rank > 1 and dice.chance(60 if direction == "in" else 20):
             order = ", ".join(map(str, dice.shuffled(range(1, rank + 1))))
-            return f" swap{direction}({variable.name}(dimension order:{order}))"
+            shape = f"(dimension order:{order})" if variable.layout is Layout.STATIC else ""
+            return f" swap{direction}({variable.name}{shape})"
         kind = dice.weighted((7, f"copy{direction}"), (2, f"pack{direction}"), (1, "cache"))
         return f" {kind}({variable.name})"
 
