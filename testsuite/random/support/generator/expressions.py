@@ -62,15 +62,11 @@ def _shift(scope: Scope, a: Value, b: Value) -> Value:
     return result(f"{convert(a, type_)} {operator} ({whole(b)} & 15)", type_)
 
 
-def quotient(a: Value, b: Value, operator: str = "/") -> Value:
-    a, b, type_ = _promoted(a, b)
+def _quotient(scope: Scope, a: Value, b: Value) -> Value:
+    a, b, type_ = _promoted(a, b if scope.dice.chance(50) else constant(scope))
     if type_.floating:
         return result(f"{a} / (fabs{MATH_SUFFIX[type_]}({b}) + 3)", type_)
-    return result(f"{a} {operator} ({b} % 7 + 8)", type_, a.bound)
-
-
-def _division(scope: Scope, a: Value, b: Value) -> Value:
-    return quotient(a, b if scope.dice.chance(50) else constant(scope), scope.dice.choice("/%"))
+    return result(f"{a} {scope.dice.choice('/%')} ({b} % 7 + 8)", type_, a.bound)
 
 
 def _choice(scope: Scope, a: Value, b: Value) -> Value:
@@ -117,7 +113,7 @@ def _own_call(scope: Scope, a: Value, b: Value) -> Value:
 
 Operation = Callable[[Scope, Value, Value], Value]
 OPERATIONS: list[tuple[int, Operation]] = [
-    (56, _sum_or_product), (8, _bitwise), (4, _shift), (7, _division), (9, _choice),
+    (56, _sum_or_product), (8, _bitwise), (4, _shift), (7, _quotient), (9, _choice),
     (7, _library_call), (6, _cast), (3, _own_call)]
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Callable, Sequence
 
-from .ctype import F32, F64, Value, whole
-from .expressions import arithmetic, combined, leaf, quotient
-from .model import Counter, Dice, Loop, Scope, Size, Statement
+from .ctype import F32, F64, Value
+from .expressions import arithmetic, combined, leaf
+from .model import Counter, Dice, Layout, Loop, Scope, Size, Statement
 from .places import Access, must_reach, new_array, new_place, new_scalar, reach
 from .statements import (Body, accumulation, any_size, assignment, atomic, local, loop, may_promise,
                          statements)
@@ -110,22 +110,22 @@ def _columns(scope: Scope) -> list[Statement]:
     return _inner_reduction(scope, lambda inside: _load(inside, inside.counters[::-1]))
 
 
-def _factors(scope: Scope) -> tuple[Value, Value]:
-    row, column, step = scope.counters[-3:]
-    return (_load(scope, scope.dice.shuffled([row, step])),
-            _load(scope, scope.dice.shuffled([column, step])))
-
-
 def _product(scope: Scope) -> list[Statement]:
     def term(inside: Scope) -> Value:
-        left, right = _factors(inside)
+        row, column, step = inside.counters[-3:]
+        left, right = (_load(inside, inside.dice.shuffled([each, step])) for each in (row, column))
         return arithmetic(left, inside.dice.choice("***+-"), right)
     return _inner_reduction(scope, term)
 
 
-def _untiled_product(scope: Scope) -> list[Statement]:
-    """A division that might trap keeps it out of tiles."""
-    return _inner_reduction(scope, lambda inside: quotient(*map(whole, _factors(inside))))
+def _against_layout(scope: Scope) -> list[Statement]:
+    """With two inner loops, no order of the loops suits a table that they read by columns."""
+    def term(inside: Scope) -> Value:
+        along = inside.counters[:0:-1]
+        table = new_array(inside, "", [each.size for each in along], layout=Layout.STATIC)
+        return combined(inside, must_reach(inside, table, Access.READ, along).value,
+                        _load(inside, inside.counters[:1]))
+    return _inner_reduction(scope, term) + _inner_reduction(scope, term)
 
 
 def _recurrence(scope: Scope) -> list[Statement]:
@@ -210,7 +210,7 @@ SHAPES: Sequence[tuple[int, Shape]] = [
     (2, Shape([((1, 3), (1, 3)), ((50, 900), (50_000, 120_000))], 1, _rows)),
     (4, Shape(PLANE, 1, _columns)),
     (4, Shape([((24, 34), (50, 130)), ((24, 34), (50, 100)), ((16, 20), (17, 30))], 2, _product)),
-    (3, Shape([((5, 12), (66, 73))] * 3, 2, _untiled_product)),
+    (3, Shape([((5, 12), (68, 73))] * 3, 2, _against_layout)),
     (5, Shape(PLANE, 1, _recurrence)),
     (2, Shape(CUBE, 1, _siblings)),
 ]
