@@ -11,7 +11,7 @@
 
 const char *const dir_device_macros[] = {"__MIC__", "__KNC__", "__TARGET_ARCH_MIC", NULL};
 
-static const char blanks[] = " \t\r\f\v";
+static const char blanks[] = " \t\f\v";
 
 /* ---- Reading ---- */
 
@@ -31,9 +31,32 @@ static size_t opaque_length(const char *text) {
   return text[length] == *text ? length + 1 : 0;
 }
 
+/* As for the preprocessor, a line ends with LF, CR or both. */
+static size_t line_end_length(const char *text) {
+  return strncmp(text, "\r\n", 2) == 0 ? 2 : *text == '\n' || *text == '\r';
+}
+
 static size_t continuation_length(const char *text) {
   size_t length = *text == '\\' ? 1 + strspn(text + 1, blanks) : 0;
-  return length && text[length] == '\n' ? length + 1 : 0;
+  return length && line_end_length(text + length) ? length + line_end_length(text + length) : 0;
+}
+
+/* Drops a byte order mark and joins continued lines, in place.  Empty lines keep the count. */
+static void join_lines(char *text) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  const char *at = text + (strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0);
+  for (size_t joined = 0; *at;)
+    if (continuation_length(at)) {
+      at += continuation_length(at);
+      joined++;
+    } else if (line_end_length(at)) {
+      at += line_end_length(at);
+      text = (char *)memset(text, '\n', joined + 1) + joined + 1;
+      joined = 0;
+    } else {
+      *text++ = *at++;
+    }
+  *text = '\0';
 }
 
 /* The lines are made in place. */
@@ -41,7 +64,7 @@ static struct dir_file split_lines(char *bytes) {
   struct dir_file text = {0};
   IR_PUSH(text.lines, bytes);
   for (char *at = bytes; *at;) {
-    size_t length = opaque_length(at) + continuation_length(at);
+    size_t length = opaque_length(at);
     for (char *end = at + length; at < end; *at++ = ' ')
       if (*at == '\n')
         IR_PUSH(text.lines, ir_alloc(1));
@@ -60,12 +83,14 @@ struct dir_file dir_read_file(const char *path) {
   ssize_t length = file ? getdelim(&bytes, &capacity, '\0', file) : -1;
   if (file)
     (void)fclose(file);
+  if (length > 0)
+    join_lines(bytes);
   const char *const *macro = dir_device_macros;
   while (length > 0 && *macro && !strstr(bytes, *macro))
     macro++;
   struct dir_file text = {0};
   if (length > 0 && *macro)
-    text = split_lines(ir_copy_bytes(bytes, (size_t)length));
+    text = split_lines(ir_copy_bytes(bytes, strlen(bytes)));
   free(bytes);
   return text;
 }

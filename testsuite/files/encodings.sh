@@ -7,17 +7,18 @@
 # same NAME [OPTION...]: the text on standard input is as good as the sample.
 same() {
   cat >"$1.c"
-  offramp-gcc -fplugin-arg-offramp-gpu=none -Wall -Wextra -Werror "$1.c" "${@:2}" -o "$1"
+  offramp-gcc -fplugin-arg-offramp-gpu=none -Wall -Wextra -Werror -Minfo "$1.c" "${@:2}" -o "$1" 2>remarks ||
+    fail "$1: $(<remarks)"
   runs_on emulator "./$1"
-  [ "$(<stdout)" = 85344 ] || fail "$1 gives $(<stdout)"
-  [ "$(grep -c '^launch' stderr)" = 2 ] || fail "$1 lost a region: $(<stderr)"
+  [ "$(<stdout)" = 85408 ] || fail "$1 gives $(<stdout)"
+  [ "$(grep -c '^launch' stderr)" = 3 ] || fail "$1 lost a region: $(<stderr)"
 }
 
 sample() {
   sed -e '' "$@" "$here/support/sample.c"
 }
 
-continued='/^#pragma/s/ (loop|present|create|seq)/ \\\n\t\1/g'
+continued='/^#pragma/s/ (loop|present|create|seq|target|inout)/ \\\n\t\1/g'
 sample -E -e 's/$/\r/' | same crlf
 sample | tr '\n' '\r' | same cr
 sample -e '1s/^/\xef\xbb\xbf/' | same bom
@@ -33,8 +34,17 @@ sample -e 's/pragma acc parallel/prag\\\nma a\\\ncc para\\\nllel/' | same split-
 sample -e '/^#pragma/s,/\* NOTE \*/,/* one\n two */,' | same long-comment
 sample -E -e '/^#pragma/{s/ /\t /g;s/^#/\f  #  /;s/$/ \t\n/}' | same blanks
 sample -E -e 's/^#/%:/' -e 's/\[([iN])\]/<:\1:>/g' -e 's/create.values/&<:0:N:>/' | same digraphs
+sample -e 's/^#else/#el\\\r\nse/' -e 's/^#ifdef /#ifdef \\\n/' | same split-conditionals
 sample | head -c -1 | same no-last-newline
 sample | same latin-1-strings -fexec-charset=ISO-8859-1
+
+# The plugin reads the source itself to see whether code for __MIC__ has no #else.
+for saving in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/NOTE/\xb2\xa2/' 's/^#ifdef /# \tifdef \\\n/' 's/^#ifdef /#ifdef \\\r\n/'; do
+  sample -e '/^#else/d' -e "$saving" >lost.c
+  refuses 'error: .*__MIC__' offramp-gcc -c lost.c
+done
+sample -e '/^#else/d' | tr '\n' '\r' >lost.c
+refuses 'error: .*__MIC__' offramp-gcc -c lost.c
 
 # Word processors and Chinese keyboards put these in directives.
 for stray in '\xc2\xa0' '\xef\xbc\x88' '\xe3\x80\x80'; do

@@ -22,7 +22,7 @@ for name in "${names[@]}"; do
   lacks remarks 'warning|error:'
   for device in "${devices[@]}"; do
     OFFRAMP_TRACE=$program.json OFFRAMP_TIME=1 OFFRAMP_CACHE_DIR=$program.cache runs_on "$device" "$program"
-    [ "$(<stdout)" = 85344 ] || fail "$(<stdout) on $device"
+    [ "$(<stdout)" = 85408 ] || fail "$(<stdout) on $device"
     python3 "$here/support/trace-names.py" "$program.json" "$source"
   done
 done
@@ -42,4 +42,5 @@ offramp-gcc "$here/support/sample.c" -o sample
 for device in default "${devices[@]}"; do
   runs_on "$device" ./sample
 done
+ACC_PROFLIB=decoy ACC_DEVICE_TYPE=emulator refuses 'decoy' ./sample
 offramp-info >/dev/null

@@ -24,5 +24,13 @@ int main(void) {
       sum += values[i];
     }
   }
+#pragma offload target(mic) nocopy(values) /* NOTE */ inout(sum)
+  {
+#ifdef __MIC__ /* NOTE */
+    sum = 0;
+#else // NOTE
+    sum += N;
+#endif
+  }
   printf("%d\n", sum);
 }
