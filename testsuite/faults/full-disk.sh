@@ -29,3 +29,11 @@ for kilobytes in 4 16 40 64; do
   refuses 'File too large' with_room_for $kilobytes "${compile[@]}"
   [ ! -e unit.o ] || fail "an object file was left with $kilobytes KiB"
 done
+
+# A trace that is cut short is reported, and the program's results stand.
+offramp-gcc -fplugin-arg-offramp-gpu=none unit.c "$here/support/scaled.c" -o workload
+runs_on emulator ./workload
+mv stdout right
+OFFRAMP_TRACE=/dev/full runs_on emulator ./workload
+contains stderr 'trace in /dev/full is incomplete: No space left on device'
+cmp stdout right

@@ -13,6 +13,7 @@ for device in multicore emulator nvidia; do
     ACC_DEVICE_TYPE=$device ./launches 1000000
   fi
 done
+OFFRAMP_TIME=1 OFFRAMP_TRACE=/dev/null ACC_DEVICE_TYPE=emulator ./launches 100000 2>profile
 if has_device opencl; then
   ACC_DEVICE_TYPE=opencl ./launches "${OPENCL_LAUNCHES:-40000}"
 fi

@@ -6,8 +6,10 @@
 # shellcheck source=testsuite/device/support/stand-ins.sh
 . "$testsuite/device/support/stand-ins.sh"
 
-offramp-gcc -O2 -fPIC -shared -fplugin-arg-offramp-keep "$here/support/plugin.c" -o plugin.so
-compile support/lifetime.c -fplugin-arg-offramp-keep -pthread -ldl
+build_with() {
+  offramp-gcc -O2 -fPIC -shared "$@" "$here/support/plugin.c" -o plugin.so
+  compile support/lifetime.c "$@" -pthread -ldl
+}
 
 survives() {
   local device=$1
@@ -17,9 +19,17 @@ survives() {
   done
 }
 
+build_with -DLEO -fopenmp -fplugin-arg-offramp-gpu=none
+survives emulator fork unload exit
+
+build_with -fplugin-arg-offramp-keep
 runs_on emulator ./lifetime exit
 survives multicore fork unload exit
 survives emulator fork unload exit
+for event in fork unload exit; do
+  OFFRAMP_TIME=1 OFFRAMP_TRACE=trace.json survives emulator $event 2>profile
+  python3 -m json.tool trace.json >/dev/null
+done
 
 [ "${built_with_cuda-}" != no ] || exit 0
 use_stand_in_cuda

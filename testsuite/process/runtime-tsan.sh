@@ -12,6 +12,7 @@ sanitize_runtime thread libtsan.so
 build_programs process/threads.c runtime/queues.c
 for device in multicore emulator nvidia; do
   is_clean $device ./threads
+  OFFRAMP_TIME=1 OFFRAMP_TRACE=trace.json OFFRAMP_NOTIFY=3 OFFLOAD_REPORT=3 is_clean $device ./threads
   is_clean $device ./lifetime unload
   is_clean $device ./lifetime exit
 done

@@ -1,6 +1,7 @@
 /* Sixteen host threads map, launch and wait at once, on data of their own and on shared data.
    SPDX-License-Identifier: MIT */
 /* { dg-options "-pthread" } */
+/* { dg-also-on emulator } */
 /* { dg-option-sets "-O2 -g" } */
 #include "check.h"
 #include <openacc.h>
@@ -49,6 +50,25 @@ static void pass_between_queues(int me) {
   free(large);
 }
 
+static void offload(int me) {
+  int *own = malloc(N * sizeof *own), *shared = table, sum = 0;
+#pragma offload target(mic : 0) in(shared : length(N))out(own : length(N)) signal(own)
+  for (int i = 0; i < N; i++)
+    own[i] = shared[i] * me;
+#pragma offload_wait target(mic : 0) wait(own)
+#pragma offload target(mic : 0) in(own : length(N))
+  for (int i = 0; i < N; i++)
+    sum += own[i];
+  CHECK_EQUAL(sum, me * N * (N - 1) / 2);
+  free(own);
+}
+
+static void *work_in_leo(void *number) {
+  for (int round = 0; round < ROUNDS; round++)
+    offload((int)(intptr_t)number);
+  return NULL;
+}
+
 static void count_visit(void) {
 #pragma acc parallel loop present(visits)
   for (int i = 0; i < 10; i++) {
@@ -86,6 +106,7 @@ int main(void) {
   FILL(i, N, table, (int)i);
   pthread_barrier_init(&start, NULL, THREADS);
   on_all_threads(work);
+  on_all_threads(work_in_leo);
 #pragma acc data copy(visits)
   on_all_threads(visit);
   CHECK_EQUAL(visits, THREADS * ROUNDS * 10);

@@ -70,7 +70,7 @@ static void through_the_api(void) {
       continue;
   }
   show("copied", other, SMALL);
-  acc_shutdown(acc_device_nvidia);
+  acc_shutdown(acc_get_device_type());
 }
 
 /* A pointer with no bounds makes the runtime ask the driver whose memory it is. */

@@ -3,7 +3,7 @@
 #include "check.h"
 #include <sys/resource.h>
 
-enum { N = 4, LAUNCHES_A_ROUND = 4, SLACK_KILOBYTES = 4096 };
+enum { N = 4, LAUNCHES_A_ROUND = 5, SLACK_KILOBYTES = 4096 };
 static long kept[N], queued[N], total;
 
 static long peak_kilobytes(void) {
@@ -22,6 +22,9 @@ static void launch_some(long round) {
     moved[i] = round;
 #pragma acc serial copy(total) copyin(moved)
   total += moved[N - 1] == round;
+#pragma offload target(mic : 0) out(own : length(1 + round % 300))
+  own[0] = round;
+  CHECK(own[0] == round);
   free(own);
 #pragma acc serial loop present(queued) async(1)
   for (int i = 0; i < N; i++)

@@ -16,10 +16,19 @@ static atomic_int steps;
 
 static void step(int queue) {
   int values[N];
+#ifdef LEO
+#pragma offload target(mic : 0) out(values) signal(values)
+#pragma omp parallel for
+#else
 #pragma acc parallel loop copyout(values) async(queue)
+#endif
   for (int i = 0; i < N; i++)
     values[i] = i + queue;
+#ifdef LEO
+#pragma offload_wait target(mic : 0) wait(values)
+#else
 #pragma acc wait(queue)
+#endif
   CHECK_EACH(i, N, values, i + queue);
   steps++;
 }
