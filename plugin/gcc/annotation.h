@@ -44,6 +44,8 @@ struct loop_annotation {
   ir_promise promise;
   unsigned levels;
   std::vector<loop_reduction> reductions;
+  /* The promise is OpenACC's default, so it does not hold when a region in place calls the loop. */
+  bool is_presumed = false;
 };
 
 struct loop_marker {

@@ -223,7 +223,8 @@ void flow::lift_marker(gcall *call, const loop_marker &marker) {
   } else if (gphi *phi = defining_phi(marker.value)) {
     ir_loop_facts *facts = facts_by_header[{marker.loop, gimple_bb(phi)}] = IR_NEW(ir_loop_facts);
     facts->has_directive = true;
-    facts->promise = marker.loop->promise;
+    bool is_withdrawn = marker.loop->is_presumed && l.source && l.source->in_place;
+    facts->promise = is_withdrawn ? IR_LOOP_AUTO : marker.loop->promise;
     facts->levels = marker.loop->levels;
     ir_node *header = nodes[gimple_bb(phi)->index];
     set_location(l, marker.loop->at);

@@ -10,12 +10,15 @@ namespace offramp {
 
 region_context context;
 
+static bool is_bare(const directive *directive) {
+  return !dir_levels(directive) && !dir_find(directive, DIR_CLAUSE_INDEPENDENT);
+}
+
 /* Where one loop alone is shared out, a directive on one inside it, or in a function that it calls,
    only sizes transfers. */
 static bool promises_nothing(const directive *directive) {
   bool may_be_inner = context.in_parallel_loop || !context.in_place;
-  return context.shares_scratch || (directive->in_place && may_be_inner && !dir_levels(directive) &&
-                                    !dir_find(directive, DIR_CLAUSE_INDEPENDENT));
+  return context.shares_scratch || (directive->in_place && may_be_inner && is_bare(directive));
 }
 
 static ir_promise promise_of(const directive *directive) {
@@ -196,6 +199,8 @@ private:
   int annotate(size_t level) const {
     loop_annotation loop = {
         EXPR_LOC_OR_LOC(nest[level], mark.at), promise, dir_levels(mark.directive), {}};
+    loop.is_presumed =
+        promise == IR_LOOP_INDEPENDENT && !mark.directive->in_place && is_bare(mark.directive);
     if (promise == IR_LOOP_INDEPENDENT && level >= promised_levels)
       loop.promise = IR_LOOP_AUTO;
     for (const reduction &each : reductions)

@@ -74,6 +74,12 @@ static void run_time_tile(int *out, int n) {
     out[i] = -i;
 }
 
+static void follow_chain(int *row, const int *source) {
+#pragma acc loop tile(4)
+  for (int k = 1; k < COLUMNS; k++)
+    row[k] += row[source[k]] % 10;
+}
+
 /* A directive on an inner loop does not promise that its iterations are independent. */
 static void inner_recurrence(const int *source) {
   int i, k;
@@ -82,6 +88,7 @@ static void inner_recurrence(const int *source) {
 #pragma acc loop tile(4) annotate(readonly(source))
     for (k = 1; k < COLUMNS; k++)
       product[i][k] = product[i][source[k]] % 1000 + k;
+    follow_chain(product[i], source);
   }
   SHOW_ALL(int, product);
 }

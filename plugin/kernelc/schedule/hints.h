@@ -1,4 +1,4 @@
-/* The rewrites that a program's hints ask for.  Each is made only where it is sure to pay.
+/* The rewrites that a program's hints ask for.  Each is made only where it should pay.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef OFFRAMP_SCHEDULE_HINTS_H
 #define OFFRAMP_SCHEDULE_HINTS_H
