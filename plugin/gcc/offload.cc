@@ -64,7 +64,7 @@ bool is_read_after_call(tree body, tree variable) {
 /* Whether BODY may change VARIABLE, a static one, through a pointer that a clause has led to it. */
 bool may_store_into(tree body, tree variable) {
   for (const access &each : accesses_in(body))
-    if (each.indirect && each.how != use::read && has_escaped(variable) &&
+    if (each.indirect && each.how != use::read &&
         TYPE_MAIN_VARIANT(TREE_TYPE(each.reference)) == TYPE_MAIN_VARIANT(TREE_TYPE(variable)))
       return true;
   return false;

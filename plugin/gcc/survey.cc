@@ -72,11 +72,8 @@ void survey_function(tree function) {
 
 bool is_plain_local(tree variable) {
   return !is_global_var(variable) && !is_reference(variable) && !DECL_HAS_VALUE_EXPR_P(variable) &&
-         !TREE_THIS_VOLATILE(variable) && !DECL_NONLOCAL(variable) && !has_escaped(variable);
-}
-
-bool has_escaped(tree variable) {
-  return facts.escaped.count(variable);
+         !TREE_THIS_VOLATILE(variable) && !DECL_NONLOCAL(variable) &&
+         !facts.escaped.count(variable);
 }
 
 bool is_named_as_data(tree variable) {

@@ -11,8 +11,7 @@ namespace offramp {
 
 /* Whether VARIABLE is an automatic one that can be reached by its name alone. */
 bool is_plain_local(tree variable);
-/* Whether the function takes the address of VARIABLE, other than in a clause. */
-bool has_escaped(tree variable);
+
 /* Whether a data or update directive names VARIABLE, so that a device may hold a copy. */
 bool is_named_as_data(tree variable);
 /* Whether the plain local VARIABLE may be read after the compute construct REGION. */

@@ -51,8 +51,7 @@ static void reductions(double *x) {
 static void counters(int n) {
   int marks[N] = {0}, i, last = -1;
   unsigned k;
-  int *p = NULL;
-#pragma offload target(mic) nocopy(p)
+#pragma offload target(mic)
   {
 #pragma omp parallel for lastprivate(i, last) schedule(dynamic, 3)
     for (i = n - 1; i >= 0; i -= 3) {
@@ -63,7 +62,7 @@ static void counters(int n) {
     for (k = 1; k <= (unsigned)n - 1; k += 5)
       marks[k] += 10;
 #pragma omp parallel for
-    for (p = marks + n - 1; p > marks; p -= 2)
+    for (int *p = marks + n - 1; p > marks; p -= 2)
       *p += 100;
   }
   CHECK_EACH(at, N, marks, (at % 3 == 2) + 10 * (at % 5 == 1) + 100 * (at % 2));

@@ -173,7 +173,8 @@ static void resolve_loop(const struct resolver *r, struct ir_stmt *loop) {
     facts->levels = 0;
   }
   if (has_role(loop, IR_TEAM_WORKSHARE | IR_TEAM_PHASE) &&
-      !holds_call(loop->body, IR_CALL_EXCLUSIVE))
+      !holds_call(loop->body, IR_CALL_EXCLUSIVE) &&
+      !(has_role(loop, IR_TEAM_PHASE) && holds_call(loop->body, IR_CALL_COLLECTIVE)))
     facts->promise = IR_LOOP_INDEPENDENT;
 }
 
