@@ -46,6 +46,7 @@ libruntime_libruntime_la_SOURCES += libruntime/core/memory.c
 libruntime_libruntime_la_SOURCES += libruntime/core/meter.c
 libruntime_libruntime_la_SOURCES += libruntime/core/mover.c
 libruntime_libruntime_la_SOURCES += libruntime/core/observe.c
+libruntime_libruntime_la_SOURCES += libruntime/core/one-off.c
 libruntime_libruntime_la_SOURCES += libruntime/core/overlay.c
 libruntime_libruntime_la_SOURCES += libruntime/core/pack.c
 libruntime_libruntime_la_SOURCES += libruntime/core/pipeline.c

@@ -115,7 +115,9 @@ static inline void run_shares(struct offramp_run *run, offramp_share *share, int
       run->placement.threads ? run->placement.threads : (int)run->queue->device->facts.units;
   /* In the child of a fork, libgomp would wait for ever for the parent's threads. */
   if (parts > 1 && threads > 1 && !ofr_forked()) {
-    share_out(run, share, parts, threads, arguments);
+    if (!run->placement.threads ||
+        !ofr_share_once(&(struct ofr_shares){run, share, parts, arguments}, threads))
+      share_out(run, share, parts, threads, arguments);
     return;
   }
   for (int64_t part = 0; part < parts; part++)

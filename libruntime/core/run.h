@@ -104,6 +104,18 @@ static inline void ofr_end_run(struct ofr_event *span) {
     ofr_end_heard_run(span);
 }
 
+/* The arguments of offramp_launch_threads. */
+struct ofr_shares {
+  struct offramp_run *run;
+  offramp_share *share;
+  int64_t parts;
+  const uint64_t *arguments;
+};
+
+/* one-off.c: runs SHARES on THREADS new threads, this one among them.  False if it is time for
+   libgomp's team to do so. */
+bool ofr_share_once(const struct ofr_shares *shares, int threads);
+
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
 
