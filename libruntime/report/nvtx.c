@@ -52,18 +52,22 @@ static unsigned wants(void) {
   int (*inject)(__typeof__(get_export_table) *) = NULL;
   const struct ofr_vendor_function entry[] = {{"InitializeInjectionNvtx2", (void *)&inject, false},
                                               {0}};
-  void *const *core = functions[NVTX_CB_MODULE_CORE];
-  bool is_profiled = path && *path && !ofr_vendor_load(path, entry) && inject(get_export_table) &&
-                     core[NVTX_CBID_CORE_RangePushA] && core[NVTX_CBID_CORE_RangePop];
-  return is_profiled ? OFR_TITLED_BITS : 0;
+  return path && *path && !ofr_vendor_load(path, entry) && inject(get_export_table)
+             ? OFR_TITLED_BITS
+             : 0;
 }
 
+/* A profiler may fill the tables late, or never. */
 static void hear(struct ofr_event *event) {
-  void *const *core = functions[NVTX_CB_MODULE_CORE];
+  int (*push)(const char *) =
+      (int (*)(const char *))functions[NVTX_CB_MODULE_CORE][NVTX_CBID_CORE_RangePushA];
+  int (*pop)(void) = (int (*)(void))functions[NVTX_CB_MODULE_CORE][NVTX_CBID_CORE_RangePop];
+  if (!push || !pop)
+    return;
   if (event->has_ended)
-    ((int (*)(void))core[NVTX_CBID_CORE_RangePop])();
+    pop();
   else
-    ((int (*)(const char *))core[NVTX_CBID_CORE_RangePushA])(ofr_title(event));
+    push(ofr_title(event));
 }
 
 const struct ofr_listener ofr_nvtx_listener = {wants, hear};
