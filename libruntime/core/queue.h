@@ -59,6 +59,7 @@ struct ofr_queue {
   uint64_t *context_words; /* what `context` holds */
   size_t context_count;
   struct ofr_timed *first_timed, *last_timed; /* work whose times are still to be read */
+  int64_t timed_until;                        /* the end of the last whose times were */
 
   pthread_mutex_t guard; /* for the rest */
   pthread_cond_t posted_more, finished_more;

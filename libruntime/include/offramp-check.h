@@ -68,6 +68,8 @@ void offramp_check_loop_end(struct offramp_run *run);
 
 /* Calls the checked form of another unit's routine. */
 void offramp_check_call(struct offramp_run *run, const char *name, void *slots);
+/* The device's run may rightly give other results. */
+void offramp_check_unrepeatable(struct offramp_run *run, const char *why);
 /* Does not return. */
 void offramp_check_give_up(struct offramp_run *run, const char *why);
 

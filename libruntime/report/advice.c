@@ -104,12 +104,12 @@ enum { NOTABLE_NANOSECONDS = 1000000, NOTABLE_FRACTION = 10 };
 static void advise_parallel_loop(const struct ofr_costs *costs,
                                  const struct ofr_kernel_costs *kernel, int64_t all_time) {
   if (costs->device->facts.max_lanes == 1 || kernel->groups.most * kernel->lanes.most > 1 ||
-      kernel->time.total < OFR_MAX(NOTABLE_NANOSECONDS, all_time / NOTABLE_FRACTION))
+      kernel->busy.total < OFR_MAX(NOTABLE_NANOSECONDS, all_time / NOTABLE_FRACTION))
     return;
   ofr_say("advice", costs->site,
           "the kernel at line %ld ran on one thread, for %ld%% of the device's time: compile with "
           "-Minfo to learn why",
-          (long)kernel->line, (long)(100 * kernel->time.total / all_time));
+          (long)kernel->line, (long)(100 * kernel->busy.total / all_time));
 }
 
 void ofr_print_advice(const struct ofr_profile *profile) {

@@ -1,6 +1,7 @@
 /* Events, in the form that OpenACC's profiling interface gives them.
    SPDX-License-Identifier: MIT */
 #include "core/choice.h"
+#include "report/message.h"
 #include "report/title.h"
 #include "report/tools.h"
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static acc_callback_info general_info(const struct ofr_event *event, acc_event_t
   const struct offramp_site *site = event->site;
   const struct offramp_directive *directive = directive_of(event);
   int64_t queue = event->queue ? ofr_async_number(event->queue) : acc_async_sync;
-  bool has_line = site && site->line;
+  bool has_line = site->line > 0;
   return (acc_callback_info){
       .event_type = type,
       .valid_bytes = sizeof(acc_callback_info),
@@ -54,7 +55,7 @@ static acc_callback_info general_info(const struct ofr_event *event, acc_event_t
       .async = directive && event->kind != OFR_EVENT_WAIT ? directive->async : queue,
       .async_queue = queue,
       .src_file = has_line ? site->file : NULL,
-      .func_name = site ? site->function : NULL,
+      .func_name = site->function,
       .line_no = has_line ? (int)(event->kind == OFR_EVENT_LAUNCH ? event->line : site->line)
                           : UNKNOWN_LINE,
       .end_line_no = has_line ? (int)site->last_line : UNKNOWN_LINE,
@@ -121,8 +122,6 @@ static acc_api_info api_info(const struct ofr_device *device, acc_device_t type)
 }
 
 static acc_construct_t construct_of(const struct offramp_site *site) {
-  if (!site)
-    return acc_construct_runtime_api;
   if (!ofr_is_offload(site))
     return (acc_construct_t)site->construct;
   return site->construct == OFFRAMP_CONSTRUCT_OFFLOAD ? acc_construct_serial : acc_construct_update;
@@ -146,7 +145,7 @@ static void hear(struct ofr_event *event) {
 
 /* As an exit handler this comes before the destructors of the tools' own data. */
 static void shut_down(void) {
-  tell_tools(&(struct ofr_event){.kind = OFR_EVENT_FINISH, .is_implicit = true},
+  tell_tools(&(struct ofr_event){OFR_EVENT_FINISH, &ofr_runtime_site, .is_implicit = true},
              acc_ev_runtime_shutdown);
 }
 

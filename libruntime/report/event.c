@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "report/event.h"
 #include "core/devices.h"
+#include "report/message.h"
 #include <stdio.h>
 #include <time.h>
 
@@ -69,7 +70,9 @@ void ofr_emit(struct ofr_event *moment) {
     moment->listeners |= (wanted[i] >> moment->kind & 1) << i;
   if (!moment->device && moment->queue)
     moment->device = moment->queue->device;
-  if (!moment->line && moment->site)
+  if (!moment->site)
+    moment->site = &ofr_runtime_site;
+  if (!moment->line)
     moment->line = moment->site->line;
   if (!moment->start)
     moment->start = moment->end = ofr_now();

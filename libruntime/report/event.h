@@ -50,8 +50,8 @@ struct ofr_placement {
 
 struct ofr_event {
   enum ofr_event_kind kind;
-  const struct offramp_site *site; /* null only for ERROR and FINISH */
-  struct ofr_queue *queue; /* null for those, OPEN and CLOSE, and maybe for DELETE and FREE */
+  const struct offramp_site *site; /* the stream puts ofr_runtime_site for null */
+  struct ofr_queue *queue; /* null for OPEN, CLOSE, ERROR and FINISH, and maybe DELETE and FREE */
 
   /* Unless they are given, the stream takes these from the queue and the site. */
   struct ofr_device *device;

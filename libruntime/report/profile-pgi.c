@@ -79,11 +79,18 @@ static void print_directive(const struct ofr_costs *costs) {
   print_copies(site->last_line, "copyout", &costs->copies[OFR_DOWN]);
 }
 
+static int64_t summed_time(const struct ofr_costs *costs) {
+  int64_t time = costs->copies[OFR_UP].time.total + costs->copies[OFR_DOWN].time.total;
+  for (size_t i = 0; i < costs->kernels.count; i++)
+    time += costs->kernels.at[i].time.total;
+  return time;
+}
+
 static void print_function(struct ofr_costs *const *first, struct ofr_costs *const *end) {
   const struct ofr_device *device = (*first)->device;
   int64_t time = 0;
   for (struct ofr_costs *const *at = first; at < end; at++)
-    time += ofr_device_time(*at);
+    time += summed_time(*at);
   ofr_print_line("%s", (*first)->site->file);
   ofr_print_line("  %s  %s  devicenum=%d", (*first)->site->function,
                  device->kind == OFR_CUDA ? "NVIDIA" : device->backend->label, device->number);

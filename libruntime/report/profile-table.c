@@ -46,8 +46,8 @@ static void print_row(const char *what, int64_t count, int64_t time, int64_t byt
 }
 
 static void print_copies(const struct ofr_copy_costs *copies) {
-  print_row("uploads", copies[OFR_UP].count, copies[OFR_UP].time.total, copies[OFR_UP].bytes);
-  print_row("downloads", copies[OFR_DOWN].count, copies[OFR_DOWN].time.total,
+  print_row("uploads", copies[OFR_UP].count, copies[OFR_UP].busy.total, copies[OFR_UP].bytes);
+  print_row("downloads", copies[OFR_DOWN].count, copies[OFR_DOWN].busy.total,
             copies[OFR_DOWN].bytes);
 }
 
@@ -66,7 +66,7 @@ static void print_directive(const struct ofr_costs *costs) {
   for (size_t i = 0; i < costs->kernels.count; i++) {
     const struct ofr_kernel_costs *kernel = &costs->kernels.at[i];
     print_row(ofr_text("launches at line %ld", (long)kernel->line), kernel->groups.count,
-              kernel->time.total,
+              kernel->busy.total,
               costs->kernels.count == 1 && costs->touched_bytes > 0 ? costs->touched_bytes : -1);
   }
   print_copies(costs->copies);
@@ -85,7 +85,7 @@ static void print_device(struct ofr_costs *const *first, struct ofr_costs *const
     for (int direction = 0; direction < OFR_DIRECTIONS; direction++) {
       copies[direction].count += (*at)->copies[direction].count;
       copies[direction].bytes += (*at)->copies[direction].bytes;
-      copies[direction].time.total += (*at)->copies[direction].time.total;
+      copies[direction].busy.total += (*at)->copies[direction].busy.total;
     }
   }
   ofr_print_line("total");

@@ -17,6 +17,27 @@ static void count(struct ofr_tally *tally, int64_t value) {
   tally->count++;
 }
 
+/* Slices and async work overlap, on queues that report in no set order. */
+static void count_busy(struct ofr_busy *busy, const struct ofr_event *work) {
+  int64_t start = work->start, end = work->end;
+  int kept = 0;
+  for (int i = 0; i < busy->count; i++) {
+    if (busy->recent[i].end < work->start || busy->recent[i].start > work->end) {
+      busy->recent[kept++] = busy->recent[i];
+      continue;
+    }
+    busy->total -= busy->recent[i].end - busy->recent[i].start;
+    start = OFR_MIN(start, busy->recent[i].start);
+    end = OFR_MAX(end, busy->recent[i].end);
+  }
+  if (kept == OFR_COUNT(busy->recent))
+    memmove(busy->recent, busy->recent + 1, (size_t)--kept * sizeof *busy->recent);
+  busy->recent[kept].start = start;
+  busy->recent[kept].end = end;
+  busy->count = kept + 1;
+  busy->total += end - start;
+}
+
 enum { KEY_BYTES = offsetof(struct ofr_costs, visits) };
 
 static int compare_keys(const void *a, const void *b) {
@@ -53,10 +74,12 @@ static struct ofr_copy_costs *copies_of(struct ofr_costs *costs, enum ofr_event_
 static void count_work(struct ofr_costs *costs, const struct ofr_event *event) {
   if (event->work != OFR_EVENT_LAUNCH) {
     count(&copies_of(costs, event->work)->time, event->end - event->start);
+    count_busy(&copies_of(costs, event->work)->busy, event);
     return;
   }
   struct ofr_kernel_costs *kernel = kernel_at(costs, event->line);
   count(&kernel->time, event->end - event->start);
+  count_busy(&kernel->busy, event);
   count(&kernel->elapsed, event->end - OFR_MIN(event->issued, event->start));
 }
 
@@ -105,13 +128,13 @@ static void count_event(struct ofr_costs *costs, const struct ofr_event *event) 
 int64_t ofr_kernel_time(const struct ofr_costs *costs) {
   int64_t time = 0;
   for (size_t i = 0; i < costs->kernels.count; i++)
-    time += costs->kernels.at[i].time.total;
+    time += costs->kernels.at[i].busy.total;
   return time;
 }
 
 int64_t ofr_device_time(const struct ofr_costs *costs) {
-  return ofr_kernel_time(costs) + costs->copies[OFR_UP].time.total +
-         costs->copies[OFR_DOWN].time.total;
+  return ofr_kernel_time(costs) + costs->copies[OFR_UP].busy.total +
+         costs->copies[OFR_DOWN].busy.total;
 }
 
 static void print(void) {

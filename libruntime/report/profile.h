@@ -9,17 +9,28 @@ struct ofr_tally {
   int64_t count, total, least, most;
 };
 
+/* The time for which at least one of some pieces of work was running. */
+struct ofr_busy {
+  int64_t total;
+  int count;
+  struct {
+    int64_t start, end;
+  } recent[32]; /* apart, and the oldest first */
+};
+
 /* A directive's launches at one line. */
 struct ofr_kernel_costs {
   int64_t line;
   struct ofr_tally groups, lanes;
   struct ofr_tally time, elapsed; /* on the device, and from issue to end */
+  struct ofr_busy busy;
 };
 
 /* Its transfers in one direction. */
 struct ofr_copy_costs {
   int64_t count, bytes;
   struct ofr_tally time;
+  struct ofr_busy busy;
 };
 
 enum { OFR_UP, OFR_DOWN, OFR_DIRECTIONS };

@@ -37,8 +37,9 @@ static void to_host_clock(struct ofr_event *event, int64_t start, int64_t end) {
   int64_t offset = device->clock_offset ? device->clock_offset : least;
   device->clock_offset = offset = OFR_MIN(OFR_MAX(offset, least), most);
   pthread_mutex_unlock(&lock);
-  event->start = start + offset;
-  event->end = end + offset;
+  /* A queue's work does not overlap, even where that distance has just changed. */
+  event->start = OFR_MAX(start + offset, event->queue->timed_until);
+  event->end = event->queue->timed_until = event->start + (end - start);
 }
 
 void ofr_collect_times(struct ofr_queue *queue) {

@@ -21,7 +21,6 @@
 struct track {
   const void *owner;
   int number; /* unique in the trace; 0 until it has been named */
-  int64_t busy_until;
   int64_t memory;
 };
 
@@ -127,12 +126,11 @@ static const char *category_of(const struct ofr_event *event) {
   return event->kind == OFR_EVENT_WAIT ? "wait" : "host";
 }
 
-static void write_slice(const struct ofr_event *event, int process, int thread, int64_t start,
-                        int64_t end) {
+static void write_slice(const struct ofr_event *event, int process, int thread) {
   write_text(",\n{\"ph\":\"X\",\"name\":", ofr_title(event));
   fprintf(file, ",\"cat\":\"%s\",\"pid\":%d,\"tid\":%d", category_of(event), process, thread);
-  write_time("ts", start - origin);
-  write_time("dur", end - start);
+  write_time("ts", event->start - origin);
+  write_time("dur", event->end - event->start);
   write_text(",\"args\":{\"file\":", event->site->file);
   write_text(",\"function\":", event->site->function);
   fprintf(file, ",\"line\":%ld", (long)event->line);
@@ -145,13 +143,9 @@ static void write_slice(const struct ofr_event *event, int process, int thread, 
   fputs("}}", file);
 }
 
-/* A track's slices must not overlap, even where the two clocks have just been set right. */
 static void write_work(const struct ofr_event *event) {
   int process = device_track(event->device)->number;
-  struct track *track = queue_track(event->queue, process);
-  int64_t start = OFR_MAX(event->start, track->busy_until);
-  track->busy_until = OFR_MAX(event->end, start);
-  write_slice(event, process, track->number, start, track->busy_until);
+  write_slice(event, process, queue_track(event->queue, process)->number);
 }
 
 static void write_memory(const struct ofr_event *event, int64_t change) {
@@ -195,7 +189,7 @@ static void write_event(const struct ofr_event *event) {
     write_memory(event, -device_track(event->device)->memory);
     __attribute__((fallthrough));
   default:
-    return write_slice(event, host_process, thread_track(), event->start, event->end);
+    return write_slice(event, host_process, thread_track());
   }
 }
 

@@ -160,7 +160,7 @@ static void compile_region(struct ir_unit *unit, struct ir_region *region,
                            const struct options *options, FILE *analysed) {
   bool is_offload = region->construct == IR_OFFLOAD;
   resolve_teams(unit, region->function, region);
-  if (!is_offload)
+  if (!region->routine)
     check_region(unit, region);
   normalise_function(region->function, region);
   verify(region->function, "normalising");

@@ -8,12 +8,13 @@
 
 build offloads -fopenmp
 runs_on emulator env OFFRAMP_COMPARE=1 ./offloads
-contains stderr 'a\[12\] is stale on the device: .*an offload_transfer is missing'
+contains stderr ":$(line STALE): .*warning: a\[12\] is stale on the device: .*an offload_transfer is missing"
+contains stderr ":$(line RACE): .*warning: race on bins\[0\]"
 contains stdout '^0$'
 
 runs_on emulator env OFFRAMP_TIME=1 OFFRAMP_TRACE=trace.json ./offloads
 contains stderr ': in main: offload, reached 5 times'
 contains stderr "advice: b was uploaded 5 times: keep it on the card, .* line $(line TIME_LOOP)\$"
 python3 "$here/support/slices.py" trace.json >slices
-counts 5 '^emulator device 0 .*\|kernel offloads.c:' slices
+counts 6 '^emulator device 0 .*\|kernel offloads.c:' slices
 counts 1 '^emulator device 0 .*\|queue [0-9]+\|upload a\|offloads.c\|8000$' slices

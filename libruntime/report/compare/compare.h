@@ -204,7 +204,6 @@ struct ofr_replay {
   uint32_t clock;
 
   double largest_read;      /* finite magnitude */
-  bool has_own_pointers;    /* it may have stored addresses that the device's run has no twin of */
   const char *gave_up;      /* why the replay ended early, or null */
   const char *unrepeatable; /* why the device may rightly give other results, or null */
   jmp_buf exit;
@@ -213,6 +212,8 @@ struct ofr_replay {
 /* Runs the region of a RUN event. */
 struct ofr_replay *ofr_replay(const struct ofr_event *event);
 void ofr_free_replay(struct ofr_replay *replay);
+/* Whether ADDRESS is in memory that the checked code has had for itself. */
+bool ofr_is_own(const struct ofr_replay *replay, const char *address);
 
 static inline size_t ofr_access_bytes(const struct ofr_access *access) {
   return access->how >> OFFRAMP_CHECK_BYTES_SHIFT & 0xFF;

@@ -11,6 +11,10 @@ void offramp_check_give_up(struct offramp_run *run, const char *why) {
   longjmp(run->replay->exit, 1);
 }
 
+void offramp_check_unrepeatable(struct offramp_run *run, const char *why) {
+  run->replay->unrepeatable = why;
+}
+
 struct offramp_check_frame *offramp_check_frame(struct offramp_run *run) {
   return &run->replay->frame;
 }
@@ -98,7 +102,7 @@ static _Noreturn void stop_outside(struct ofr_replay *replay, struct ofr_access 
 
 /* ---- The code's own memory ---- */
 
-static bool is_own(const struct ofr_replay *replay, const char *address) {
+bool ofr_is_own(const struct ofr_replay *replay, const char *address) {
   const struct ofr_range *own =
       replay->own_memory.root ? ofr_tree_above(&replay->own_memory, address) : NULL;
   return own && ofr_holds(*own, address);
@@ -126,7 +130,6 @@ void *offramp_check_calloc(struct offramp_run *run, int64_t count, int64_t bytes
   if (memory) {
     offramp_check_private(run, memory, count * bytes);
     *OFR_APPEND(run->replay->allocations) = memory;
-    run->replay->has_own_pointers = true;
   }
   return memory;
 }
@@ -168,7 +171,7 @@ static void judge_read(struct ofr_replay *replay, struct ofr_access *access,
 
 static void read_bytes(struct ofr_replay *replay, uint32_t access, char *to,
                        struct ofr_range from) {
-  if (is_own(replay, from.start)) {
+  if (ofr_is_own(replay, from.start)) {
     memcpy(to, from.start, ofr_bytes(from));
     return;
   }
@@ -192,7 +195,7 @@ static void read_bytes(struct ofr_replay *replay, uint32_t access, char *to,
 
 static void write_bytes(struct ofr_replay *replay, uint32_t access, struct ofr_range to,
                         const char *from) {
-  if (is_own(replay, to.start)) {
+  if (ofr_is_own(replay, to.start)) {
     memcpy(to.start, from, ofr_bytes(to));
     return;
   }
@@ -212,7 +215,7 @@ static void write_bytes(struct ofr_replay *replay, uint32_t access, struct ofr_r
 static void note_pointer(struct ofr_replay *replay, char *location) {
   char *value;
   memcpy((void *)&value, replay->frame.value, sizeof value);
-  if ((intptr_t)value <= 0 || is_own(replay, location))
+  if ((intptr_t)value <= 0 || ofr_is_own(replay, location))
     return;
   const struct ofr_loaded_pointer *known =
       ofr_tree_above(&replay->pointers, ofr_complement(value + 1));

@@ -140,11 +140,18 @@ static void report_difference(struct comparison *comparison, const struct pair *
   free(element.name);
 }
 
+/* The device's run has its own heap and stack. */
+static bool is_own_address(const struct ofr_replay *replay, const struct pair *pair) {
+  char *address;
+  memcpy((void *)&address, pair->serial, sizeof address);
+  return ofr_bytes(pair->range) == sizeof address && ofr_is_own(replay, address);
+}
+
 static bool agree(const struct comparison *comparison, const struct pair *pair,
                   const struct ofr_access *writer, long double *allowed) {
   size_t bytes = ofr_bytes(pair->range);
   if (pair->type != 'f')
-    return pair->type == '?' || (pair->type == '*' && comparison->replay->has_own_pointers);
+    return pair->type == '?' || is_own_address(comparison->replay, pair);
   long double serial = ofr_real_value(pair->serial, bytes),
               device = ofr_real_value(pair->device, bytes);
   if (!isfinite(serial) || !isfinite(device))

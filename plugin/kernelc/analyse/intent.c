@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/analyse/intent.h"
 #include "ir/build.h"
+#include "ir/team.h"
 #include "kernelc/analyse/normalise.h"
 
 #include <string.h>
@@ -115,6 +116,12 @@ bool is_promised_independent(struct ir_stmt *loop) {
   return true;
 }
 
+bool shows_threads(const struct ir_stmt *loop) {
+  const struct ir_loop_facts *facts = &loop->loop.facts;
+  return (facts->levels & (IR_TEAM_PHASE | IR_TEAM_TURNS)) ||
+         ((facts->levels & IR_TEAM_WORKSHARE) && facts->promise != IR_LOOP_INDEPENDENT);
+}
+
 /* ---- The C library ---- */
 
 static bool is_among(const char *name, const char *names) {
@@ -130,9 +137,14 @@ static bool is_mathematical(const struct ir_stmt *call) {
 
 enum effect call_effect(const struct intent *intent, const struct ir_stmt *library_call) {
   const char *name = library_call->call.callee->name;
+  bool is_used = library_call->dest && library_call->dest->reads;
+  if (is_among(name, " omp_get_max_threads omp_get_num_procs omp_get_wtime omp_get_wtick clock "))
+    return is_used ? EFFECT_VARIES : EFFECT_NONE;
+  if (!strcmp(name, IR_CALL_REFUSAL))
+    return EFFECT_REFUSAL;
   if (is_among(name, " printf __printf_chk puts putchar fprintf __fprintf_chk fputs fputc putc "
                      "fwrite fflush "))
-    return library_call->dest && library_call->dest->reads ? EFFECT_UNKNOWN : EFFECT_OUTPUT;
+    return is_used ? EFFECT_UNKNOWN : EFFECT_OUTPUT;
   if (is_among(name, " malloc calloc free "))
     return EFFECT_HEAP;
   if (is_among(name, " offramp_atomic_lock offramp_atomic_unlock "))

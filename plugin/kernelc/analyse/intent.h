@@ -19,11 +19,16 @@ bool is_reduced(const struct intent *intent, const struct ir_memory *memory);
 /* Whether two iterations of LOOP that meet in memory are the program's mistake. */
 bool is_promised_independent(struct ir_stmt *loop);
 
+/* Whether LOOP is OpenMP's, and its threads are numbered or take turns. */
+bool shows_threads(const struct ir_stmt *loop);
+
 enum effect {
-  EFFECT_NONE,   /* on anything but its result and the function's own memory */
-  EFFECT_OUTPUT, /* and no result */
-  EFFECT_HEAP,   /* malloc, calloc or free */
-  EFFECT_LOCK,   /* starts or ends a wide atomic */
+  EFFECT_NONE,    /* on anything but its result and the function's own memory */
+  EFFECT_VARIES,  /* none either, but another call may give another result */
+  EFFECT_REFUSAL, /* IR_CALL_REFUSAL */
+  EFFECT_OUTPUT,  /* and no result that is used */
+  EFFECT_HEAP,    /* malloc, calloc or free */
+  EFFECT_LOCK,    /* starts or ends a wide atomic */
   EFFECT_UNKNOWN,
 };
 enum effect call_effect(const struct intent *intent, const struct ir_stmt *library_call);

@@ -31,6 +31,10 @@ static void give_up(struct ir_builder *b, const struct checker *c, const struct 
     ir_emit_assign(b, stmt->dest, ir_zero(stmt->dest->type));
 }
 
+static void excuse(struct ir_builder *b, const struct checker *c, const char *why) {
+  ir_emit_library_call(b, IR_VOID, "offramp_check_unrepeatable", c->run, text(why), NULL);
+}
+
 /* ---- Memory ---- */
 
 static int64_t flags_of_type(const struct checker *c, enum ir_type type) {
@@ -144,6 +148,12 @@ static void check_library_call(struct ir_builder *b, struct checker *c, struct i
   case EFFECT_NONE:
     IR_PUSH(*b->list, stmt);
     return;
+  case EFFECT_VARIES:
+    excuse(b, c, ir_format("they may depend on %s", stmt->call.callee->name));
+    IR_PUSH(*b->list, stmt);
+    return;
+  case EFFECT_REFUSAL:
+    return give_up(b, c, stmt, stmt->call.args.items[0]->string.bytes);
   case EFFECT_OUTPUT:
     return;
   case EFFECT_HEAP:
@@ -162,6 +172,8 @@ static void check_list(struct ir_builder b, struct checker *c, ir_list list);
 
 static void check_loop(struct ir_builder *b, struct checker *c, struct ir_stmt *loop) {
   bool is_independent = is_promised_independent(loop);
+  if (shows_threads(loop))
+    excuse(b, c, "they may depend on the number and order of OpenMP's threads");
   ir_list body = loop->body;
   loop->body = (ir_list){0};
   loop->loop.facts = (struct ir_loop_facts){0};

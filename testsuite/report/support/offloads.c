@@ -1,4 +1,4 @@
-/* LEO's forms of a forgotten transfer and a copy inside a loop.
+/* LEO's forms of a forgotten transfer, a race and a copy inside a loop.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +14,13 @@ int main(void) {
 #pragma offload target(mic : 0) nocopy(a : length(N) alloc_if(0) free_if(0)) in(b : length(N))
 #pragma omp parallel for reduction(+ : sum)
     for (int i = 0; i < N; i++)
-      sum += a[i] + b[i];
+      sum += a[i] + b[i]; /* STALE */
   }
-  printf("%g\n", sum);
+  int bins[4] = {0};
+#pragma offload target(mic : 0)
+#pragma omp parallel for
+  for (int i = 0; i < N; i++)
+    bins[i % 4]++; /* RACE */
+  printf("%g\n", sum + !bins[0]);
   return 0;
 }
