@@ -26,16 +26,25 @@ void ofr_pinned_destroy(struct ofr_pinned_pool *pool) {
   pthread_mutex_destroy(&pool->lock);
 }
 
-void ofr_pinned_return(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk) {
+static void insert(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk, bool at_end) {
   pthread_mutex_lock(&pool->lock);
-  chunk->next = chunk->busy ? NULL : pool->first;
-  if (chunk->busy && pool->first)
+  chunk->next = at_end ? NULL : pool->first;
+  if (at_end && pool->first)
     pool->last->next = chunk;
   else
     pool->first = chunk;
   if (!chunk->next)
     pool->last = chunk;
   pthread_mutex_unlock(&pool->lock);
+}
+
+void ofr_pinned_return(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk) {
+  insert(pool, chunk, chunk->busy);
+}
+
+void ofr_pinned_return_warm(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk) {
+  pool->warm_returns++;
+  insert(pool, chunk, true);
 }
 
 int ofr_pinned_return_after(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk, void *queue) {
@@ -65,7 +74,13 @@ static bool is_idle(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk) {
 static bool should_grow(struct ofr_pinned_pool *pool) {
   if (!pool->first)
     return pool->count < OFR_CHUNK_LIMIT || pool->wants_alignment;
-  return pool->count < OFR_CHUNK_LIMIT && !is_idle(pool, pool->first);
+  enum { RETURNS_THAT_REPAY_PINNING = 16 };
+  if (pool->count >= OFR_CHUNK_LIMIT)
+    return false;
+  if (pool->warm_returns < RETURNS_THAT_REPAY_PINNING)
+    return !is_idle(pool, pool->first);
+  pool->warm_returns -= RETURNS_THAT_REPAY_PINNING;
+  return true;
 }
 
 struct ofr_chunk *ofr_pinned_take(struct ofr_pinned_pool *pool) {

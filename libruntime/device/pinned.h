@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
   OFR_CHUNK_BYTES = 2 << 20,
@@ -44,8 +45,9 @@ struct ofr_pinned_pool {
   bool host_device;     /* the device is a CPU, so staging makes no copy faster */
   bool wants_alignment; /* DMA needs host and device addresses that are aligned alike */
   pthread_mutex_t lock;
-  struct ofr_chunk *first, *last; /* not taken: idle ones, then busy ones from the oldest */
+  struct ofr_chunk *first, *last; /* not taken: idle ones, then busy or warm ones from the oldest */
   int count;
+  _Atomic uint64_t warm_returns; /* that have not yet made the pool grow */
 };
 
 void ofr_pinned_init(struct ofr_pinned_pool *pool, const struct ofr_transport *transport,
@@ -55,6 +57,8 @@ void ofr_pinned_destroy(struct ofr_pinned_pool *pool);
 /* An idle chunk.  Null if others hold them all, or if the device has failed. */
 struct ofr_chunk *ofr_pinned_take(struct ofr_pinned_pool *pool);
 void ofr_pinned_return(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk);
+/* Returns a chunk that a core has just read.  DMA is slower by half until it leaves that cache. */
+void ofr_pinned_return_warm(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk);
 /* Returns a chunk that is idle once the work now on QUEUE is done. */
 int ofr_pinned_return_after(struct ofr_pinned_pool *pool, struct ofr_chunk *chunk, void *queue);
 

@@ -89,7 +89,7 @@ static int move_piece(struct transfer piece) {
     status = pool->transport->await(pool->device, chunk->fence);
   if (!status)
     memcpy(piece.host, staged, piece.bytes);
-  ofr_pinned_return(pool, chunk);
+  ofr_pinned_return_warm(pool, chunk);
   return status;
 }
 
