@@ -209,6 +209,7 @@ class Scope:
     frames: tuple[Frame, ...] = ()
     locals: tuple[Variable, ...] = ()
     jumps: tuple[str, ...] = ()  # the statements that may leave from here
+    bounded_writes: bool = False  # a compiler must be able to tell how far each write reaches
     passes: int = 1  # of a serial loop around the region's body, whose counter nothing uses
 
     @property

@@ -122,7 +122,8 @@ def _pin(scope: Scope, variable: Variable, frame: Frame, taken: dict[int, str],
     free = [at for at in free if along[at] is frame.counter] or free
     if not free or variable.reducible:
         return None
-    if frame.promised and variable.layout is not Layout.LOCAL and scope.dice.chance(3):
+    may_permute = frame.promised and variable.layout is not Layout.LOCAL
+    if may_permute and scope.dice.chance(3) and not scope.bounded_writes:
         order = new_array(scope, "", [frame.counter.size], I32, Layout.FLAT)
         order.filling, order.reserved, variable.affine = "PERMUTATION", True, False
         order.dimensions = (Dimension(frame.counter.size, 1, 1),)

@@ -3,7 +3,7 @@ SPDX-License-Identifier: GPL-3.0-or-later
 
 Chance alone would seldom produce a matrix product or a stencil.  A shape fixes only the skeleton:
 types, operators, layouts, loop forms and further statements are still random."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Callable, Sequence
 
@@ -161,8 +161,11 @@ def _nans(scope: Scope) -> list[Statement]:
     best.filling = data.filling = "WITH_NANS"
     best.reserved = data.reserved = True
     term = must_reach(scope, data, Access.READ, scope.counters).value
-    return [extreme(must_reach(scope, best, Access.UPDATE), term, True),
-            *(_elementwise(scope) if dice.chance(50) else [])]
+    made: list[Statement] = [extreme(must_reach(scope, best, Access.UPDATE), term, True)]
+    if dice.chance(50):
+        target = new_place(replace(scope, bounded_writes=True), "=", Access.WRITE, scope.counters)
+        made.append(store(target, leaf(scope)))
+    return made
 
 
 def _siblings(scope: Scope) -> list[Statement]:
