@@ -10,5 +10,6 @@ campaign() {
 
 campaign --dialects openacc --count 50
 campaign --dialects sunway,leo --first 101 --count 25
+campaign --dialects leo --first 207 --count 1
 contains summary "^dialects: openacc [1-9][0-9], sunway [1-9][0-9], leo [1-9][0-9]$"
 lacks summary "^rewrites:.* 0(,|$)"

@@ -38,6 +38,7 @@ DEVICES = {
     "emulator": Device(("emulator",), {"ACC_DEVICE_TYPE": "emulator", "ACC_NUM_CORES": "4"}),
     "split": Device(("emulator",), {"ACC_DEVICE_TYPE": "emulator", "ACC_NUM_CORES": "3",
                                     "OFFRAMP_SPLIT": "1", "OFFRAMP_EMULATOR_DEVICES": "3"}, 2),
+    "compared": Device(("emulator",), {"ACC_DEVICE_TYPE": "emulator", "OFFRAMP_COMPARE": "1"}, 2),
     "opencl": Device(("OpenCL",), {"ACC_DEVICE_TYPE": "opencl", "POCL_MAX_PTHREAD_COUNT": "2",
                                    "POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable",
                                    "POCL_WORK_GROUP_SPECIALIZATION": "0",

@@ -12,6 +12,7 @@ from generator.program import dialect_of
 
 REWRITES_FILE = HERE.parents[2] / "plugin/kernelc/schedule/rewrites.def"
 FALLBACK = re.compile("on host threads|on the emulator")
+CHATTER = re.compile(r": note: | generated\.$")
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Entry:
         device = DEVICES[name]
         # Oclgrind reports a stray access or a divergent barrier, and goes on.
         complaints = [line for line in seen.messages
-                      if not FALLBACK.search(line) and not line.endswith(" generated.")]
+                      if not FALLBACK.search(line) and not CHATTER.search(line)]
         if seen.digests != expected.digests[:device.rounds] or complaints:
             self.failures[f"{seed} {name}"] = "\n".join(complaints[:6]) or "wrong result"
             return
