@@ -92,7 +92,7 @@ void set_option(const known_key &key, const char *value) {
     *key.flag = true;
   else if (key.text && value && *value)
     *key.text = value;
-  else if (key.flag)
+  else if (key.flag != nullptr)
     error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, key.name);
   else if (key.text)
     error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, key.name);
