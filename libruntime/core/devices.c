@@ -127,7 +127,7 @@ static struct ofr_device *new_device(enum ofr_kind kind, int number) {
   device->kind = kind;
   device->number = number;
   pthread_mutex_init(&device->table.lock, NULL);
-  pthread_mutex_init(&device->pool.lock, NULL);
+  ofr_pool_start(&device->pool);
   device->next = newest_device;
   newest_device = kinds[kind].devices[number] = device;
   return device;

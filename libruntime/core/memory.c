@@ -63,7 +63,7 @@ void ofr_note_idle(struct ofr_queue *queue, uint64_t stamp) {
 
 /* The queue that retired a block may use it again at once. */
 static struct ofr_block *take_retired(struct ofr_queue *queue, size_t bytes) {
-  size_t rounded = ofr_pool_round(bytes);
+  size_t rounded = queue->device->pool.is_exact ? bytes : ofr_pool_round(bytes);
   struct ofr_block *block = NULL;
   pthread_mutex_lock(&queue->guard);
   struct ofr_block **link = &queue->retired;

@@ -15,7 +15,7 @@ static size_t slot_bytes(const struct ofr_plan *plan, struct ofr_range host) {
 
 /* Constants would keep the whole block for ever. */
 static bool may_pack(const struct ofr_plan *plan, const struct ofr_group *group) {
-  if (ofr_bytes(group->host) > OFR_PART_BYTES)
+  if (ofr_bytes(group->host) > OFR_PART_BYTES || plan->mover.queue->device->pool.is_exact)
     return false;
   for (size_t i = group->first; i < group->last; i++)
     if (plan->order.at[i]->flags & (OFFRAMP_MAP_ZERO | OFFRAMP_MAP_CONSTANT))

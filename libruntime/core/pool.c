@@ -21,6 +21,15 @@ struct ofr_slab {
   struct ofr_block blocks[];
 };
 
+/* Null unless the program has AddressSanitizer. */
+__attribute__((weak)) void start_asan(void) __asm__("__asan_init");
+
+void ofr_pool_start(struct ofr_pool *pool) {
+  pthread_mutex_init(&pool->lock, NULL);
+  /* compute-sanitizer sets that for the program that it runs. */
+  pool->is_exact = start_asan || getenv("NV_SANITIZER_INJECTION_PORT_BASE");
+}
+
 static int top_bit(size_t value) {
   return 63 - __builtin_clzl(value);
 }
@@ -37,6 +46,8 @@ size_t ofr_pool_round(size_t bytes) {
 
 /* A block that was cut to fit is filed with the next size down. */
 static struct ofr_block **idle_list(struct ofr_pool *pool, size_t block_bytes) {
+  if (pool->is_exact)
+    return pool->idle;
   int shift = top_bit(block_bytes) - STEP_BITS;
   return &pool->idle[((size_t)shift << STEP_BITS) + (block_bytes >> shift)];
 }
@@ -96,6 +107,8 @@ static struct ofr_block **add_slab(struct ofr_device *device, size_t block_bytes
 static struct ofr_block **list_with_room(struct ofr_device *device, size_t bytes,
                                          const struct offramp_site *site) {
   struct ofr_pool *pool = &device->pool;
+  if (pool->is_exact)
+    return add_slab(device, bytes + !bytes, 1, site);
   size_t rounded = ofr_pool_round(bytes);
   struct ofr_block **list = idle_list(pool, rounded);
   if (*list)
@@ -136,7 +149,10 @@ void ofr_pool_give(struct ofr_device *device, struct ofr_block *block) {
   pthread_mutex_lock(&pool->lock);
   block->slab->used_blocks--;
   pool->used_bytes -= block->bytes;
-  make_idle(pool, block);
+  if (pool->is_exact)
+    release_slab(device, block->slab);
+  else
+    make_idle(pool, block);
   pthread_mutex_unlock(&pool->lock);
 }
 

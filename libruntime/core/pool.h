@@ -27,7 +27,12 @@ struct ofr_pool {
   struct ofr_tree slabs;
   struct ofr_block *idle[OFR_SIZE_CLASSES];
   size_t idle_bytes, used_bytes, peak_used_bytes;
+  /* A memory checker sees only the device's allocations, so under one each block is a whole
+     allocation, of just the size asked for, and is never used again. */
+  bool is_exact;
 };
+
+void ofr_pool_start(struct ofr_pool *pool);
 
 /* The size of block that a request for BYTES gets while memory is plentiful. */
 size_t ofr_pool_round(size_t bytes);

@@ -16,3 +16,9 @@ for device in host multicore; do
   refuses 'AddressSanitizer: stack-buffer-overflow' env ACC_DEVICE_TYPE=$device ./a.out
   contains refusal '#0 .*fill\.c:7'
 done
+
+# The device's copy has bounds of its own, which no pool may hide.
+refuses 'AddressSanitizer: heap-buffer-overflow' env ACC_DEVICE_TYPE=emulator ./a.out
+contains refusal '#0 .*fill\.c:7'
+offramp-gcc -O1 -fsanitize=address -I"$testsuite/include" "$testsuite/openacc/data-clauses.c" -lm
+runs_on emulator env ASAN_OPTIONS=detect_leaks=0 ./a.out
