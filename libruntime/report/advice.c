@@ -103,7 +103,8 @@ enum { NOTABLE_NANOSECONDS = 1000000, NOTABLE_FRACTION = 10 };
 
 static void advise_parallel_loop(const struct ofr_costs *costs,
                                  const struct ofr_kernel_costs *kernel, int64_t all_time) {
-  if (costs->device->facts.max_lanes == 1 || kernel->groups.most * kernel->lanes.most > 1 ||
+  if (costs->site->construct == OFFRAMP_CONSTRUCT_SERIAL || costs->device->facts.max_lanes == 1 ||
+      kernel->groups.most * kernel->lanes.most > 1 ||
       kernel->busy.total < OFR_MAX(NOTABLE_NANOSECONDS, all_time / NOTABLE_FRACTION))
     return;
   ofr_say("advice", costs->site,

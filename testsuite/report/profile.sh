@@ -62,3 +62,15 @@ runs_on emulator env OFFRAMP_TIME=1 ./planted copy_in_loop
 contains stderr "^offramp: planted.c:$(line REPEATED_COPY): in copy_in_loop: advice: a was uploaded 1,200 times: put a data region around line $(line TIME_LOOP)\$"
 runs_on emulator env OFFRAMP_TIME=1 ./planted new_input
 lacks stderr advice
+
+ACC_NUM_CORES=2 runs_on emulator env OFFRAMP_TIME=1 OFFRAMP_TRACE=trace.json ./planted in_slices
+slices=$(grep -c '^launch ' stderr)
+((slices > 1))
+counts 2 "^  uploads +$slices +$time +25,165,824 " stderr
+lacks stderr advice
+python3 "$here/support/slices.py" trace.json >listed
+counts "$slices" '^emulator device 0 .*\|kernel ' listed
+
+has_device opencl || exit 0
+runs_on opencl env OFFRAMP_TIME=1 ./planted serial_kernel
+contains stderr "planted.c:$(line ONE_THREAD): .*advice: the kernel at line [0-9]+ ran on one thread"

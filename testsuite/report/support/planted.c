@@ -142,6 +142,21 @@ static void copy_in_loop(void) {
   }
 }
 
+static void serial_kernel(void) {
+#pragma acc kernels /* ONE_THREAD */
+  for (int i = 0; i < 4000 * N; i++)
+    a[i % N] = a[(i + 1) % N] / 2 + 1;
+}
+
+/* No mistake: it is large enough to be run in slices, by several threads. */
+static void in_slices(void) {
+  enum { LARGE = 3 << 20 };
+  static double large[LARGE];
+#pragma acc parallel loop copy(large)
+  for (int i = 0; i < LARGE; i++)
+    large[i] += i;
+}
+
 /* No mistake: the host makes new input each time. */
 static void new_input(void) {
   for (int step = 0; step < 20; step++) {
@@ -169,6 +184,8 @@ static void plant(const char *name) {
   PLANT(stale_cell, 10, N / 20, (void *)a);
   PLANT(rounding);
   PLANT(copy_in_loop);
+  PLANT(serial_kernel);
+  PLANT(in_slices);
   PLANT(new_input);
 }
 
