@@ -104,6 +104,12 @@ static void drain_at_exit(void) {
     ofr_wait_for_device(device, NULL);
 }
 
+/* C lets a program call `main` itself, and go on. */
+void offramp_leave_main(void) {
+  drain_at_exit();
+  exiting = false;
+}
+
 static void require_device(enum ofr_kind kind, int number, const struct offramp_site *site) {
   const struct ofr_census *census = ofr_census(kind);
   const char *name = ofr_backends[kind]->name;

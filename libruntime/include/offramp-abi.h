@@ -129,6 +129,8 @@ void offramp_enlarge_stack(void);
    directive that lingers.  Not for `wait` or `host_data`. */
 void offramp_linger(void);
 void offramp_settle(void);
+/* Waits for every queue.  `main` ends with this, since queued copies may use its variables. */
+void offramp_leave_main(void);
 
 /* The values of acc_device_t that directives can name. */
 enum {

@@ -3,7 +3,9 @@
 
    Directives form a *chain* where one leads to the next with no *observer* between.  Each in a
    chain follows a call of offramp_linger, and every way out passes one of offramp_settle.  This
-   runs last, so it sees through inlined calls and hinders no optimisation. */
+   runs last, so it sees through inlined calls and hinders no optimisation.
+
+   The waits that a program leaves out altogether are made at the end of `main`. */
 #include "gcc/code.h"
 
 // clang-format off
@@ -198,6 +200,21 @@ bool has_directives(function *current) {
   return false;
 }
 
+bool is_main(function *current) {
+  tree name = DECL_NAME(current->decl);
+  return name && MAIN_NAME_P(name) && DECL_FILE_SCOPE_P(current->decl);
+}
+
+/* The exit handler that finishes queued work would come after the end of main's variables. */
+void finish_queues_at_returns(function *current) {
+  for (edge way : EXIT_BLOCK_PTR_FOR_FN(current)->preds) {
+    gimple_stmt_iterator at = gsi_last_bb(way->src);
+    if (!gsi_end_p(at) && is_a<greturn *>(gsi_stmt(at)))
+      gsi_insert_before(&at, call_of("offramp_leave_main", gimple_location(gsi_stmt(at))),
+                        GSI_SAME_STMT);
+  }
+}
+
 const pass_data linger_data = {
     GIMPLE_PASS, "offramp_linger", OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0};
 
@@ -207,13 +224,15 @@ public:
   }
 
   bool gate(function *current) override {
-    return !all_directives().empty() && has_directives(current);
+    return !all_directives().empty() && (has_directives(current) || is_main(current));
   }
 
   unsigned execute(function *current) override {
     loop_optimizer_init(AVOID_CFG_MODIFICATIONS);
     chains().mark();
     loop_optimizer_finalize();
+    if (is_main(current))
+      finish_queues_at_returns(current);
     mark_virtual_operands_for_renaming(current);
     return TODO_update_ssa_only_virtuals;
   }
