@@ -9,11 +9,11 @@ int _Offload_number_of_devices(void) {
 }
 
 int _Offload_get_device_number(void) {
-  return ofr_self.run && ofr_self.run->card ? ofr_self.run->card->number : -1;
+  return ofr_running_card() ? ofr_running_card()->number : -1;
 }
 
 int _Offload_get_physical_device_number(void) {
-  return ofr_self.run && ofr_self.run->card ? ofr_self.run->card->device->number : -1;
+  return ofr_running_card() ? ofr_running_card()->device->number : -1;
 }
 
 /* Null if there are none. */
@@ -52,8 +52,7 @@ int _Offload_find_associated_mic_memory(int device, const void *host, void **hos
   struct ofr_static *variable = place ? NULL : ofr_static_at(host);
   if (variable) {
     struct ofr_instance *instance = ofr_static_instance(card, variable);
-    if (!ofr_realise(errand, instance, false))
-      ofr_report_no_room(errand, variable->name);
+    ofr_require_memory(errand, instance, variable->name);
     place = &instance->memory;
   }
   int count = variable ? 1 : place ? (int)place->dynamic : 0;

@@ -23,9 +23,7 @@ static void *pop(struct ofr_link **list) {
 
 static void add_chunk(struct ofr_arena *arena) {
   size_t bytes = OFR_MIN(OFR_MAX(arena->total_bytes, FIRST_CHUNK_BYTES), LARGEST_CHUNK_BYTES);
-  char *chunk = ofr_try_pages(bytes);
-  if (!chunk)
-    ofr_fatal(NULL, "out of host memory");
+  char *chunk = ofr_must_exist(ofr_try_pages(bytes));
   push(&arena->chunks, chunk);
   arena->unused = (struct ofr_range){chunk + LINE_BYTES, chunk + bytes};
   arena->total_bytes += bytes;

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT */
 #include "core/plan.h"
 #include <stdlib.h>
-#include <string.h>
 
 static struct ofr_mapping *holder_of(const struct ofr_plan *plan, void **location) {
   struct ofr_mapping *holder = ofr_mapping_at(plan->table, (void *)location);
@@ -105,7 +104,7 @@ static void follow_device(struct ofr_plan *plan, struct ofr_attachment *attachme
     return;
   attachment->device_value = value;
   attachment->anchor = attachment->host_value = target ? value - target->shift : NULL;
-  memcpy(attachment->location, (void *)&attachment->host_value, sizeof value);
+  ofr_store_pointer(attachment->location, attachment->host_value);
 }
 
 static void share_pointers_in(struct ofr_plan *plan, const struct ofr_mapping *holder) {
@@ -117,8 +116,7 @@ static void share_pointers_in(struct ofr_plan *plan, const struct ofr_mapping *h
   char *copy = ofr_allocate(ofr_bytes(span));
   ofr_fetch(plan->mover.queue, copy, span.start + holder->shift, ofr_bytes(span), plan->mover.site);
   OFR_EACH_ATTACHMENT (attachment, plan->table, holder) {
-    char *value;
-    memcpy((void *)&value, copy + (attachment->location - span.start), sizeof value);
+    char *value = ofr_load_pointer(copy + (attachment->location - span.start));
     if (value != attachment->device_value)
       follow_device(plan, (struct ofr_attachment *)attachment, value);
   }

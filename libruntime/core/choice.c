@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT */
 #include "core/choice.h"
 #include "device/ranks.h"
-#include "device/vendor.h"
 #include "report/message.h"
 #include <limits.h>
 #include <stdlib.h>

@@ -30,15 +30,11 @@ static char *allocate_record(const struct offramp_region *region) {
   return bytes;
 }
 
-static void put_pointer(char *record, size_t offset, const void *pointer) {
-  memcpy(record + offset, (const void *)&pointer, sizeof pointer);
-}
-
 static void fill_record(char *copy, const struct offramp_region *region, const void *record) {
   if (region->record_bytes > 0)
     memcpy(copy, record, (size_t)region->record_bytes);
   for (size_t i = 0; i < (size_t)region->global_count; i++)
-    put_pointer(copy, globals_offset(region) + i * sizeof(void *), region->globals[i].base);
+    ofr_store_pointer(copy + globals_offset(region) + i * sizeof(void *), region->globals[i].base);
 }
 
 static void copy_record(struct record *copy, const struct offramp_region *region,
@@ -59,11 +55,11 @@ static void *bound_address(const struct ofr_binding *binding) {
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record) {
   const struct offramp_region *region = run->region;
   for (int64_t i = 0; i < region->argument_count; i++)
-    put_pointer(record, (size_t)region->arguments[i].offset,
-                bound_address(&run->bindings[region->arguments[i].map]));
+    ofr_store_pointer(record + (size_t)region->arguments[i].offset,
+                      bound_address(&run->bindings[region->arguments[i].map]));
   for (size_t i = 0; i < (size_t)region->global_count; i++)
-    put_pointer(record, globals_offset(region) + i * sizeof(void *),
-                bound_address(&run->bindings[directive_maps + i]));
+    ofr_store_pointer(record + globals_offset(region) + i * sizeof(void *),
+                      bound_address(&run->bindings[directive_maps + i]));
 }
 
 /* ---- What reports hear ---- */
@@ -279,10 +275,8 @@ __attribute__((noinline)) static void run_apart(const struct offramp_region *reg
   OFR_SPAN(construct, OFR_EVENT_COMPUTE, site, queue, .directive = directive);
   ofr_admit_region(queue, region);
   bool refused = is_refused(region, queue->device);
-  if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS]) {
-    const char *missing;
-    run.units = ofr_linked_units(region->unit, &missing);
-  }
+  if ((region->flags & OFFRAMP_REGION_CALLS_ROUTINES) || !region->drivers[OFFRAMP_TARGET_THREADS])
+    run.units = ofr_linked_units(region->unit, NULL);
   struct record copy;
   copy_record(&copy, region, record);
   ofr_obey_waits(queue, directive);

@@ -218,12 +218,9 @@ void ofr_download_changes(struct ofr_queue *queue, void *host, const void *from,
                           const char *name, const struct offramp_site *site) {
   REPORT_TRANSFER(OFR_EVENT_DOWNLOAD, queue, ((struct ofr_part){host, from, bytes}), name, site);
   struct ofr_task task = {perform_download_of_changes, site, host, from, .bytes = bytes};
-  if (ofr_is_async(queue)) {
-    ofr_defer(queue, &task);
+  ofr_submit_blocking(queue, &task);
+  if (ofr_is_async(queue))
     track_download(queue, ofr_range_of(host, bytes));
-  } else {
-    ofr_perform(queue, &task);
-  }
 }
 
 bool ofr_follow_downloads(struct ofr_queue *queue, struct ofr_range host,

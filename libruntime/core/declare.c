@@ -5,7 +5,6 @@
 #include "core/plan.h"
 #include "report/message.h"
 #include <stdlib.h>
-#include <sys/resource.h>
 
 struct declaration {
   const struct offramp_site *site;
@@ -16,15 +15,6 @@ struct declaration {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct declaration *declarations;
 static atomic_size_t declaration_count;
-
-void offramp_enlarge_stack(void) {
-  const rlim_t wanted = (rlim_t)1 << 30;
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= wanted)
-    return;
-  limit.rlim_cur = OFR_MIN(wanted, limit.rlim_max);
-  (void)setrlimit(RLIMIT_STACK, &limit);
-}
 
 bool ofr_has_declarations(void) {
   return declaration_count > 0;

@@ -30,6 +30,11 @@ struct ofr_device {
   int64_t clock_offset; /* from its clock to the host's; 0 until that is known */
 };
 
+/* Whether the device's memory is the host's in all but name, so that host code can use it. */
+static inline bool ofr_runs_host_code(const struct ofr_device *device) {
+  return device->facts.target == OFFRAMP_TARGET_THREADS;
+}
+
 extern const struct ofr_backend *const ofr_backends[OFR_KINDS];
 
 const struct ofr_census *ofr_census(enum ofr_kind kind);

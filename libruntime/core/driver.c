@@ -1,6 +1,6 @@
 /* What a region's generated driver calls.  It holds its queue for as long as it runs.
    SPDX-License-Identifier: MIT */
-#include "offload/card.h"
+#include "core/run.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,7 +103,7 @@ void *offramp_context(struct offramp_run *run) {
 
 void offramp_read(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
   ofr_close_views(run);
-  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
+  if (ofr_runs_host_code(run->queue->device))
     memcpy(value, device, (size_t)bytes);
   else
     ofr_fetch(run->queue, value, device, (size_t)bytes, run->region->site);
@@ -114,15 +114,13 @@ static struct ofr_binding binding_of(const struct offramp_run *run, size_t map) 
     return run->bindings[map];
   const struct offramp_map *given =
       map < run->map_count ? &run->maps[map] : &run->region->globals[map - run->map_count];
-  bool bounded = given->base && !(given->flags & OFFRAMP_MAP_UNBOUNDED);
-  return (struct ofr_binding){given->base,
-                              ofr_range_of(given->start, bounded ? (size_t)given->bytes : 0), 0};
+  return (struct ofr_binding){given->base, ofr_section(given), 0};
 }
 
 static struct ofr_range device_range(struct ofr_binding binding) {
   if (ofr_bytes(binding.host) == 0)
     return (struct ofr_range){NULL, NULL};
-  return (struct ofr_range){binding.host.start + binding.shift, binding.host.end + binding.shift};
+  return ofr_shifted(binding.host, binding.shift);
 }
 
 void offramp_extent(struct offramp_run *run, int64_t map, void *range[2]) {
@@ -132,7 +130,7 @@ void offramp_extent(struct offramp_run *run, int64_t map, void *range[2]) {
 }
 
 void offramp_peek(struct offramp_run *run, void *value, const void *device, int64_t bytes) {
-  bool addressable = run->queue->device->facts.target == OFFRAMP_TARGET_THREADS;
+  bool addressable = ofr_runs_host_code(run->queue->device);
   for (size_t map = 0; map < run->map_count; map++) {
     struct ofr_binding binding = binding_of(run, map);
     if (!ofr_covers(device_range(binding), ofr_range_of(device, (size_t)bytes)))
@@ -150,46 +148,4 @@ void offramp_peek(struct offramp_run *run, void *value, const void *device, int6
     ofr_read_carefully(value, device, (size_t)bytes);
   else
     memset(value, 0, (size_t)bytes);
-}
-
-void *offramp_allocate_private(const char *file, int64_t line, int64_t bytes, int64_t align) {
-  void *memory;
-  if (posix_memalign(&memory, (size_t)OFR_MAX(align, 16), (size_t)bytes) == 0)
-    return memory;
-  const char *function = ofr_self.run ? ofr_self.run->region->site->function : "";
-  ofr_fatal(&(struct offramp_site){file, function, .line = line},
-            "out of memory for a private array of %lld bytes", (long long)bytes);
-}
-
-void offramp_prepare_team(struct offramp_team *team, void (*body)(void *), void *data,
-                          int64_t has_reductions) {
-  *team = (struct offramp_team){has_reductions ? *(void **)data : NULL, body, data, ofr_self.run};
-}
-
-void offramp_join_team(void *team) {
-  const struct offramp_team *joined = team;
-  struct offramp_run *outer = ofr_self.run;
-  ofr_self.run = joined->run;
-  joined->body(joined->data);
-  /* Or else the team's last tasks would run after this thread has left the region. */
-  if (joined->run && joined->run->card) {
-#pragma omp barrier
-  }
-  ofr_self.run = outer;
-}
-
-/* Globals come last, so the search runs backwards. */
-void *offramp_isolated_address(void *host) {
-  const struct offramp_run *run = ofr_self.run;
-  if (run && run->card)
-    return ofr_static_address(run->card, host);
-  if (!run || !run->bindings)
-    return host;
-  for (size_t i = run->map_count; i-- > run->first_unit_global;)
-    if (run->bindings[i].base == host)
-      return (char *)host + run->bindings[i].shift;
-  for (size_t i = run->map_count; i-- > 0;)
-    if (run->bindings[i].base == host || ofr_holds(run->bindings[i].host, host))
-      return (char *)host + run->bindings[i].shift;
-  return host;
 }

@@ -44,7 +44,8 @@ size_t ofr_kept_offset(const struct ofr_plan *plan, struct ofr_range host) {
   return (uintptr_t)host.start % (is_gpu ? GPU_KEPT_ALIGNMENT : KEPT_ALIGNMENT);
 }
 
-struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name) {
+struct ofr_overlay ofr_take_memory_for(struct ofr_plan *plan, struct ofr_range host,
+                                       const char *name) {
   size_t offset = ofr_kept_offset(plan, host);
   struct ofr_block *block =
       ofr_take_block(plan->mover.queue, offset + ofr_bytes(host), name, plan->mover.site);
@@ -98,7 +99,7 @@ static struct ofr_mapping *create(struct ofr_plan *plan, const struct ofr_group 
   if (!ofr_covers(plan->cluster.host, host)) {
     struct ofr_range cluster = whole ? cluster_from(plan, *group) : host;
     if (!whole || cluster.end != host.end || !ofr_pack_group(plan, group))
-      plan->cluster = ofr_place(plan, cluster, first->name);
+      plan->cluster = ofr_take_memory_for(plan, cluster, first->name);
   }
 
   struct ofr_mapping *mapping = ofr_add_mapping(plan->table, host, whole ? first->base : host.start,

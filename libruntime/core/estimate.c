@@ -21,7 +21,7 @@ void offramp_estimate_direction(struct offramp_run *run, int64_t map, int64_t di
 
 void offramp_estimate_range(struct offramp_run *run, int64_t map, int64_t low, int64_t high,
                             int64_t is_filled) {
-  struct ofr_use *use = &run->estimate->uses.at[map];
+  struct ofr_map_use *use = &run->estimate->uses.at[map];
   struct ofr_range range = {(char *)use->map->base + low, (char *)use->map->base + high};
   use->touched = ofr_bytes(use->touched) > 0 ? ofr_hull(use->touched, range) : range;
   if (!is_filled)
@@ -44,12 +44,12 @@ void offramp_estimate_work(struct offramp_run *run, double operations, int64_t w
   estimate->is_guess |= is_guess != 0;
 }
 
-static size_t bytes_of(const struct ofr_use *use) {
+static size_t bytes_of(const struct ofr_map_use *use) {
   bool is_narrowed = (use->map->flags & OFFRAMP_MAP_IMPLICIT) && ofr_bytes(use->touched) > 0;
   return ofr_bytes(is_narrowed ? use->touched : ofr_section(use->map));
 }
 
-static int transfers_of(const struct ofr_use *use) {
+static int transfers_of(const struct ofr_map_use *use) {
   int64_t flags = use->map->flags;
   if (flags & OFFRAMP_MAP_IMPLICIT)
     flags &= use->direction;
@@ -61,7 +61,7 @@ static void count_data(struct ofr_estimate *estimate) {
   double moved_byte = OFR_MAX(link_byte, staged_byte / estimate->threads);
   double streamed = 0;
   for (size_t i = 0; i < estimate->uses.count; i++) {
-    const struct ofr_use *use = &estimate->uses.at[i];
+    const struct ofr_map_use *use = &estimate->uses.at[i];
     double bytes = (double)bytes_of(use);
     estimate->gpu_time += transfers_of(use) * (transfer_start + bytes * moved_byte);
     streamed += use->direction ? bytes * host_byte : 0;
@@ -75,7 +75,7 @@ static void count_data(struct ofr_estimate *estimate) {
 
 static void add_uses(struct ofr_estimate *estimate, const struct offramp_map *maps, size_t count) {
   for (size_t i = 0; i < count; i++)
-    *OFR_APPEND(estimate->uses) = (struct ofr_use){.map = &maps[i]};
+    *OFR_APPEND(estimate->uses) = (struct ofr_map_use){.map = &maps[i]};
 }
 
 void ofr_make_estimate(struct ofr_estimate *estimate, struct offramp_run *run, const void *record) {

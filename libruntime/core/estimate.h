@@ -6,7 +6,7 @@
 #include "core/run.h"
 
 /* The region's use of one map. */
-struct ofr_use {
+struct ofr_map_use {
   const struct offramp_map *map;
   int64_t direction;        /* as offramp_estimate_direction has it */
   struct ofr_range touched; /* roughly; empty if unknown */
@@ -15,11 +15,11 @@ struct ofr_use {
 
 /* Times are in nanoseconds on a nominal machine, and leave out start-up. */
 struct ofr_estimate {
-  OFR_VECTOR(struct ofr_use, 16) uses; /* the directive's maps, and then the region's globals */
-  int64_t other_direction;             /* through pointers that could lead into any of them */
-  int threads;                         /* that the host has */
-  double shared_time;                  /* of one thread, on the work that threads could share */
-  double host_time;                    /* of all threads, on all of the work */
+  OFR_VECTOR(struct ofr_map_use, 16) uses; /* the directive's maps, and then the region's globals */
+  int64_t other_direction;                 /* through pointers that could lead into any of them */
+  int threads;                             /* that the host has */
+  double shared_time;                      /* of one thread, on the work that threads could share */
+  double host_time;                        /* of all threads, on all of the work */
   double gpu_time;
   bool is_guess; /* there may be far more work */
 };
@@ -28,14 +28,7 @@ struct ofr_estimate {
 void ofr_make_estimate(struct ofr_estimate *estimate, struct offramp_run *run, const void *record);
 void ofr_finish_estimate(struct ofr_estimate *estimate);
 
-/* The section that MAP names; empty if it names none. */
-static inline struct ofr_range ofr_section(const struct offramp_map *map) {
-  bool is_bounded = map->base && !(map->flags & OFFRAMP_MAP_UNBOUNDED) && map->bytes > 0;
-  return ofr_range_of(map->start, is_bounded ? (size_t)map->bytes : 0);
-}
-
-/* ---- observe.c: each gives the reason why the region needs its device, or one with no text ----
- */
+/* ---- observe.c: each says why the region needs its device, or has no text ---- */
 
 /* From its code and its clauses alone.  `estimate` may be called only if there is none. */
 struct ofr_reason ofr_asks_for_device(const struct offramp_region *region,

@@ -5,8 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* What the pool gives to a block of at least this size. */
-enum { POOL_ALIGNMENT = 256, MALLOC_ALIGNMENT = 16 };
+enum { MALLOC_ALIGNMENT = 16 };
 
 static void *cached(struct offramp_run *run, void *address, int64_t bytes, bool writes) {
   struct offramp_window window;
@@ -52,12 +51,12 @@ void *offramp_serial_memalign(struct offramp_run *run, uint64_t align, uint64_t 
   align = OFR_MAX(align, MALLOC_ALIGNMENT);
   if (bytes > PTRDIFF_MAX / 2 || align > PTRDIFF_MAX / 2)
     return NULL;
-  size_t room = OFR_MAX(bytes, align) + (align > POOL_ALIGNMENT ? align : 0);
+  size_t room = OFR_MAX(bytes, align) + (align > OFR_POOL_ALIGNMENT ? align : 0);
   struct ofr_block *block = ofr_try_block(run->queue, room, run->region->site);
   if (!block)
     return NULL;
   block->from_malloc = true;
-  return block->address + -(uintptr_t)block->address % align;
+  return ofr_align_up(block->address, align);
 }
 
 void *offramp_serial_aligned_alloc(struct offramp_run *run, uint64_t align, uint64_t bytes) {

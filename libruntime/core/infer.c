@@ -18,7 +18,6 @@ struct ofr_inference {
 
 /* A variable up to this size moves whole, if narrowing it would mean waiting for the device. */
 enum { SMALL_BYTES = 4096 };
-enum { DIRECTIONS = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM };
 
 static bool lies_in_target(const struct ofr_plan *plan, const void *pointer,
                            struct ofr_range range) {
@@ -76,8 +75,8 @@ void offramp_infer_range(struct offramp_run *run, int64_t map, void *start, int6
   struct ofr_piece *piece = &inference->plan->pieces.at[map];
   if (!can_narrow(piece))
     return;
-  piece->flags &= ~(int64_t)DIRECTIONS;
-  piece->flags |= flags & (DIRECTIONS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON);
+  piece->flags &= ~(int64_t)OFR_BOTH_WAYS;
+  piece->flags |= flags & (OFR_BOTH_WAYS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON);
   if (flags & OFFRAMP_MAP_UNUSED)
     return;
   if (inference->guessed && is_small_variable(piece)) {
@@ -153,7 +152,7 @@ void offramp_infer_member(struct offramp_run *run, const char *name, void **poin
   if (inference->guessed && inference->needs_exact)
     return;
 
-  flags &= DIRECTIONS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON;
+  flags &= OFR_BOTH_WAYS | OFFRAMP_MAP_UNUSED | OFFRAMP_MAP_LEADS_ON;
   flags |= bounded ? OFR_INFERRED : OFFRAMP_MAP_UNBOUNDED;
   struct ofr_piece *known = known_member(inference, pointer);
   if (known)
@@ -182,7 +181,7 @@ static void read_present(struct ofr_inference *inference, const struct ofr_mappi
   struct ofr_plan *plan = inference->plan;
   const struct ofr_attachment *attached = ofr_first_attachment(plan->table, mapping, host);
   if (attached && attached->location == host.start && ofr_bytes(host) == sizeof(void *)) {
-    memcpy(value, (const void *)&attached->host_value, sizeof(void *));
+    ofr_store_pointer(value, attached->host_value);
   } else if (inference->exact) {
     ofr_follow_creator(plan->mover.queue, mapping, plan->mover.site);
     ofr_fetch(plan->mover.queue, value, host.start + mapping->shift, ofr_bytes(host),

@@ -34,9 +34,7 @@ static void end_launch(struct heard_launch *launch) {
    GPU had nothing to do. */
 void ofr_execute_aloud(struct offramp_run *run, struct ofr_code code, void *record) {
   struct heard_launch launch = {
-      .event = {.groups = run->queue->device->facts.target == OFFRAMP_TARGET_THREADS,
-                .lanes = 1,
-                .start = ofr_now()}};
+      .event = {.groups = ofr_runs_host_code(run->queue->device), .lanes = 1, .start = ofr_now()}};
   if (code.driver)
     ofr_call_code(run, code, record);
   if (run->launched)
@@ -102,8 +100,9 @@ static void share_out(struct offramp_run *run, offramp_share *share, int64_t par
     struct offramp_run *outer = ofr_self.run;
     ofr_self.run = run;
     int64_t team = omp_get_num_threads();
-    for (int64_t part = omp_get_thread_num();
-         part<parts; part = parts> team ? team + taken++ : parts)
+    bool has_spare_parts = parts > team;
+    for (int64_t part = omp_get_thread_num(); part < parts;
+         part = has_spare_parts ? team + taken++ : parts)
       share(arguments, part, parts);
     ofr_self.run = outer;
   }

@@ -122,8 +122,7 @@ void ofr_update(struct ofr_plan *plan) {
     downloading = !upload;
     OFR_EACH_MAPPING (mapping, plan->table, piece->host) {
       ofr_follow_creator(queue, mapping, plan->mover.site);
-      ofr_move_group(plan, &alone, OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM,
-                     upload ? OFR_UPLOAD : OFR_DOWNLOAD, mapping);
+      ofr_move_group(plan, &alone, OFR_BOTH_WAYS, upload ? OFR_UPLOAD : OFR_DOWNLOAD, mapping);
       *OFR_APPEND(plan->holds) = mapping;
     }
   }

@@ -81,7 +81,7 @@ static bool may_reach(const struct offramp_map *from, const struct offramp_map *
   return ofr_bytes(ofr_section(from)) == 0 && ofr_holds(ofr_section(to), from->base);
 }
 
-static int64_t direction_of(const struct ofr_estimate *estimate, const struct ofr_use *use) {
+static int64_t direction_of(const struct ofr_estimate *estimate, const struct ofr_map_use *use) {
   int64_t direction = use->direction | estimate->other_direction;
   for (size_t i = 0; i < estimate->uses.count; i++)
     if (may_reach(estimate->uses.at[i].map, use->map))
@@ -90,9 +90,10 @@ static int64_t direction_of(const struct ofr_estimate *estimate, const struct of
 }
 
 /* Whether the region's writes through other maps may land in the section of USE. */
-static bool is_written_by_another(const struct ofr_estimate *estimate, const struct ofr_use *use) {
+static bool is_written_by_another(const struct ofr_estimate *estimate,
+                                  const struct ofr_map_use *use) {
   for (size_t i = 0; i < estimate->uses.count; i++) {
-    const struct ofr_use *other = &estimate->uses.at[i];
+    const struct ofr_map_use *other = &estimate->uses.at[i];
     struct ofr_range section = ofr_section(other->map);
     if (other != use && (other->direction & OFFRAMP_MAP_FROM) &&
         (ofr_bytes(section) == 0 || ofr_overlap(section, ofr_section(use->map))))
@@ -101,7 +102,7 @@ static bool is_written_by_another(const struct ofr_estimate *estimate, const str
   return false;
 }
 
-static const char *difference(const struct ofr_estimate *estimate, const struct ofr_use *use) {
+static const char *difference(const struct ofr_estimate *estimate, const struct ofr_map_use *use) {
   int64_t flags = use->map->flags, direction = direction_of(estimate, use);
   struct ofr_range section = ofr_section(use->map);
   if (flags & OFFRAMP_MAP_PRIVATE)

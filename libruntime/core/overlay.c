@@ -9,7 +9,7 @@
 
 ptrdiff_t ofr_add_overlay(struct ofr_plan *plan, const struct ofr_group *group) {
   struct ofr_overlay *overlay = OFR_APPEND(plan->overlays);
-  *overlay = ofr_place(plan, group->host, plan->order.at[group->first]->name);
+  *overlay = ofr_take_memory_for(plan, group->host, plan->order.at[group->first]->name);
   return overlay->shift;
 }
 
@@ -18,7 +18,7 @@ void ofr_add_private_copy(struct ofr_plan *plan, struct ofr_piece *piece) {
     return;
   struct ofr_queue *queue = plan->mover.queue;
   struct ofr_overlay *copy = OFR_APPEND(plan->overlays);
-  *copy = ofr_place(plan, piece->host, piece->name);
+  *copy = ofr_take_memory_for(plan, piece->host, piece->name);
   copy->is_private = true;
   piece->flags |= OFR_FOUND;
   piece->shift = copy->shift;

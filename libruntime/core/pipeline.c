@@ -28,10 +28,6 @@ enum {
   HALO_FRACTION = 4,
 };
 
-static bool is_emulated(const struct ofr_device *device) {
-  return device->facts.target == OFFRAMP_TARGET_THREADS;
-}
-
 /* OpenCL is left out: many queues on one buffer made its regions slower. */
 bool ofr_may_pipeline(const struct ofr_plan *plan) {
   const struct ofr_queue *queue = plan->mover.queue;
@@ -42,7 +38,7 @@ bool ofr_may_pipeline(const struct ofr_plan *plan) {
     bytes += piece->flags & OFFRAMP_MAP_FROM ? ofr_bytes(piece->host) : 0;
   }
   return bytes >= LEAST_BYTES && !ofr_is_async(queue) &&
-         (queue->device->kind == OFR_CUDA || is_emulated(queue->device)) && !ofr_forked() &&
+         (queue->device->kind == OFR_CUDA || ofr_runs_host_code(queue->device)) && !ofr_forked() &&
          !omp_in_parallel();
 }
 
@@ -90,7 +86,7 @@ static struct traffic measure(const struct ofr_slicing *slicing) {
 
 /* On the emulator a slice's kernel runs on the thread that took it. */
 static int thread_count(const struct ofr_device *device, struct traffic traffic) {
-  if (is_emulated(device))
+  if (ofr_runs_host_code(device))
     return (int)device->facts.units;
   bool is_cached = traffic.up + traffic.down <= CACHED_BYTES;
   return OFR_MIN(ofr_host_threads(), is_cached ? THREADS_FOR_BUS : 2 * THREADS_FOR_BUS);
@@ -106,7 +102,7 @@ static int slice_count(const struct ofr_slicing *slicing, struct traffic traffic
 }
 
 static bool pays(const struct ofr_device *device, struct traffic traffic, int threads) {
-  bool fills_bus = is_emulated(device) || threads >= THREADS_FOR_BUS;
+  bool fills_bus = ofr_runs_host_code(device) || threads >= THREADS_FOR_BUS;
   return traffic.up + traffic.down >= LEAST_BYTES && threads > 1 &&
          (traffic.is_heavy ||
           (fills_bus && traffic.up <= MOST_UPLOADS_PER_DOWNLOAD * traffic.down));

@@ -17,6 +17,14 @@ enum ofr_piece_flag {
   OFR_ATTACHED = 1 << 29,  /* this plan has attached `pointer` */
 };
 
+enum { OFR_BOTH_WAYS = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM };
+
+/* The section that MAP names; empty if it names none. */
+static inline struct ofr_range ofr_section(const struct offramp_map *map) {
+  bool is_bounded = map->base && !(map->flags & OFFRAMP_MAP_UNBOUNDED) && map->bytes > 0;
+  return ofr_range_of(map->start, is_bounded ? (size_t)map->bytes : 0);
+}
+
 struct ofr_piece {
   const char *name;
   char *base;
@@ -106,7 +114,8 @@ _Noreturn void ofr_report_partial(const struct ofr_plan *plan, const struct ofr_
 
 void ofr_enter(struct ofr_plan *plan);
 /* Device memory for HOST, with the same alignment. */
-struct ofr_overlay ofr_place(struct ofr_plan *plan, struct ofr_range host, const char *name);
+struct ofr_overlay ofr_take_memory_for(struct ofr_plan *plan, struct ofr_range host,
+                                       const char *name);
 /* How far into its device memory HOST starts. */
 size_t ofr_kept_offset(const struct ofr_plan *plan, struct ofr_range host);
 

@@ -6,7 +6,6 @@
 
 enum {
   SMALLEST_BLOCK = 64,
-  ALIGNMENT = 256,
   STEP_BITS = 3, /* eight sizes for each doubling, so a block wastes an eighth at most */
   SLAB_BYTES = 1 << 20,
   SLAB_BLOCKS = 1024,
@@ -40,7 +39,7 @@ size_t ofr_pool_round(size_t bytes) {
   if (bytes > LARGEST_BLOCK)
     return bytes;
   size_t power_below = (size_t)1 << top_bit(bytes - 1);
-  size_t step = OFR_MAX(power_below >> STEP_BITS, OFR_MIN(power_below, ALIGNMENT));
+  size_t step = OFR_MAX(power_below >> STEP_BITS, OFR_MIN(power_below, OFR_POOL_ALIGNMENT));
   return OFR_ROUND_UP(bytes, step);
 }
 
@@ -122,7 +121,8 @@ static struct ofr_block **list_with_room(struct ofr_device *device, size_t bytes
   if (list)
     return list;
   trim(device);
-  return add_slab(device, OFR_MIN(rounded, OFR_ROUND_UP(bytes + !bytes, ALIGNMENT)), 1, site);
+  return add_slab(device, OFR_MIN(rounded, OFR_ROUND_UP(bytes + !bytes, OFR_POOL_ALIGNMENT)), 1,
+                  site);
 }
 
 struct ofr_block *ofr_pool_take(struct ofr_device *device, size_t bytes,

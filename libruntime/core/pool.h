@@ -9,7 +9,7 @@
 struct ofr_device;
 
 struct ofr_block {
-  char *address; /* aligned to 256 bytes, or to its size if that is less */
+  char *address; /* aligned to OFR_POOL_ALIGNMENT, or to its size if that is less */
   size_t bytes;
   struct ofr_slab *slab;
   /* The rest is for whoever holds the block. */

@@ -213,6 +213,13 @@ void ofr_submit(struct ofr_queue *queue, const struct ofr_task *task) {
     ofr_perform(queue, task);
 }
 
+void ofr_submit_blocking(struct ofr_queue *queue, const struct ofr_task *task) {
+  if (ofr_is_async(queue))
+    ofr_defer(queue, task);
+  else
+    ofr_perform(queue, task);
+}
+
 /* ---- Waiting ---- */
 
 uint64_t ofr_stamp(struct ofr_device *device) {

@@ -111,6 +111,8 @@ void ofr_defer(struct ofr_queue *queue, const struct ofr_task *task);
 void ofr_perform(struct ofr_queue *queue, const struct ofr_task *task);
 /* Whichever of those two keeps the order. */
 void ofr_submit(struct ofr_queue *queue, const struct ofr_task *task);
+/* The same for a task that waits for the device, which an async queue leaves to its thread. */
+void ofr_submit_blocking(struct ofr_queue *queue, const struct ofr_task *task);
 
 uint64_t ofr_stamp(struct ofr_device *device);
 void ofr_wait(struct ofr_queue *queue, const struct offramp_site *site);

@@ -4,8 +4,6 @@
    Programs get these wrong in both directions, so a range that is inferred always comes first. */
 #include "core/plan.h"
 
-enum { DIRECTIONS = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM };
-
 static bool has_rows(const struct ofr_piece *reserve) {
   for (int64_t i = 0; i < reserve->rank; i++)
     if (reserve->dimensions[i].indirect)
@@ -20,7 +18,7 @@ static void serve(const struct ofr_plan *plan, struct ofr_piece *reserve, struct
   bool wants_extent = ofr_is_followed_blindly(piece) && (is_same || (with_rows && piece->pointer));
   if ((!wants_rows && !wants_extent) || ofr_look_up(plan, piece))
     return;
-  reserve->flags |= OFFRAMP_MAP_TO | (with_rows ? DIRECTIONS : piece->flags & DIRECTIONS);
+  reserve->flags |= OFFRAMP_MAP_TO | (with_rows ? OFR_BOTH_WAYS : piece->flags & OFR_BOTH_WAYS);
   if (wants_rows) {
     piece->flags &= ~(int64_t)OFFRAMP_MAP_LEADS_ON;
   } else if (!with_rows && ofr_bytes(piece->extent) > 0) {

@@ -81,7 +81,7 @@ static inline void ofr_call_code(struct offramp_run *run, struct ofr_code code, 
 void ofr_execute_aloud(struct offramp_run *run, struct ofr_code code, void *record);
 
 static inline void ofr_execute(struct offramp_run *run, struct ofr_code code, void *record) {
-  if (run->queue->device->facts.target == OFFRAMP_TARGET_THREADS)
+  if (ofr_runs_host_code(run->queue->device))
     ofr_settle();
   if (ofr_heard(OFR_EVENT_LAUNCH))
     ofr_execute_aloud(run, code, record);
@@ -118,11 +118,6 @@ bool ofr_share_once(const struct ofr_shares *shares, int threads);
 
 /* Overwrites the pointers in RECORD with their bindings' addresses. */
 void ofr_translate_record(const struct offramp_run *run, size_t directive_maps, char *record);
-
-/* Whether the device's memory is the host's in all but name, so that host code can use it. */
-static inline bool ofr_runs_host_code(const struct ofr_device *device) {
-  return device->facts.target == OFFRAMP_TARGET_THREADS;
-}
 
 /* Runs REGION at once on the calling thread, with the host's data. */
 void ofr_run_as_written(const struct offramp_region *region, void *record,

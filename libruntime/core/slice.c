@@ -33,7 +33,7 @@ struct offsets {
   int64_t low, high;
 };
 
-static struct offsets offsets_of(const struct ofr_use *use, int64_t first, int64_t last) {
+static struct offsets offsets_of(const struct ofr_footprint *use, int64_t first, int64_t last) {
   if (use->flags & OFFRAMP_USE_ANYWHERE)
     return (struct offsets){INT64_MIN, INT64_MAX};
   return (struct offsets){
@@ -42,14 +42,14 @@ static struct offsets offsets_of(const struct ofr_use *use, int64_t first, int64
               offset_at(use->high, use->high_step, last))};
 }
 
-bool ofr_stays_inside(const struct ofr_slicing *slicing, const struct ofr_use *use) {
+bool ofr_stays_inside(const struct ofr_slicing *slicing, const struct ofr_footprint *use) {
   struct offsets all = offsets_of(use, slicing->first, slicing->first + slicing->trips - 1);
   struct ofr_range host = use->datum->host;
   return all.low >= host.start - use->base && all.high <= host.end - use->base;
 }
 
 /* A test in the loop may be all that keeps a subscript inside the data, so the range is clipped. */
-static struct ofr_range range_of_use(const struct ofr_use *use, int64_t first, int64_t last) {
+static struct ofr_range range_of_use(const struct ofr_footprint *use, int64_t first, int64_t last) {
   struct offsets offsets = offsets_of(use, first, last);
   int64_t low = OFR_MAX(offsets.low, use->datum->host.start - use->base);
   int64_t high = OFR_MIN(offsets.high, use->datum->host.end - use->base);
@@ -84,7 +84,7 @@ static size_t add_slice(struct ofr_reach *reach, const struct ofr_slicing *slici
   size_t from = reach->ranges.count;
   int64_t first = boundary(slicing, slice), last = boundary(slicing, slice + 1) - 1;
   for (size_t i = 0; i < slicing->uses.count; i++) {
-    const struct ofr_use *use = &slicing->uses.at[i];
+    const struct ofr_footprint *use = &slicing->uses.at[i];
     struct ofr_range range = range_of_use(use, first, last);
     if (use->datum == datum && (use->flags & flags) == flags && ofr_bytes(range) > 0)
       *OFR_APPEND(reach->ranges) = range;
@@ -157,7 +157,7 @@ static void finish_moving(const struct ofr_slicing *slicing, const struct ofr_da
   struct ofr_piece *const *pieces = slicing->plan->order.at;
   bool is_copied_out = false;
   for (size_t i = datum->group.first; i < datum->group.last; i++)
-    is_copied_out |= (pieces[i]->flags & (OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)) == OFFRAMP_MAP_FROM;
+    is_copied_out |= (pieces[i]->flags & OFR_BOTH_WAYS) == OFFRAMP_MAP_FROM;
   if (is_copied_out)
     copy_out_the_rest(slicing, datum);
   for (size_t i = datum->group.first; i < datum->group.last; i++)

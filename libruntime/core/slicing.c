@@ -73,7 +73,7 @@ void offramp_slice_use(struct offramp_run *run, int64_t map, int64_t flags, int6
   datum->used = true;
   datum->written |= flags & OFFRAMP_USE_WRITES;
   *OFR_APPEND(slicing->uses) =
-      (struct ofr_use){datum, run->bindings[map].base, flags, low, low_step, high, high_step};
+      (struct ofr_footprint){datum, run->bindings[map].base, flags, low, low_step, high, high_step};
 }
 
 void offramp_slice_reduction(struct offramp_run *run, int64_t map, const void *identity,
@@ -156,8 +156,8 @@ static bool can_cut(struct ofr_slicing *slicing, struct offramp_run *run, char *
   run->slicing = NULL;
   if (slicing->is_impossible || slicing->trips < 2)
     return false;
-  for (const struct ofr_use *use = slicing->uses.at; use < slicing->uses.at + slicing->uses.count;
-       use++)
+  for (const struct ofr_footprint *use = slicing->uses.at;
+       use < slicing->uses.at + slicing->uses.count; use++)
     if (!ofr_stays_inside(slicing, use) && has_neighbours(slicing, use->datum))
       return false;
   for (size_t i = 0; i < slicing->data.count; i++) {

@@ -20,7 +20,7 @@ struct ofr_datum {
 };
 
 /* See offramp_slice_use. */
-struct ofr_use {
+struct ofr_footprint {
   const struct ofr_datum *datum;
   char *base;
   int64_t flags, low, low_step, high, high_step;
@@ -45,7 +45,7 @@ struct ofr_slicing {
   const char *record;
 
   OFR_VECTOR(struct ofr_datum, 16) data;
-  OFR_VECTOR(struct ofr_use, 16) uses;
+  OFR_VECTOR(struct ofr_footprint, 16) uses;
   OFR_VECTOR(struct ofr_reduction, 4) reductions;
   int64_t first, trips, width, operations;
   bool rounds;
@@ -81,7 +81,7 @@ void ofr_upload_whole(struct ofr_slicing *slicing, struct ofr_datum *datum);
 /* ---- slice.c: one slice's data, launch and results ---- */
 
 /* Whether USE surely touches nothing beyond its datum. */
-bool ofr_stays_inside(const struct ofr_slicing *slicing, const struct ofr_use *use);
+bool ofr_stays_inside(const struct ofr_slicing *slicing, const struct ofr_footprint *use);
 
 enum { OFR_EVERY_SLICE = -1 };
 /* The parts of DATUM that SLICE uses with all of FLAGS.  The caller finishes `ranges`. */

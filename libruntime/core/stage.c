@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT */
 #include "core/run.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { KEPT_ALIGNMENT = 256 };
 
@@ -48,7 +47,7 @@ static ptrdiff_t staging_shift(const struct stage *stage, const void *anchor) {
 
 /* Mappings that share a block become one copy, since a pointer may run from one into the next. */
 static void include(struct stage *stage, struct ofr_range host, ptrdiff_t shift, const char *name) {
-  struct ofr_range device = {host.start + shift, host.end + shift};
+  struct ofr_range device = ofr_shifted(host, shift);
   struct ofr_device *owner = stage->queue->device;
   const struct ofr_block *block = ofr_pool_find(owner, device.start);
   struct ofr_range reach = device;
@@ -115,16 +114,6 @@ static void include_overlay(struct stage *stage, const struct ofr_overlay *overl
   }
 }
 
-static char *word_at(const char *bytes) {
-  char *word;
-  memcpy((void *)&word, bytes, sizeof word);
-  return word;
-}
-
-static void put_word(char *bytes, const char *word) {
-  memcpy(bytes, (const void *)&word, sizeof word);
-}
-
 static void find_data(struct stage *stage, const struct offramp_region *region,
                       const char *record) {
   struct ofr_plan *plan = stage->plan;
@@ -134,7 +123,7 @@ static void find_data(struct stage *stage, const struct offramp_region *region,
   for (size_t i = 0; i < plan->overlays.count; i++)
     include_overlay(stage, &plan->overlays.at[i]);
   for (size_t at = 0; at + sizeof(void *) <= (size_t)region->record_bytes; at += sizeof(void *))
-    include_address(stage, word_at(record + at));
+    include_address(stage, ofr_load_pointer(record + at));
   for (size_t i = 0; i < stage->mappings.count; i++)
     include_targets(stage, stage->mappings.at[i]);
   for (size_t i = 0; i < stage->mappings.count; i++)
@@ -168,11 +157,11 @@ static char *staged(const struct stage *stage, char *device) {
 static void point_at_copies(const struct stage *stage) {
   for (struct patch *patch = stage->patches.at; patch < stage->patches.at + stage->patches.count;
        patch++) {
-    char *location = staged(stage, patch->location), *value = word_at(location);
+    char *location = staged(stage, patch->location), *value = ofr_load_pointer(location);
     patch->staged_value =
         value == patch->value ? value + staging_shift(stage, patch->anchor) : staged(stage, value);
     patch->value = value;
-    put_word(location, patch->staged_value);
+    ofr_store_pointer(location, patch->staged_value);
   }
 }
 
@@ -187,16 +176,17 @@ static char *unstaged(const struct stage *stage, char *value) {
 static void point_at_device(const struct stage *stage) {
   for (struct patch *patch = stage->patches.at; patch < stage->patches.at + stage->patches.count;
        patch++) {
-    char *location = staged(stage, patch->location), *value = word_at(location);
-    put_word(location, value == patch->staged_value ? patch->value : unstaged(stage, value));
+    char *location = staged(stage, patch->location), *value = ofr_load_pointer(location);
+    ofr_store_pointer(location,
+                      value == patch->staged_value ? patch->value : unstaged(stage, value));
   }
 }
-
 
 static void return_copies(struct stage *stage) {
   const struct offramp_site *site = stage->plan->mover.site;
   EACH_COPY (copy, stage) {
-    ofr_upload_changes(stage->queue, copy->device.start, copy->bytes, copy->before, ofr_bytes(copy->device), copy->name, site);
+    ofr_upload_changes(stage->queue, copy->device.start, copy->bytes, copy->before,
+                       ofr_bytes(copy->device), copy->name, site);
   }
   ofr_wait(stage->queue, site);
   for (struct copy *copy; (copy = ofr_tree_above(&stage->copies, NULL));) {
@@ -212,7 +202,7 @@ static void bind_to_copies(const struct stage *stage, struct offramp_run *run,
                            size_t directive_maps, char *record) {
   for (size_t at = 0; at + sizeof(void *) <= (size_t)run->region->record_bytes;
        at += sizeof(void *))
-    put_word(record + at, staged(stage, word_at(record + at)));
+    ofr_store_pointer(record + at, staged(stage, ofr_load_pointer(record + at)));
   for (struct ofr_binding *binding = run->bindings; binding < run->bindings + run->map_count;
        binding++) {
     char *anchor = ofr_bytes(binding->host) > 0 ? binding->host.start : binding->base;

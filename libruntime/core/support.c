@@ -1,7 +1,6 @@
 /* Small helpers for the whole core.
    SPDX-License-Identifier: MIT */
 #include "core/support.h"
-#include "device/vendor.h"
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,25 +8,30 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
-static void *must_exist(void *memory) {
+void *ofr_must_exist(void *memory) {
   if (!memory)
     ofr_fatal(NULL, "out of host memory");
   return memory;
 }
 
 void *ofr_allocate(size_t bytes) {
-  return must_exist(calloc(1, OFR_MAX(bytes, 1)));
+  return ofr_must_exist(calloc(1, OFR_MAX(bytes, 1)));
 }
 
 void *ofr_resize(void *array, size_t count, size_t element_bytes) {
-  return must_exist(reallocarray(array, OFR_MAX(count, 1), element_bytes));
+  return ofr_must_exist(reallocarray(array, OFR_MAX(count, 1), element_bytes));
 }
 
 void *ofr_duplicate(const void *bytes, size_t count) {
   void *copy = ofr_resize(NULL, count, 1);
   return count ? memcpy(copy, bytes, count) : copy;
+}
+
+char *ofr_copy_text(const char *text) {
+  return ofr_must_exist(strdup(text));
 }
 
 void *ofr_grow(void *elements, const void *inside, size_t *capacity, size_t element_bytes) {
@@ -63,11 +67,17 @@ const char *ofr_text(const char *format, ...) {
   va_start(arguments, format);
   int length = vasprintf(&text, format, arguments);
   va_end(arguments);
-  must_exist(length < 0 ? NULL : text);
+  ofr_must_exist(length < 0 ? NULL : text);
 
   free(pthread_getspecific(text_key));
   pthread_setspecific(text_key, text);
   return text;
+}
+
+int64_t ofr_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 bool ofr_read_carefully(void *value, const void *host, size_t bytes) {
@@ -93,16 +103,4 @@ void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range who
 bool ofr_same_variable(const char *a, const char *b) {
   size_t length = strcspn(a, "[");
   return a == b || (strcspn(b, "[") == length && memcmp(a, b, length) == 0);
-}
-
-int ofr_number_setting(const char *name, int fallback, int least, int most) {
-  const char *text = ofr_text_setting(name);
-  if (!text)
-    return fallback;
-  char *rest;
-  long value = strtol(text, &rest, 10);
-  if (rest == text || rest[strspn(rest, " \t\r\n")] || value < least || value > most)
-    ofr_fatal(NULL, "%s is \"%s\", but must be a whole number from %d to %d", name, text, least,
-              most);
-  return (int)value;
 }

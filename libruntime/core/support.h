@@ -6,6 +6,7 @@
 #include "device/device.h"
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #define OFR_COUNT(array) (sizeof(array) / sizeof *(array))
 #define OFR_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -45,6 +46,41 @@ static inline struct ofr_range ofr_hull(struct ofr_range a, struct ofr_range b) 
   return (struct ofr_range){OFR_MIN(a.start, b.start), OFR_MAX(a.end, b.end)};
 }
 
+static inline struct ofr_range ofr_shifted(struct ofr_range range, ptrdiff_t shift) {
+  return (struct ofr_range){range.start + shift, range.end + shift};
+}
+
+/* The first multiple of ALIGN from ADDRESS on. */
+static inline char *ofr_align_up(char *address, size_t align) {
+  return address + -(uintptr_t)address % align;
+}
+
+/* LOCATION need not be aligned. */
+static inline char *ofr_load_pointer(const void *location) {
+  char *pointer;
+  memcpy((void *)&pointer, location, sizeof pointer);
+  return pointer;
+}
+
+static inline void ofr_store_pointer(void *location, const void *pointer) {
+  memcpy(location, (const void *)&pointer, sizeof pointer);
+}
+
+/* How many of the COUNT ascending entries of LIST start at ADDRESS or below. */
+static inline size_t ofr_count_up_to(const void *list, size_t count,
+                                     const char *(*start_of)(const void *list, size_t index),
+                                     const char *address) {
+  size_t low = 0, high = count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (start_of(list, middle) <= address)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 /* A vector whose first elements lie inside it, so that a usual directive allocates nothing.  It
    must not be moved once started. */
 #define OFR_VECTOR(type, inside_count)                                                             \
@@ -66,6 +102,8 @@ static inline struct ofr_range ofr_hull(struct ofr_range a, struct ofr_range b) 
 #define OFR_FINISH(vector) ((vector).at == (vector).inside ? (void)0 : free((vector).at))
 
 void *ofr_grow(void *elements, const void *inside, size_t *capacity, size_t element_bytes);
+/* MEMORY, unless it is null, which means that the host has run out. */
+void *ofr_must_exist(void *memory) __attribute__((returns_nonnull));
 void *ofr_duplicate(const void *bytes, size_t count) __attribute__((returns_nonnull));
 /* Aligned to a page, and in huge pages if it is large; or null.  `free` takes it. */
 void *ofr_try_pages(size_t bytes);
@@ -77,9 +115,5 @@ void ofr_read_host_copy(void *value, struct ofr_range part, struct ofr_range who
 
 /* Whether two names from clauses are the same but for their subscripts. */
 bool ofr_same_variable(const char *a, const char *b);
-
-/* The whole number in environment variable NAME, or FALLBACK if that is unset or empty.  Anything
-   outside [least, most] is fatal. */
-int ofr_number_setting(const char *name, int fallback, int least, int most);
 
 #endif

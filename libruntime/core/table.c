@@ -32,8 +32,7 @@ struct ofr_mapping *ofr_target_of(const struct ofr_table *table, const void *poi
 
 struct ofr_mapping *ofr_mapping_of_device(const struct ofr_table *table, const void *address) {
   OFR_EACH_MAPPING (mapping, table, OFR_EVERYWHERE) {
-    if (ofr_holds(ofr_range_of(mapping->host.start + mapping->shift, ofr_bytes(mapping->host)),
-                  address))
+    if (ofr_holds(ofr_shifted(mapping->host, mapping->shift), address))
       return mapping;
   }
   return NULL;

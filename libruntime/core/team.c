@@ -3,9 +3,7 @@
 
    A region's parts are the same however many threads run them, so this changes no result. */
 #include "core/placement.h"
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* Nanoseconds. */
@@ -25,15 +23,13 @@ static _Thread_local struct {
 
 /* The tasks that are running or waiting for a core, this one included; 0 if Linux does not say. */
 static long runnable_tasks(void) {
-  char text[96] = "";
-  int file = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
-  if (file < 0)
+  FILE *file = fopen("/proc/loadavg", "re");
+  if (!file)
     return 0;
-  ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  char *slash = length > 0 ? strchr(text, '/') : NULL;
-  const char *field = slash ? memrchr(text, ' ', (size_t)(slash - text)) : NULL;
-  return field ? strtol(field, NULL, 10) : 0;
+  long count;
+  bool is_known = fscanf(file, "%*s %*s %*s %ld", &count) == 1;
+  fclose(file);
+  return is_known ? count : 0;
 }
 
 /* The team's own threads may be spinning, and so among those tasks. */

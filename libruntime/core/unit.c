@@ -121,7 +121,8 @@ const struct offramp_unit **ofr_linked_units(const struct offramp_unit *unit,
   pthread_mutex_lock(&lock);
   link_unit(unit, state);
   const struct offramp_unit **units = copy_of(&state->linked);
-  *missing = state->missing;
+  if (missing)
+    *missing = state->missing;
   pthread_mutex_unlock(&lock);
   return units;
 }

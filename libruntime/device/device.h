@@ -60,7 +60,7 @@ enum ofr_copy_flag {
   OFR_COPY_SETTLED = 1 << 2,
 };
 
-enum { OFR_SMALL_COPY_BYTES = 128 << 10 };
+enum { OFR_SMALL_COPY_BYTES = 128 << 10, OFR_POOL_ALIGNMENT = 256 };
 
 struct ofr_part {
   void *to;
@@ -95,8 +95,8 @@ struct ofr_backend {
      from the vendor's own allocator. */
   ofr_error (*reaches)(void *device, const void *address, bool *reached);
 
-  /* Aligned to 256 bytes, and the core carves it up.  With too little memory, this succeeds and
-     stores null. */
+  /* Aligned to OFR_POOL_ALIGNMENT, and the core carves it up.  With too little memory, this
+     succeeds and stores null. */
   ofr_error (*allocate)(void *device, size_t bytes, void **address);
   /* No queued work uses the memory. */
   void (*release)(void *device, void *address);
@@ -165,14 +165,23 @@ int64_t ofr_now(void);
 /* Whether the process has begun to exit. */
 bool ofr_exiting(void);
 
-/* Zeroed host memory, and realloc of an array.  Running out is fatal. */
+/* Zeroed host memory, realloc of an array, and strdup.  Running out is fatal. */
 void *ofr_allocate(size_t bytes) __attribute__((malloc, returns_nonnull));
 void *ofr_resize(void *array, size_t count, size_t element_bytes) __attribute__((returns_nonnull));
+char *ofr_copy_text(const char *text) __attribute__((malloc, returns_nonnull));
+
+/* The value of an environment variable, or if that is unset or empty, the default that the program
+   was compiled with, or null. */
+const char *ofr_text_setting(const char *variable);
+/* The same as a whole number, or FALLBACK.  Anything outside [least, most] is fatal. */
+int ofr_number_setting(const char *variable, int fallback, int least, int most);
+/* False, leaving *NUMBER alone, unless TEXT is such a number. */
+bool ofr_parse_number(const char *text, int least, int most, int *number);
 
 /* Each list ends with null, and the caller frees it. */
 const struct offramp_unit **ofr_registered_units(void);
 /* UNIT first, then each unit that exports something that one on the list imports.  If no unit
-   exports some import, *MISSING is its name, and else null. */
+   exports some import, *MISSING is its name, and else null.  MISSING may be null. */
 const struct offramp_unit **ofr_linked_units(const struct offramp_unit *unit, const char **missing);
 
 #endif

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT */
 #include "device/linkage.h"
 
-#include "device/vendor.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,7 +3,6 @@
 #include "device/ranks.h"
 
 #include "core/support.h"
-#include "device/vendor.h"
 #include <limits.h>
 #include <omp.h>
 #include <sched.h>

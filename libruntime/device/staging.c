@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "device/staging.h"
 
+#include "core/support.h"
 #include "device/ranks.h"
 #include <omp.h>
 #include <stdlib.h>
@@ -19,32 +20,25 @@ struct transfer {
   size_t bytes;
 };
 
-static size_t smaller(size_t a, size_t b) {
-  return a < b ? a : b;
-}
-
-static size_t round_up(size_t bytes, size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
 /* Staged bytes lie this far past a DMA boundary, as their device copy does. */
 static size_t skew(const void *address) {
   return (uintptr_t)address % OFR_DMA_ALIGNMENT;
 }
 
-/* Always the same number, because libgomp ends the threads that a smaller team leaves out. */
+/* Always the same number, because libgomp ends the threads that a OFR_MIN team leaves out. */
 static int team_size(void) {
-  return (int)smaller(MOST_THREADS, (size_t)ofr_host_threads());
+  int threads = ofr_host_threads();
+  return OFR_MIN(threads, MOST_THREADS);
 }
 
 /* Pieces end at DMA boundaries, so the first is short by the transfer's skew. */
 static size_t piece_count(struct transfer whole, size_t piece_bytes) {
-  return round_up(skew(whole.device) + whole.bytes, piece_bytes) / piece_bytes;
+  return OFR_ROUND_UP(skew(whole.device) + whole.bytes, piece_bytes) / piece_bytes;
 }
 
 static struct transfer piece_of(struct transfer whole, size_t piece_bytes, size_t index) {
   size_t start = index ? index * piece_bytes - skew(whole.device) : 0;
-  size_t end = smaller((index + 1) * piece_bytes - skew(whole.device), whole.bytes);
+  size_t end = OFR_MIN((index + 1) * piece_bytes - skew(whole.device), whole.bytes);
   return (struct transfer){whole.stage, whole.upload, whole.host + start, whole.device + start,
                            end - start};
 }
@@ -98,7 +92,7 @@ static int move_in_pieces(struct transfer whole) {
   /* Two pieces a thread at least, so that the bus works while the threads do.  A caller that is in
      a team already has the others for that, and each piece costs the bus some microseconds. */
   size_t share = omp_in_parallel() ? OFR_CHUNK_BYTES : whole.bytes / (2 * (size_t)threads) + 1;
-  size_t piece_bytes = smaller(round_up(share, LEAST_PIECE_BYTES), OFR_CHUNK_BYTES);
+  size_t piece_bytes = OFR_MIN(OFR_ROUND_UP(share, LEAST_PIECE_BYTES), OFR_CHUNK_BYTES);
   size_t count = piece_count(whole, piece_bytes);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 2)
   for (size_t index = 0; index < count; index++) {
@@ -120,7 +114,7 @@ static void copy_on_host(struct ofr_part part) {
 #pragma omp parallel for num_threads(team_size()) if (part.bytes > OFR_CHUNK_BYTES / 2)
   for (size_t at = 0; at < part.bytes; at += LEAST_PIECE_BYTES)
     memcpy((char *)part.to + at, (const char *)part.from + at,
-           smaller(LEAST_PIECE_BYTES, part.bytes - at));
+           OFR_MIN(LEAST_PIECE_BYTES, part.bytes - at));
 }
 
 static void run_host_copies(void *data) {
@@ -179,8 +173,8 @@ static int give_up_chunk(struct ofr_stage *stage) {
 /* Finds room for as much of TRANSFER as a chunk holds.  *ROOM is null if there is no chunk. */
 static int find_room(struct transfer transfer, char **room) {
   struct ofr_stage *stage = transfer.stage;
-  size_t bytes =
-      smaller(round_up(skew(transfer.device) + transfer.bytes, OFR_DMA_ALIGNMENT), OFR_CHUNK_BYTES);
+  size_t bytes = OFR_MIN(OFR_ROUND_UP(skew(transfer.device) + transfer.bytes, OFR_DMA_ALIGNMENT),
+                         OFR_CHUNK_BYTES);
   *room = NULL;
   if (stage->chunk && stage->used + bytes > OFR_CHUNK_BYTES) {
     int status = give_up_chunk(stage);

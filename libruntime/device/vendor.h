@@ -1,4 +1,4 @@
-/* What the devices that run on a vendor's driver share.
+/* Opening a vendor's driver, or a tool's library, at run time.
    SPDX-License-Identifier: MIT */
 #ifndef OFFRAMP_DEVICE_VENDOR_H
 #define OFFRAMP_DEVICE_VENDOR_H
@@ -17,12 +17,5 @@ const char *ofr_vendor_load(const char *library, const struct ofr_vendor_functio
 
 /* Why no driver can be loaded.  Only static programs have this function. */
 __attribute__((weak, visibility("hidden"))) const char *ofr_vendor_ban(void);
-
-/* The value of an environment variable, or if that is unset or empty, the default that the program
-   was compiled with, or null. */
-const char *ofr_text_setting(const char *variable);
-
-/* For the caller to free. */
-char *ofr_copy_text(const char *text);
 
 #endif

@@ -1,7 +1,6 @@
 /* The devices as LEO programs number them, and LEO's form of errors.
    SPDX-License-Identifier: MIT */
 #include "offload/card.h"
-#include "device/vendor.h"
 #include "offload/signal.h"
 #include "report/message.h"
 #include <stdarg.h>

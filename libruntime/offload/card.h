@@ -26,6 +26,11 @@ struct ofr_card {
   struct ofr_openmp openmp;
 };
 
+/* The card whose code this thread is running, or null. */
+static inline struct ofr_card *ofr_running_card(void) {
+  return ofr_self.run ? ofr_self.run->card : NULL;
+}
+
 /* ---- kind.c ---- */
 
 /* The kind of device for all the LEO directives of this process.  It has separate memory. */
@@ -139,6 +144,8 @@ void ofr_delete_instance(struct ofr_errand errand, struct ofr_instance *instance
 /* Gives INSTANCE memory if it has none, with its value unless IS_OVERWRITTEN.  False if the device
    has no room. */
 bool ofr_realise(struct ofr_errand errand, struct ofr_instance *instance, bool is_overwritten);
+/* The same with its value, but no room is an error about NAME. */
+void ofr_require_memory(struct ofr_errand errand, struct ofr_instance *instance, const char *name);
 /* Does so for every static variable that device code names, constructs them, and waits. */
 void ofr_realise_statics(struct ofr_errand errand);
 

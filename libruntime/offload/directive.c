@@ -24,8 +24,7 @@ static void bind_statics(struct ofr_job *job, binding_list *bindings,
         ofr_require_static(map->name, ofr_range_of(map->start, (size_t)map->bytes));
     struct ofr_instance *instance = ofr_static_instance(job->work.card, variable);
     if (!instance->memory.block) {
-      if (!ofr_realise(job->work, instance, false))
-        ofr_report_no_room(job->work, map->name);
+      ofr_require_memory(job->work, instance, map->name);
       ofr_wait(job->work.queue, job->work.site);
       instance->memory.creator = NULL;
     }
@@ -43,8 +42,7 @@ static void bind(struct ofr_job *job, struct offramp_run *run, binding_list *bin
   bind_statics(job, bindings, region->globals, region->global_count);
   run->first_unit_global = bindings->count;
   if (!ofr_runs_host_code(run->device) && (region->flags & OFFRAMP_REGION_CALLS_ROUTINES)) {
-    const char *missing;
-    run->units = ofr_linked_units(region->unit, &missing);
+    run->units = ofr_linked_units(region->unit, NULL);
     for (const struct offramp_unit **unit = run->units; *unit; unit++)
       bind_statics(job, bindings, (*unit)->globals, (*unit)->global_count);
   }
@@ -227,7 +225,7 @@ static bool falls_to_host(const struct offramp_region *region, const void *recor
 void offramp_offload(const struct offramp_region *region, void *record,
                      const struct offramp_offload *offload) {
   /* Code that is on a device already goes on there. */
-  if (ofr_self.run && ofr_self.run->card) {
+  if (ofr_running_card()) {
     if (region)
       region->isolated(record);
   } else if (falls_to_host(region, record, offload) && region) {

@@ -1,6 +1,5 @@
 /* Runs a LEO region on host threads as if it were in a process of the device's.
    SPDX-License-Identifier: MIT */
-#include "device/vendor.h"
 #include "offload/card.h"
 #include <ctype.h>
 #include <signal.h>
@@ -10,7 +9,7 @@
 #include <unistd.h>
 
 static const struct offramp_run *running_region(void) {
-  return ofr_self.run && ofr_self.run->card ? ofr_self.run : NULL;
+  return ofr_running_card() ? ofr_self.run : NULL;
 }
 
 /* ---- The ways for that process to end ---- */

@@ -1,7 +1,6 @@
 /* The environment that code on a card sees: MIC_ENV_PREFIX, and OpenMP's first settings.
    SPDX-License-Identifier: MIT */
 #include "device/ranks.h"
-#include "device/vendor.h"
 #include "offload/card.h"
 #include <limits.h>
 #include <stdlib.h>
@@ -39,7 +38,7 @@ const char *ofr_card_setting(int number, const char *name) {
 }
 
 char *offramp_isolated_getenv(const char *name) {
-  const struct ofr_card *card = ofr_self.run ? ofr_self.run->card : NULL;
+  const struct ofr_card *card = ofr_running_card();
   return card ? (char *)ofr_card_setting(card->number, name) : getenv(name);
 }
 

@@ -5,17 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POOL_ALIGNMENT = 256, PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096 };
 
 /* ---- Memory ---- */
 
 bool ofr_house(struct ofr_errand errand, struct ofr_mapping *mapping, size_t align) {
   size_t bytes = ofr_bytes(mapping->host);
-  bytes = align > POOL_ALIGNMENT ? bytes + align : OFR_ROUND_UP(bytes, align);
+  bytes = align > OFR_POOL_ALIGNMENT ? bytes + align : OFR_ROUND_UP(bytes, align);
   struct ofr_block *block = ofr_try_block(errand.queue, bytes, errand.site);
   if (!block)
     return false;
-  char *start = block->address + (-(uintptr_t)block->address & (align - 1));
+  char *start = ofr_align_up(block->address, align);
   block->mappings = 1;
   mapping->block = block;
   mapping->shift = start - mapping->host.start;
@@ -33,7 +33,8 @@ void ofr_report_no_room(struct ofr_errand errand, const char *name) {
 /* Its address on the host shows the most that its declaration can have asked for. */
 static size_t alignment_of(struct ofr_range host) {
   uintptr_t address = (uintptr_t)host.start;
-  return OFR_MIN(address & -address, ofr_bytes(host) < PAGE_BYTES ? POOL_ALIGNMENT : PAGE_BYTES);
+  return OFR_MIN(address & -address,
+                 ofr_bytes(host) < PAGE_BYTES ? OFR_POOL_ALIGNMENT : PAGE_BYTES);
 }
 
 static char *device_address(const struct ofr_instance *instance, const char *host) {
@@ -49,8 +50,7 @@ static void relocate(struct ofr_errand errand, char *image, size_t bytes) {
     if (!target)
       continue;
     struct ofr_instance *instance = ofr_static_instance(errand.card, target);
-    if (!ofr_realise(errand, instance, false))
-      ofr_report_no_room(errand, target->name);
+    ofr_require_memory(errand, instance, target->name);
     instance->memory.created_at = ofr_stamp(errand.card->device);
     *word = device_address(instance, *word);
   }
@@ -89,6 +89,11 @@ bool ofr_realise(struct ofr_errand errand, struct ofr_instance *instance, bool i
   return true;
 }
 
+void ofr_require_memory(struct ofr_errand errand, struct ofr_instance *instance, const char *name) {
+  if (!ofr_realise(errand, instance, false))
+    ofr_report_no_room(errand, name);
+}
+
 /* Constructors of marked variables run on each card as they did on the host. */
 static void construct_statics(struct ofr_errand errand) {
   enum { DEFAULT_PRIORITY = 65535 };
@@ -120,8 +125,7 @@ void ofr_realise_statics(struct ofr_errand errand) {
     struct ofr_instance *instance = ofr_static_instance(errand.card, all->at[i]);
     if (instance->memory.block)
       continue;
-    if (!ofr_realise(errand, instance, false))
-      ofr_report_no_room(errand, all->at[i]->name);
+    ofr_require_memory(errand, instance, all->at[i]->name);
     instance->memory.creator = NULL;
   }
   ofr_wait(errand.queue, errand.site);
@@ -186,7 +190,7 @@ void ofr_keep_instance(struct ofr_errand errand, struct ofr_instance *instance, 
 }
 
 void offramp_leave_frame(void *frame) {
-  if (ofr_self.run && ofr_self.run->card)
+  if (ofr_running_card())
     return;
   for (int number = 0; number < OFR_DEVICES_OF_A_KIND; number++) {
     struct ofr_card *card = ofr_find_card(number);
@@ -227,8 +231,8 @@ void ofr_store(struct ofr_errand errand, struct ofr_instance *instance, struct o
       memcmp(instance->value + offset_of(instance, part), value, bytes) == 0)
     return;
   remember(errand.card, instance, part, value);
-  if (!instance->is_known && !ofr_realise(errand, instance, false))
-    ofr_report_no_room(errand, name);
+  if (!instance->is_known)
+    ofr_require_memory(errand, instance, name);
   if (instance->memory.block)
     ofr_upload(errand.queue, device_address(instance, part.start), value, bytes, true, name,
                errand.site);
@@ -246,8 +250,7 @@ void ofr_load(struct ofr_errand errand, struct ofr_instance *instance, struct of
               void *value) {
   if (ofr_recall(errand.card, instance, part, value))
     return;
-  if (!ofr_realise(errand, instance, false))
-    ofr_report_no_room(errand, NULL);
+  ofr_require_memory(errand, instance, NULL);
   ofr_fetch(errand.queue, value, device_address(instance, part.start), ofr_bytes(part),
             errand.site);
   remember(errand.card, instance, part, value);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum { LEAST_ALIGNMENT = 64, MOST_ALIGNMENT = 1 << 30 };
-enum { MOVES = OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM };
 
 static struct ofr_table *table_of(const struct ofr_job *job) {
   return &job->bulk.card->device->table;
@@ -17,7 +16,7 @@ static bool is_overwritten(const struct ofr_item *item, struct ofr_range whole) 
 
 /* A bare `nocopy` of a pointer, which keeps whatever it last held on the card. */
 static bool is_left_alone(const struct ofr_item *item) {
-  return ofr_has_term(item, OFFRAMP_TERM_TARGET) && !(item->map->flags & MOVES) &&
+  return ofr_has_term(item, OFFRAMP_TERM_TARGET) && !(item->map->flags & OFR_BOTH_WAYS) &&
          !ofr_has_term(item, OFFRAMP_TERM_ALLOCATES | OFFRAMP_TERM_FREES);
 }
 
@@ -118,7 +117,7 @@ static struct ofr_mapping *new_block(struct ofr_job *job, const struct ofr_item 
 }
 
 static struct ofr_mapping *existing_block(const struct ofr_job *job, const struct ofr_item *item) {
-  bool moves = (item->map->flags & MOVES) && ofr_bytes(item->range) > 0;
+  bool moves = (item->map->flags & OFR_BOTH_WAYS) && ofr_bytes(item->range) > 0;
   const char *first =
       !moves && ofr_has_term(item, OFFRAMP_TERM_HAS_ROOM) ? item->terms->room : item->range.start;
   if (moves || ofr_has_term(item, OFFRAMP_TERM_ALLOCATES))
@@ -141,7 +140,7 @@ static bool place_target(struct ofr_job *job, struct ofr_item *item) {
   if (!block && !(block = new_block(job, item)))
     return false;
   /* With no length, `nocopy` stands for the block whatever part of it `alloc` chose. */
-  if ((item->map->flags & MOVES) ||
+  if ((item->map->flags & OFR_BOTH_WAYS) ||
       (ofr_holds(block->host, item->range.start) && !ofr_has_term(item, OFFRAMP_TERM_HAS_ROOM)))
     require_inside(job, item, block->host);
   item->place = block;
@@ -152,7 +151,7 @@ static bool place_target(struct ofr_job *job, struct ofr_item *item) {
 
 static void check_lengths(const struct ofr_job *job, const struct ofr_item *item) {
   const struct offramp_map *map = item->map, *host = item->host_side;
-  bool is_target = ofr_has_term(item, OFFRAMP_TERM_TARGET), moves = map->flags & MOVES;
+  bool is_target = ofr_has_term(item, OFFRAMP_TERM_TARGET), moves = map->flags & OFR_BOTH_WAYS;
   bool is_valid = ofr_has_valid_length(map) && ofr_has_valid_length(host);
   for (int64_t i = 0; i < map->rank + host->rank; i++)
     is_valid &= (i < map->rank ? map->dimensions[i] : host->dimensions[i - map->rank]).stride > 0;
@@ -288,8 +287,7 @@ static struct ofr_binding bind_left_pointer(struct ofr_job *job, const struct of
 struct ofr_binding ofr_bind_item(struct ofr_job *job, const struct ofr_item *item) {
   struct ofr_instance *holder = item->holder;
   if (holder && ofr_has_term(item, OFFRAMP_TERM_IN_MEMORY)) {
-    if (!ofr_realise(job->work, holder, false))
-      ofr_report_no_room(job->work, item->map->name);
+    ofr_require_memory(job->work, holder, item->map->name);
   } else if (holder && is_left_alone(item)) {
     return bind_left_pointer(job, item);
   }
@@ -301,11 +299,11 @@ struct ofr_binding ofr_bind_item(struct ofr_job *job, const struct ofr_item *ite
 /* ---- Order, and the end ---- */
 
 static struct ofr_range on_card(const struct ofr_mapping *place, struct ofr_range host) {
-  return (struct ofr_range){host.start + place->shift, host.end + place->shift};
+  return ofr_shifted(host, place->shift);
 }
 
 static struct ofr_use use_of(const struct ofr_job *job, const struct ofr_item *item) {
-  if (!(item->map->flags & MOVES) || ofr_bytes(item->range) == 0)
+  if (!(item->map->flags & OFR_BOTH_WAYS) || ofr_bytes(item->range) == 0)
     return (struct ofr_use){job->region ? on_card(item->place, item->place->host)
                                         : (struct ofr_range){NULL, NULL},
                             .is_vague = true, .is_in_order = true};

@@ -98,10 +98,7 @@ static void gather(struct ofr_errand errand, const struct transfer *transfer, co
                       errand.site);
   const struct ofr_task task = {perform_gathered, errand.site,
                                 .to = ofr_duplicate(transfer, sizeof *transfer)};
-  if (ofr_is_async(errand.queue))
-    ofr_defer(errand.queue, &task);
-  else
-    ofr_perform(errand.queue, &task);
+  ofr_submit_blocking(errand.queue, &task);
 }
 
 /* ---- One run ---- */
@@ -128,8 +125,8 @@ static void download_run(struct ofr_job *job, const struct ofr_item *item, struc
   struct ofr_errand errand = ofr_is_in_small_instance(item) ? job->work : job->bulk;
   if (item->home && ofr_recall(errand.card, item->home, run, host))
     return;
-  if (item->home && !ofr_realise(errand, item->home, false))
-    ofr_report_no_room(errand, name);
+  if (item->home)
+    ofr_require_memory(errand, item->home, name);
   bool may_be_read_only = item->host_side->flags & OFFRAMP_MAP_KEEP_UNCHANGED;
   (may_be_read_only ? ofr_download_changes : ofr_download)(
       errand.queue, host, run.start + item->place->shift, ofr_bytes(run), name, errand.site);

@@ -1,12 +1,10 @@
 /* OFFLOAD_REPORT: some lines on stdout as a directive is issued, and more once it is complete.
    SPDX-License-Identifier: MIT */
 #include "offload/report.h"
-#include "device/vendor.h"
 #include "report/message.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { TIMES = 1, DATA, TRACE };
 
@@ -15,13 +13,7 @@ static atomic_bool paused;
 
 static void read_level(void) {
   const char *text = ofr_text_setting("OFFLOAD_REPORT");
-  if (!text)
-    return;
-  char *rest;
-  long value = strtol(text, &rest, 10);
-  if (rest != text && !rest[strspn(rest, " \t\r\n")] && value >= 0 && value <= TRACE)
-    level = (int)value;
-  else
+  if (text && !ofr_parse_number(text, 0, TRACE, &level))
     ofr_print_line("offload warning: OFFLOAD_REPORT is \"%s\", but must be 1, 2 or 3", text);
 }
 
@@ -66,10 +58,7 @@ static void perform_timing(struct ofr_queue *queue, const struct ofr_task *task)
 
 void ofr_take_time(struct ofr_errand errand, double *moment) {
   const struct ofr_task task = {perform_timing, errand.site, .to = moment};
-  if (ofr_is_async(errand.queue))
-    ofr_defer(errand.queue, &task);
-  else
-    ofr_perform(errand.queue, &task);
+  ofr_submit_blocking(errand.queue, &task);
 }
 
 static void print_end(const struct ofr_report *report) {

@@ -26,8 +26,7 @@ static const struct offramp_unit **find_in(const struct offramp_unit **units, co
 
 bool ofr_find_routine(const struct offramp_unit *caller, const char *name,
                       struct offramp_region *routine) {
-  const char *missing;
-  const struct offramp_unit **units = ofr_linked_units(caller, &missing);
+  const struct offramp_unit **units = ofr_linked_units(caller, NULL);
   bool is_found = find_in(units, name, routine) != NULL;
   free((void *)units);
   return is_found;

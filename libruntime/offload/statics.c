@@ -24,17 +24,12 @@ const struct ofr_statics *ofr_all_statics(void) {
   return statics;
 }
 
-/* How many of LIST start at HOST or below. */
+static const char *start_of(const void *list, size_t index) {
+  return ((const struct ofr_statics *)list)->at[index]->host.start;
+}
+
 static size_t count_up_to(const struct ofr_statics *list, const char *host) {
-  size_t low = 0, high = list->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (list->at[middle]->host.start <= host)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return ofr_count_up_to(list, list->count, start_of, host);
 }
 
 static struct ofr_static *find(const struct ofr_statics *list, const char *host) {
@@ -59,7 +54,7 @@ static void add(struct ofr_statics *list, const struct offramp_static *given) {
     memmove((void *)&list->at[place + 1], (void *)&list->at[place],
             (list->count++ - place) * sizeof(void *));
     variable = list->at[place] = ofr_allocate(sizeof *variable);
-    variable->name = ofr_duplicate(given->name, strlen(given->name) + 1);
+    variable->name = ofr_copy_text(given->name);
     variable->host = ofr_range_of(given->address, 0);
   }
   variable->flags |= given->flags;

@@ -1,7 +1,6 @@
 /* The advice that follows the profile, where the remedy is plain.
    SPDX-License-Identifier: MIT */
 #include "core/devices.h"
-#include "device/vendor.h"
 #include "report/message.h"
 #include "report/profile.h"
 #include "report/title.h"

@@ -4,7 +4,6 @@
 #include "core/devices.h"
 #include "report/message.h"
 #include <stdio.h>
-#include <time.h>
 
 /* Each hears an event in this order. */
 static const struct ofr_listener *const listeners[] = {
@@ -115,12 +114,6 @@ __attribute__((destructor)) static void finish(void) {
 
 const struct ofr_event *ofr_current_span(void) {
   return current_span;
-}
-
-int64_t ofr_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 int ofr_thread_number(void) {

@@ -10,9 +10,7 @@ void *ofr_find_or_add(void **root, int (*compare)(const void *, const void *), c
                       size_t key_bytes, size_t bytes) {
   void **node = tfind(key, root, compare);
   if (!node)
-    node = tsearch(memcpy(ofr_allocate(bytes), key, key_bytes), root, compare);
-  if (!node)
-    ofr_fatal(NULL, "out of host memory");
+    node = ofr_must_exist(tsearch(memcpy(ofr_allocate(bytes), key, key_bytes), root, compare));
   return *node;
 }
 

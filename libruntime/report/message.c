@@ -30,8 +30,8 @@ void ofr_print_line(const char *format, ...) {
 }
 
 /* A message may have many lines: a device's build log, for one. */
-static void say(const char *severity, const struct offramp_site *site, const char *format,
-                va_list arguments) {
+void ofr_vsay(const char *severity, const struct offramp_site *site, const char *format,
+              va_list arguments) {
   flockfile(stderr);
   fprintf(stderr, "offramp: ");
   if (site && site->line)
@@ -47,20 +47,20 @@ static void say(const char *severity, const struct offramp_site *site, const cha
 void ofr_say(const char *severity, const struct offramp_site *site, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  say(severity, site, format, arguments);
+  ofr_vsay(severity, site, format, arguments);
   va_end(arguments);
 }
 
 /* Exit handlers are skipped: the caller may hold locks that they would need. */
-static _Noreturn void stop(acc_error_t code, const struct offramp_site *site, const char *format,
-                           va_list arguments) {
+void ofr_vfail(acc_error_t code, const struct offramp_site *site, const char *format,
+               va_list arguments) {
   char message[LINE_BYTES];
   va_list again;
   va_copy(again, arguments);
   vsnprintf(message, sizeof message, format, again);
   va_end(again);
   fflush(stdout);
-  say("error", site, format, arguments);
+  ofr_vsay("error", site, format, arguments);
   fflush(stderr);
   ofr_emit_error((int)code, site, message);
   fflush(NULL);
@@ -70,13 +70,13 @@ static _Noreturn void stop(acc_error_t code, const struct offramp_site *site, co
 void ofr_fail(acc_error_t code, const struct offramp_site *site, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  stop(code, site, format, arguments);
+  ofr_vfail(code, site, format, arguments);
 }
 
 void ofr_fatal(const struct offramp_site *site, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  stop(acc_error_other, site, format, arguments);
+  ofr_vfail(acc_error_other, site, format, arguments);
 }
 
 struct warning {
@@ -99,7 +99,7 @@ void ofr_warn_once(const struct offramp_site *site, const char *format, ...) {
   if (first_time(site, format)) {
     va_list arguments;
     va_start(arguments, format);
-    say("warning", site, format, arguments);
+    ofr_vsay("warning", site, format, arguments);
     va_end(arguments);
   }
   funlockfile(stderr);

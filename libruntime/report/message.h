@@ -5,6 +5,7 @@
 
 #include "acc_callback.h"
 #include "core/support.h"
+#include <stdarg.h>
 
 /* The site of a call of the API function that this stands in. */
 #define OFR_API_SITE(name)                                                                         \
@@ -24,6 +25,12 @@ void ofr_say(const char *severity, const struct offramp_site *site, const char *
 /* ofr_fatal, for an error that has a CODE in the profiling interface. */
 _Noreturn void ofr_fail(acc_error_t code, const struct offramp_site *site, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Those two, for a caller that has a format of its own. */
+void ofr_vsay(const char *severity, const struct offramp_site *site, const char *format,
+              va_list arguments) __attribute__((format(printf, 3, 0)));
+_Noreturn void ofr_vfail(acc_error_t code, const struct offramp_site *site, const char *format,
+                         va_list arguments) __attribute__((format(printf, 3, 0)));
 
 /* Says each FORMAT only once for each SITE. */
 void ofr_warn_once(const struct offramp_site *site, const char *format, ...)

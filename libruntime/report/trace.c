@@ -4,7 +4,6 @@
    The host is one process, with a track for each thread.  Each device is another, with a track for
    each queue.  Events are written as they end, so memory stays flat. */
 #include "core/devices.h"
-#include "device/vendor.h"
 #include "report/lasting.h"
 #include "report/message.h"
 #include "report/title.h"

@@ -2,8 +2,8 @@
    SPDX-License-Identifier: MIT */
 #include "tools/images.h"
 
+#include "device/device.h"
 #include "device/opencl/file.h"
-#include "device/vendor.h"
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>

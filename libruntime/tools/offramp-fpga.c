@@ -59,9 +59,8 @@ static const struct opencl_hardware *chosen_hardware(void) {
   if (!census.count)
     ofr_fatal(NULL, "%s", census.missing);
   const char *setting = ofr_text_setting("ACC_DEVICE_NUM") ?: "0";
-  char *end;
-  long number = strtol(setting, &end, 10);
-  if (*end || number < 0 || number >= census.count)
+  int number;
+  if (!ofr_parse_number(setting, 0, census.count - 1, &number))
     ofr_fatal(NULL, "ACC_DEVICE_NUM is \"%s\", but the devices of \"%s\" are 0 to %d", setting,
               ofr_opencl_survey.chosen->name, census.count - 1);
   return &ofr_opencl_survey.chosen->devices[number];

@@ -32,7 +32,7 @@ static void show_opencl_limits(const struct opencl_hardware *hardware) {
     puts("     not a GPU, so used only when asked for");
   if (!hardware->has_compiler)
     puts("     has no compiler, so it needs OFFRAMP_OPENCL_BINARY; see offramp-fpga");
-  for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+  for (size_t i = 0; i < OFR_COUNT(optional); i++)
     if (!(hardware->features & optional[i]))
       printf("     regions that need %s run on the host\n", ofr_opencl_need_name(optional[i]));
 }

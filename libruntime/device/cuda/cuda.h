@@ -7,7 +7,6 @@
 #include "device/linkage.h"
 #include "device/staging.h"
 #include "device/suspects.h"
-#include "device/vendor.h"
 
 struct cuda_device {
   CUdevice handle;

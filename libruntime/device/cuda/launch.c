@@ -18,20 +18,16 @@ struct module {
   struct kernel kernels[];
 };
 
+static void *new_module(void *device, const struct offramp_unit *unit) {
+  struct module *module =
+      ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
+  module->handle = ofr_cuda_load_module(device, unit, &module->linkage);
+  return module;
+}
+
 static struct module *module_of(struct cuda_device *device, const struct offramp_unit *unit,
                                 void **loaded) {
-  struct module *module = __atomic_load_n(loaded, __ATOMIC_ACQUIRE);
-  if (module)
-    return module;
-  pthread_mutex_lock(&device->loading);
-  module = *loaded;
-  if (!module) {
-    module = ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
-    module->handle = ofr_cuda_load_module(device, unit, &module->linkage);
-    __atomic_store_n(loaded, module, __ATOMIC_RELEASE);
-  }
-  pthread_mutex_unlock(&device->loading);
-  return module;
+  return ofr_load_once(loaded, &device->loading, new_module, device, unit);
 }
 
 const char *ofr_cuda_refusal(void *device, const struct offramp_region *region, void **loaded) {

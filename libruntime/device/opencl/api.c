@@ -2,6 +2,7 @@
    SPDX-License-Identifier: MIT */
 #include "device/opencl/api.h"
 
+#include "core/support.h"
 #include "device/vendor.h"
 
 struct ofr_opencl_api ofr_cl;
@@ -37,7 +38,7 @@ const char *ofr_opencl_explain(cl_int status) {
       MEANING(CL_INVALID_WORK_GROUP_SIZE, "too many work-items in a group"),
   };
 #undef MEANING
-  for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
+  for (size_t i = 0; i < OFR_COUNT(meanings); i++)
     if (meanings[i].status == status)
       return ofr_text("%s", meanings[i].text);
   return ofr_text("OpenCL error %d", status);

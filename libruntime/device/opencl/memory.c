@@ -3,13 +3,13 @@
 
    Each buffer starts in the middle of a window of addresses that no host pointer has.  So the
    base of a section such as a[1000:n], which lies before the buffer, still leads to it. */
+#include "core/support.h"
 #include "device/opencl/opencl.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const uintptr_t FIRST_WINDOW = (uintptr_t)1 << 62, WINDOW_BYTES = (uintptr_t)1 << 42;
-enum { BLOCK_ALIGNMENT = 256 };
 
 void ofr_opencl_init_memory(struct opencl_memory *memory) {
   *memory = (struct opencl_memory){0};
@@ -22,17 +22,12 @@ void ofr_opencl_destroy_memory(struct opencl_memory *memory) {
   free(memory->blocks);
 }
 
-/* How many blocks start at or before ADDRESS. */
+static const char *start_of(const void *starts, size_t index) {
+  return ((void *const *)starts)[index];
+}
+
 static size_t count_up_to(const struct opencl_memory *memory, uintptr_t address) {
-  size_t low = 0, high = memory->count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if ((uintptr_t)memory->starts[middle] <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return ofr_count_up_to(memory->starts, memory->count, start_of, (const char *)address);
 }
 
 static void *free_window(const struct opencl_memory *memory) {
@@ -94,14 +89,14 @@ static bool is_shortage(cl_int status) {
 
 /* A driver need not align beyond its widest type, so this takes some bytes to spare. */
 static void *allocate_svm(struct opencl_device *device, size_t bytes) {
-  struct opencl_block block = {.bytes = bytes + BLOCK_ALIGNMENT};
+  struct opencl_block block = {.bytes = bytes + OFR_POOL_ALIGNMENT};
   if (block.bytes < bytes)
     return NULL;
   char *start = ofr_cl.clSVMAlloc(device->context, CL_MEM_READ_WRITE, block.bytes, 0);
   if (!start)
     return NULL;
   add_block(&device->memory, start, block);
-  return start + -(uintptr_t)start % BLOCK_ALIGNMENT;
+  return ofr_align_up(start, OFR_POOL_ALIGNMENT);
 }
 
 ofr_error ofr_opencl_allocate(void *any_device, size_t bytes, void **address) {

@@ -68,23 +68,19 @@ static void load(struct opencl_device *device, const struct offramp_unit *unit,
   free(units);
 }
 
+static void *new_module(void *device, const struct offramp_unit *unit) {
+  struct opencl_module *module =
+      ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
+  module->kernel_count = unit->kernel_count;
+  for (int64_t i = 0; i < module->kernel_count; i++)
+    pthread_mutex_init(&module->kernels[i].lock, NULL);
+  load(device, unit, module);
+  return module;
+}
+
 struct opencl_module *ofr_opencl_module(struct opencl_device *device,
                                         const struct offramp_unit *unit, void **loaded) {
-  struct opencl_module *module = __atomic_load_n(loaded, __ATOMIC_ACQUIRE);
-  if (module)
-    return module;
-  pthread_mutex_lock(&device->loading);
-  module = *loaded;
-  if (!module) {
-    module = ofr_allocate(sizeof *module + (size_t)unit->kernel_count * sizeof *module->kernels);
-    module->kernel_count = unit->kernel_count;
-    for (int64_t i = 0; i < module->kernel_count; i++)
-      pthread_mutex_init(&module->kernels[i].lock, NULL);
-    load(device, unit, module);
-    __atomic_store_n(loaded, module, __ATOMIC_RELEASE);
-  }
-  pthread_mutex_unlock(&device->loading);
-  return module;
+  return ofr_load_once(loaded, &device->loading, new_module, device, unit);
 }
 
 static const char *refusal_of_needs(const struct opencl_hardware *hardware, int64_t needs) {

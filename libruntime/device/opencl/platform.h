@@ -3,8 +3,8 @@
 #ifndef OFFRAMP_DEVICE_OPENCL_PLATFORM_H
 #define OFFRAMP_DEVICE_OPENCL_PLATFORM_H
 
+#include "device/device.h"
 #include "device/opencl/api.h"
-#include "device/vendor.h"
 
 /* In order of preference. */
 enum opencl_class { OPENCL_GPU, OPENCL_ACCELERATOR, OPENCL_CPU, OPENCL_EMULATION, OPENCL_NOTHING };

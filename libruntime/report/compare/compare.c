@@ -102,8 +102,7 @@ static void hint_at_stale_data(const struct ofr_replay *replay) {
   const struct offramp_run *run = replay->run;
   for (size_t map = 0; run->bindings && map < run->map_count; map++) {
     const struct ofr_binding *binding = &run->bindings[map];
-    struct ofr_range named =
-        ofr_range_of(binding->host.start + binding->shift, ofr_bytes(binding->host));
+    struct ofr_range named = ofr_shifted(binding->host, binding->shift);
     const struct ofr_history *history = ofr_history_at(replay->device, named.start);
     char *stale = history ? ofr_find_stale(history, named) : NULL;
     if (!stale || !ofr_is_new_finding(OFR_STALE_DATA, run->region->site, history->name))

@@ -18,8 +18,7 @@ static struct ofr_range data_around(const struct ofr_replay *replay, const char 
     return history->range;
   for (size_t i = 0; replay->plan && i < replay->plan->overlays.count; i++) {
     const struct ofr_overlay *overlay = &replay->plan->overlays.at[i];
-    struct ofr_range range =
-        ofr_range_of(overlay->host.start + overlay->shift, ofr_bytes(overlay->host));
+    struct ofr_range range = ofr_shifted(overlay->host, overlay->shift);
     if (ofr_holds(range, address))
       return range;
   }

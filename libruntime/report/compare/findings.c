@@ -5,7 +5,6 @@
 #include "report/message.h"
 #include "report/title.h"
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static atomic_long findings, compared_runs, other_runs;
@@ -37,15 +36,13 @@ bool ofr_is_new_finding(enum ofr_finding finding, const struct offramp_site *pla
 }
 
 void ofr_report_finding(const struct offramp_site *place, const char *format, ...) {
-  char text[4096];
+  findings++;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  findings++;
   if (ofr_compare_options.stops)
-    ofr_fatal(place, "%s", text);
-  ofr_say("warning", place, "%s", text);
+    ofr_vfail(acc_error_other, place, format, arguments);
+  ofr_vsay("warning", place, format, arguments);
+  va_end(arguments);
 }
 
 void ofr_note_not_compared(const struct offramp_site *site, const char *why) {

@@ -114,8 +114,7 @@ static bool is_unwritten(const struct ofr_history *history, struct ofr_range ran
 static struct ofr_element find_unwritten(const struct ofr_history *history, struct ofr_range part) {
   if (!history->origin.name) {
     bool is_blank = is_unwritten(history, part);
-    return (struct ofr_element){
-        .name = is_blank ? ofr_duplicate(history->name, strlen(history->name) + 1) : NULL};
+    return (struct ofr_element){.name = is_blank ? ofr_copy_text(history->name) : NULL};
   }
   /* Naming a byte is slow, so after much padding only samples are named. */
   enum { MOST_NAMED_BYTES = 4096, SAMPLE_DISTANCE = 61 };

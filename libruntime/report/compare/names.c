@@ -1,6 +1,5 @@
 /* From an address to what the user calls it, by way of the shapes of offramp-check.h.
    SPDX-License-Identifier: MIT */
-#include "device/vendor.h"
 #include "report/compare/compare.h"
 #include <stdlib.h>
 #include <string.h>
@@ -163,8 +162,7 @@ static struct ofr_origin nearest_argument(const struct ofr_replay *replay, char 
   char *best_value = NULL;
   const char *rest = members_of(replay->shape);
   for (struct member member; next_member(&rest, &member);) {
-    char *value;
-    memcpy((void *)&value, replay->record + member.offset, sizeof value);
+    char *value = ofr_load_pointer(replay->record + member.offset);
     struct ofr_range extent = extent_of(replay, member.offset);
     if (*member.shape == '&' && ofr_bytes(extent) == 0)
       extent = ofr_range_of(value, (size_t)size_of(member.shape + 1));

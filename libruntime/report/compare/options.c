@@ -1,6 +1,5 @@
 /* The options of OFFRAMP_COMPARE, which are those of NVIDIA's PCAST.
    SPDX-License-Identifier: MIT */
-#include "device/vendor.h"
 #include "report/compare/compare.h"
 #include "report/message.h"
 #include <math.h>
@@ -12,12 +11,8 @@ static bool is_disabled;
 
 static bool has_number(const char *option, const char *key, int *number) {
   size_t length = strlen(key);
-  if (strncmp(option, key, length) != 0)
-    return false;
-  char *rest;
-  long value = strtol(option + length, &rest, 10);
-  *number = (int)value;
-  return rest != option + length && !*rest && value >= 0 && value <= INT32_MAX;
+  return strncmp(option, key, length) == 0 &&
+         ofr_parse_number(option + length, 0, INT32_MAX, number);
 }
 
 static bool take_option(const char *option) {

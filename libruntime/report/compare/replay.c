@@ -213,8 +213,7 @@ static void write_bytes(struct ofr_replay *replay, uint32_t access, struct ofr_r
 }
 
 static void note_pointer(struct ofr_replay *replay, char *location) {
-  char *value;
-  memcpy((void *)&value, replay->frame.value, sizeof value);
+  char *value = ofr_load_pointer(replay->frame.value);
   if ((intptr_t)value <= 0 || ofr_is_own(replay, location))
     return;
   const struct ofr_loaded_pointer *known =
@@ -269,9 +268,8 @@ void offramp_check_fill(struct offramp_run *run, const char *file, int64_t how, 
 
 void offramp_check_call(struct offramp_run *run, const char *name, void *slots) {
   struct ofr_replay *replay = run->replay;
-  const char *missing;
   if (!replay->units)
-    replay->units = ofr_linked_units(run->region->unit, &missing);
+    replay->units = ofr_linked_units(run->region->unit, NULL);
   for (const struct offramp_unit **unit = replay->units; *unit; unit++)
     for (size_t i = 0; (*unit)->exports && (*unit)->exports[i]; i++)
       if (!strcmp((*unit)->exports[i], name) && (*unit)->export_limits[i].checked)

@@ -142,9 +142,8 @@ static void report_difference(struct comparison *comparison, const struct pair *
 
 /* The device's run has its own heap and stack. */
 static bool is_own_address(const struct ofr_replay *replay, const struct pair *pair) {
-  char *address;
-  memcpy((void *)&address, pair->serial, sizeof address);
-  return ofr_bytes(pair->range) == sizeof address && ofr_is_own(replay, address);
+  return ofr_bytes(pair->range) == sizeof(void *) &&
+         ofr_is_own(replay, ofr_load_pointer(pair->serial));
 }
 
 static bool agree(const struct comparison *comparison, const struct pair *pair,
