@@ -44,10 +44,15 @@ static void *help(void *any_job) {
   return NULL;
 }
 
-/* False if the program's threads have places of their own, or there is no other core. */
+/* Only libgomp's own threads follow those settings. */
+static bool has_thread_settings(int threads) {
+  return omp_get_proc_bind() != omp_proc_bind_false || omp_get_thread_limit() < threads ||
+         getenv("OMP_STACKSIZE") || getenv("GOMP_STACKSIZE");
+}
+
+/* False in a team of the program's, or if there is no other core. */
 static bool find_other_cores(cpu_set_t *cores) {
-  if (omp_get_proc_bind() != omp_proc_bind_false || omp_in_parallel() ||
-      sched_getaffinity(0, sizeof *cores, cores) != 0)
+  if (omp_in_parallel() || sched_getaffinity(0, sizeof *cores, cores) != 0)
     return false;
   CPU_CLR(sched_getcpu(), cores);
   return CPU_COUNT(cores) > 0;
@@ -68,6 +73,8 @@ static void start_helpers(struct job *job, int count, const cpu_set_t *cores) {
 
 bool ofr_share_once(const struct ofr_shares *shares, int threads) {
   static _Thread_local int starts;
+  if (starts == 0 && has_thread_settings(threads))
+    starts = MOST_STARTS;
   cpu_set_t cores;
   if (starts >= MOST_STARTS || !find_other_cores(&cores))
     return false;
