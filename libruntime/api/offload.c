@@ -2,7 +2,6 @@
    SPDX-License-Identifier: MIT */
 #include "offload.h"
 #include "offload/signal.h"
-#include <stdlib.h>
 
 int _Offload_number_of_devices(void) {
   return ofr_card_count();
@@ -25,11 +24,8 @@ static struct ofr_card *card_numbered(int number) {
 
 /* With no device, a directive that was optional has long been done. */
 int _Offload_signaled(int device, void *tag) {
-  if (device < 0) {
-    ofr_say_offload_error(NULL, NULL,
-                          ofr_text("_Offload_signaled needs a device number, not %d", device));
-    abort();
-  }
+  if (device < 0)
+    ofr_offload_abort(NULL, ofr_text("_Offload_signaled needs a device number, not %d", device));
   struct ofr_card *card = card_numbered(device);
   return !card || ofr_test_tag(card, (intptr_t)tag);
 }

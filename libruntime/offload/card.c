@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 static struct {
   enum ofr_kind kind;
@@ -79,7 +78,8 @@ struct ofr_card *ofr_open_card(int64_t number, const struct offramp_site *site) 
 
 enum { MESSAGE_BYTES = 1024 };
 
-void ofr_say_offload_error(const struct offramp_site *site, const char *name, const char *message) {
+static void say(const struct offramp_site *site, const char *name, const char *message) {
+  fflush(stdout);
   char place[MESSAGE_BYTES] = "";
   if (site && site->line)
     snprintf(place, sizeof place, " (%s%s%s%s:%ld)", name ? "variable " : "", name ? name : "",
@@ -87,15 +87,19 @@ void ofr_say_offload_error(const struct offramp_site *site, const char *name, co
   ofr_print_line("offload error: %s%s", message, place);
 }
 
-/* Exit handlers are skipped: the caller may hold locks that they would need. */
 void ofr_offload_error(const struct offramp_site *site, const char *name, const char *format, ...) {
   char message[MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  fflush(stdout);
-  ofr_say_offload_error(site, name, message);
-  fflush(NULL);
-  _exit(EXIT_FAILURE);
+  say(site, name, message);
+  ofr_stop(acc_error_other, site, message);
+}
+
+void ofr_offload_abort(const struct offramp_site *site, const char *text) {
+  const char *message = ofr_copy_text(text); /* A listener may call ofr_text. */
+  say(site, NULL, message);
+  ofr_emit_error(acc_error_other, site, message);
+  abort();
 }

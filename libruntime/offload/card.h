@@ -52,11 +52,12 @@ struct ofr_card *ofr_open_card(int64_t number, const struct offramp_site *site);
 /* Null unless it has been opened. */
 struct ofr_card *ofr_find_card(int number);
 
-/* Prints MESSAGE as Intel's runtime did, followed by NAME and SITE, either of which may be null. */
-void ofr_say_offload_error(const struct offramp_site *site, const char *name, const char *message);
-/* The same, and exits with status 1. */
+/* Prints the message as Intel's runtime did, followed by NAME and SITE, either of which may be
+   null, and exits with status 1. */
 _Noreturn void ofr_offload_error(const struct offramp_site *site, const char *name,
                                  const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* The same for a bad signal, at which Intel's runtime aborted. */
+_Noreturn void ofr_offload_abort(const struct offramp_site *site, const char *text);
 
 /* ---- environment.c ---- */
 

@@ -22,10 +22,12 @@ static const int deaths[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static void on_signal(int number) {
   const struct offramp_run *run = running_region();
   signal(number, SIG_DFL);
-  if (run)
+  if (run) {
+    ofr_heard_events = 0; /* Reports use the heap, which may be locked. */
     ofr_offload_error(run->region->site, NULL,
                       "process on the device %d was terminated by signal %d (SIG%s)",
                       run->card->number, number, sigabbrev_np(number));
+  }
   raise(number);
 }
 // NOLINTEND(bugprone-signal-handler)

@@ -1,7 +1,6 @@
 /* Directives with `signal`: their queues, their tags, and the order that their data needs.
    SPDX-License-Identifier: MIT */
 #include "offload/signal.h"
-#include <stdio.h>
 #include <stdlib.h>
 
 /* They share the numbered queues. */
@@ -170,13 +169,11 @@ void ofr_signal(struct ofr_errand errand, int64_t tag, struct ofr_report *report
 
 static _Noreturn void refuse_tag(const struct ofr_card *card, int64_t tag, bool waits,
                                  const struct offramp_site *site) {
-  fflush(stdout);
-  ofr_say_offload_error(
-      site, NULL,
-      waits ? ofr_text("device %d does not have a pending signal for wait(0x%lx)", card->number,
-                       (unsigned long)tag)
-            : ofr_text("invalid signal 0x%lx specified for _Offload_signaled", (unsigned long)tag));
-  abort();
+  ofr_offload_abort(site, waits
+                              ? ofr_text("device %d does not have a pending signal for wait(0x%lx)",
+                                         card->number, (unsigned long)tag)
+                              : ofr_text("invalid signal 0x%lx specified for _Offload_signaled",
+                                         (unsigned long)tag));
 }
 
 /* Returns whether TAG's work is done, which it is if WAITS. */

@@ -13,6 +13,7 @@ static const struct ofr_listener *const listeners[] = {
 
 static atomic_uint wanted[OFR_COUNT(listeners)];
 static atomic_bool has_asked;
+static bool is_inherited;
 atomic_uint ofr_heard_events = ~0U;
 
 static _Thread_local struct ofr_event *current_span;
@@ -26,7 +27,16 @@ static unsigned all_wanted(void) {
   return kinds | (kinds & OFR_BIT(WORKED) ? OFR_BIT(LAUNCH) : 0);
 }
 
+static void note_fork(void) {
+  is_inherited = true;
+}
+
+bool ofr_are_reports_inherited(void) {
+  return is_inherited;
+}
+
 static void ask_listeners(void) {
+  pthread_atfork(NULL, NULL, note_fork);
   is_in_listener = true;
   for (size_t i = 0; i < OFR_COUNT(listeners); i++)
     wanted[i] |= listeners[i]->wants();

@@ -148,6 +148,8 @@ static inline bool ofr_is_start(const struct ofr_event *event) {
 
 /* Whether an event of KIND on this thread would reach a listener.  It reads the environment. */
 bool ofr_is_wanted(enum ofr_event_kind kind);
+/* Whether the listeners started in a parent of this process, whose reports they hold. */
+bool ofr_are_reports_inherited(void);
 /* The innermost span that this thread is in, or null. */
 const struct ofr_event *ofr_current_span(void);
 /* Host threads count from 1, in the order in which they are first asked. */

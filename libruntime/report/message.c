@@ -52,6 +52,13 @@ void ofr_say(const char *severity, const struct offramp_site *site, const char *
 }
 
 /* Exit handlers are skipped: the caller may hold locks that they would need. */
+void ofr_stop(acc_error_t code, const struct offramp_site *site, const char *message) {
+  fflush(stderr);
+  ofr_emit_error((int)code, site, message);
+  fflush(NULL);
+  _exit(EXIT_FAILURE);
+}
+
 void ofr_vfail(acc_error_t code, const struct offramp_site *site, const char *format,
                va_list arguments) {
   char message[LINE_BYTES];
@@ -61,10 +68,7 @@ void ofr_vfail(acc_error_t code, const struct offramp_site *site, const char *fo
   va_end(again);
   fflush(stdout);
   ofr_vsay("error", site, format, arguments);
-  fflush(stderr);
-  ofr_emit_error((int)code, site, message);
-  fflush(NULL);
-  _exit(EXIT_FAILURE);
+  ofr_stop(code, site, message);
 }
 
 void ofr_fail(acc_error_t code, const struct offramp_site *site, const char *format, ...) {

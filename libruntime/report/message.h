@@ -32,6 +32,9 @@ void ofr_vsay(const char *severity, const struct offramp_site *site, const char 
 _Noreturn void ofr_vfail(acc_error_t code, const struct offramp_site *site, const char *format,
                          va_list arguments) __attribute__((format(printf, 3, 0)));
 
+/* What follows the printing of an error: tells the reports, and exits with status 1. */
+_Noreturn void ofr_stop(acc_error_t code, const struct offramp_site *site, const char *message);
+
 /* Says each FORMAT only once for each SITE. */
 void ofr_warn_once(const struct offramp_site *site, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

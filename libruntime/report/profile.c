@@ -148,7 +148,7 @@ static void print(void) {
 
 /* The child of a fork would repeat its parent's figures. */
 static void hear(struct ofr_event *event) {
-  if (ofr_forked())
+  if (ofr_are_reports_inherited())
     return;
   pthread_mutex_lock(&lock);
   if (event->kind == OFR_EVENT_FINISH)

@@ -24,7 +24,7 @@ struct track {
 };
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static FILE *file; /* null once it is closed, and in the child of a fork */
+static FILE *file; /* null once it is closed */
 static char *path;
 static int64_t origin;
 static void *tracks;
@@ -193,7 +193,7 @@ static void write_event(const struct ofr_event *event) {
 }
 
 static void hear(struct ofr_event *event) {
-  if (ofr_is_start(event) || ofr_forked())
+  if (ofr_is_start(event) || ofr_are_reports_inherited())
     return;
   pthread_mutex_lock(&lock);
   if (file)

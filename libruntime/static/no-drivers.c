@@ -11,7 +11,7 @@ const char *ofr_vendor_ban(void) {
 }
 
 /* The linker prints this for a program with a region.  GCC would flag the section for loading, so
- * it is written by hand. */
+   it is written by hand. */
 __asm__(".pushsection .gnu.warning.offramp_register_unit\n"
         ".string \"" BAN ", so its regions will run on the host\"\n"
         ".popsection");

@@ -18,3 +18,11 @@ contains stderr "advice: b was uploaded 5 times: keep it on the card, .* line $(
 python3 "$here/support/slices.py" trace.json >slices
 counts 6 '^emulator device 0 .*\|kernel offloads.c:' slices
 counts 1 '^emulator device 0 .*\|queue [0-9]+\|upload a\|offloads.c\|8000$' slices
+
+for mistake in ASKS_FOR_FREED_DATA WAITS_FOR_NO_SIGNAL; do
+  env $mistake=1 ACC_DEVICE_TYPE=emulator OFFRAMP_TRACE=trace.json ./offloads >stdout 2>stderr &&
+    fail "$mistake is no error"
+  contains stderr '^offload error: '
+  python3 "$here/support/slices.py" trace.json >slices
+  contains trace.json '"name":"error"'
+done

@@ -30,6 +30,10 @@ export ACC_DEVICE_TYPE=emulator OFFRAMP_TRACE=trace.json
 ./tour fork >/dev/null
 list trace.json
 counts 1003 '\|parallel ' slices
+OFFRAMP_TIME=1 ./tour worker >/dev/null 2>stderr
+list trace.json
+counts 1003 '\|parallel ' slices
+counts 1 '^offramp: profile of' stderr
 refuses 'absent is not present' ./tour absent
 list trace.json
 contains trace.json '"name":"error".*absent is not present'

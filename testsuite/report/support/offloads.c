@@ -22,5 +22,9 @@ int main(void) {
   for (int i = 0; i < N; i++)
     bins[i % 4]++; /* RACE */
   printf("%g\n", sum + !bins[0]);
+  if (getenv("ASKS_FOR_FREED_DATA")) {
+#pragma offload_transfer target(mic : 0) out(b : length(N) alloc_if(0))
+  }
+#pragma offload_wait target(mic : 0) wait(b) if (getenv("WAITS_FOR_NO_SIGNAL") != NULL)
   return 0;
 }

@@ -27,6 +27,8 @@ static void fork_a_child(void) {
 
 int main(int argc, char **argv) {
   const char *ending = argc > 1 ? argv[1] : "";
+  if (!strcmp(ending, "worker") && fork() != 0)
+    return wait(NULL) < 0;
 #pragma acc data copyin(a[0 : N]) copyout(b[0 : N]) /* DATA */
   {
     for (int i = 0; i < REPEATS; i++)
