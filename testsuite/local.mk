@@ -19,7 +19,8 @@ OFFLOADING_GCC = $(OFFRAMP_GCC) -O3 -fopenacc -foffload=nvptx-none -foffload-opt
 TIMES_COMPILERS = $(and $(GCC_OFFLOADS),$(CUDA_LIBDIR),$(filter compile,$(or $(ONLY),compile)))
 BUILDS = offramp serial openmp $(if $(GCC_OFFLOADS),gcc)
 LOOP_SETS = $(foreach set,workloads shapes,$(BUILDS:%=benchmarks/$(set)-%))
-LOOP_SET = $(srcdir)/testsuite/bench/%.c $(srcdir)/testsuite/bench/harness.h
+BENCH_INCLUDES = $(srcdir)/testsuite/bench/common.h $(srcdir)/testsuite/bench/harness.h
+LOOP_SET = $(srcdir)/testsuite/bench/%.c $(BENCH_INCLUDES)
 BENCHMARKS = $(LOOP_SETS) benchmarks/placement benchmarks/present-table \
 	benchmarks/offload benchmarks/sunway-offramp benchmarks/transfers-offramp
 CUDA_REFERENCE = $(if $(NVCC),benchmarks/reference)
@@ -31,10 +32,10 @@ benchmarks:
 benchmarks/%-offramp: $(LOOP_SET) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -ldl -o $@
 
-benchmarks/offload: testsuite/bench/offload.c testsuite/bench/harness.h all | benchmarks
+benchmarks/offload: testsuite/bench/offload.c $(BENCH_INCLUDES) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 -fopenmp $< -lm -o $@
 
-benchmarks/placement: testsuite/bench/placement.c all | benchmarks
+benchmarks/placement: testsuite/bench/placement.c $(BENCH_INCLUDES) all | benchmarks
 	$(AM_V_CC)bin/offramp-gcc -O3 $< -lm -o $@
 
 benchmarks/present-table: testsuite/bench/present-table.c all | benchmarks

@@ -1,6 +1,6 @@
 /* Workloads of workloads.c as a program for the Xeon Phi has them, and a stream of chunks.
    SPDX-License-Identifier: GPL-3.0-or-later */
-#include "harness.h"
+#include "common.h"
 
 #define KEEP alloc_if(1) free_if(0)
 #define REUSE alloc_if(0) free_if(0)
@@ -14,15 +14,12 @@ static void triad(long n, double *restrict a, const double *restrict b, const do
 }
 
 static void run_triad(const char *name) {
-  long n = small ? 1 << 22 : 1 << 27;
+  long n = TRIAD_LENGTH;
   double *a = RANDOM(double, n, -1), *b = RANDOM(double, n, UNIT), *c = RANDOM(double, n, UNIT);
 #pragma offload_transfer target(mic) in(a, b, c : length(n) KEEP)
   double ms = TIMED(triad(n, a, b, c));
 #pragma offload_transfer target(mic) out(a : length(n) RELEASE) nocopy(b, c : RELEASE)
-  int ok = 1;
-  for (long i = 0; i < n; i++)
-    ok &= near(a[i], b[i] + 0.4 * c[i], 1e-12);
-  report(name, ms, ok);
+  report(name, ms, is_triad(n, a, b, c));
   free(a), free(b), free(c);
 }
 
@@ -43,26 +40,15 @@ static void sgemm(int n, const float *a, const float *b, float *c) {
 }
 
 static void run_sgemm(const char *name) {
-  int n = small ? 768 : 4096, ok = 1, count = n * n;
+  int n = SGEMM_SIDE, count = n * n;
   float *a = RANDOM(float, count, UNIT), *b = RANDOM(float, count, UNIT);
   float *c = RANDOM(float, count, -1);
 #pragma offload_transfer target(mic) in(a, b, c : length(count) KEEP)
   double ms = TIMED(sgemm(n, a, b, c));
 #pragma offload_transfer target(mic) out(c : length(count) RELEASE) nocopy(a, b : RELEASE)
-  for (int sample = 0; sample < 2000; sample++) {
-    int i = next_random() % n, j = next_random() % n;
-    double want = 0;
-    for (int k = 0; k < n; k++)
-      want += (double)a[i * n + k] * b[k * n + j];
-    ok &= near(c[i * n + j], want, 2e-5);
-  }
-  report(name, ms, ok);
+  report(name, ms, is_product(n, a, b, c));
   free(a), free(b), free(c);
 }
-
-#define AVERAGE(grid, i, j)                                                                        \
-  (0.25 * ((grid)[((i)-1) * n + (j)] + (grid)[((i) + 1) * n + (j)] + (grid)[(i)*n + (j)-1] +       \
-           (grid)[(i)*n + (j) + 1]))
 
 static double jacobi(int n, const double *restrict old, double *restrict next) {
   double error = 0;
@@ -77,18 +63,13 @@ static double jacobi(int n, const double *restrict old, double *restrict next) {
 }
 
 static void run_jacobi(const char *name) {
-  int n = small ? 1024 : 8192, ok = 1, count = n * n;
-  double *old = RANDOM(double, count, UNIT), *next = RANDOM(double, count, -1), want = 0;
+  int n = JACOBI_SIDE, count = n * n;
+  double *old = RANDOM(double, count, UNIT), *next = RANDOM(double, count, -1);
   volatile double got;
 #pragma offload_transfer target(mic) in(old, next : length(count) KEEP)
   double ms = TIMED(got = jacobi(n, old, next));
 #pragma offload_transfer target(mic) out(next : length(count) RELEASE) nocopy(old : RELEASE)
-  for (int i = 1; i < n - 1; i++)
-    for (int j = 1; j < n - 1; j++) {
-      ok &= near(next[i * n + j], AVERAGE(old, i, j), 1e-12);
-      want = fmax(want, fabs(next[i * n + j] - old[i * n + j]));
-    }
-  report(name, ms, ok && near(got, want, 1e-12));
+  report(name, ms, is_jacobi_step(n, old, next, got));
   free(old), free(next);
 }
 
@@ -116,17 +97,17 @@ static void blocking(const struct stream *s) {
   int n = s->n, turns = s->turns;
   float *source = s->source, *result = s->result, *x = s->x[0], *y = s->y[0];
   for (int at = 0; at < CHUNKS * n; at += n) {
-#pragma offload_transfer target(mic : 0) in(source[at:n] : into(x[0:n]) REUSE)
+#pragma offload_transfer target(mic : 0) in(source [at:n] : into(x [0:n]) REUSE)
 #pragma offload target(mic : 0) in(x, y : length(0) REUSE)
     settle_all(n, x, y, turns);
-#pragma offload_transfer target(mic : 0) out(y[0:n] : into(result[at:n]) REUSE)
+#pragma offload_transfer target(mic : 0) out(y [0:n] : into(result [at:n]) REUSE)
   }
 }
 
 static void start_upload(const struct stream *s, int chunk) {
   int n = s->n;
   float *source = s->source, *x = s->x[chunk % 2];
-#pragma offload_transfer target(mic : 0) in(source[chunk * n:n] : into(x[0:n]) REUSE) signal(x)
+#pragma offload_transfer target(mic : 0) in(source [chunk * n:n] : into(x [0:n]) REUSE) signal(x)
 }
 
 static void buffered(const struct stream *s) {
@@ -140,17 +121,17 @@ static void buffered(const struct stream *s) {
     if (chunk >= 2) {
 #pragma offload_wait target(mic : 0) wait(y)
     }
-#pragma offload target(mic : 0) in(x, y : length(0) REUSE) wait(x)
+#pragma offload target(mic : 0) in(x, y : length(0) REUSE)wait(x)
     settle_all(n, x, y, turns);
-#pragma offload_transfer target(mic : 0) out(y[0:n] : into(result[chunk * n:n]) REUSE) signal(y)
+#pragma offload_transfer target(mic : 0) out(y [0:n] : into(result [chunk * n:n]) REUSE) signal(y)
   }
 #pragma offload_wait target(mic : 0) wait(s->y[0], s->y[1])
 }
 
 static void run_stream(const char *name) {
   int n = small ? 1 << 16 : 1 << 23, total = CHUNKS * n, ok = 1;
-  struct stream s = {n, small ? TURNS / 100 : TURNS, RANDOM(float, total, UNIT),
-                     RANDOM(float, total, -1)};
+  struct stream s = {n, small ? TURNS / 100 : TURNS,
+                     RANDOM(float, total, UNIT), RANDOM(float, total, -1)};
   for (int side = 0; side < 2; side++) {
     float *x = s.x[side] = malloc(n * sizeof *x), *y = s.y[side] = malloc(n * sizeof *y);
 #pragma offload_transfer target(mic : 0) nocopy(x, y : length(n) KEEP)

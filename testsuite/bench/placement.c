@@ -6,13 +6,9 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include <math.h>
+#include "harness.h"
 #include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
@@ -72,12 +68,6 @@ static const struct shape {
     {"heavy", heavy_serial, heavy_directive, 1, {100, 1000, 30000}},
 };
 
-static double now_ms(void) {
-  struct timespec t;
-  clock_gettime(CLOCK_MONOTONIC, &t);
-  return t.tv_sec * 1e3 + t.tv_nsec * 1e-6;
-}
-
 static double timed(loop *run, int n, const int *a, const int *b, int *c) {
   double begun = now_ms();
   run(n, a, b, c);
@@ -132,10 +122,6 @@ static void run_fresh(const char *name, int count, char *kind, double *first, do
     exit(EXIT_FAILURE);
   }
   fclose(output);
-}
-
-static int by_value(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static double median(double *times) {

@@ -5,8 +5,6 @@
  */
 #include "harness.h"
 
-#define PRAGMA(text) _Pragma(#text)
-
 /* Times CALL with its data present; then CORRECT must hold for samples of AT below COUNT. */
 #define MEASURE(clauses, call, count, correct)                                                     \
   do {                                                                                             \

@@ -5,7 +5,6 @@
  */
 #include "harness.h"
 
-#define PRAGMA(text) _Pragma(#text)
 #define DIRECTIVE(text) PRAGMA(text)
 
 enum { SIDE = 1024, TABLE = 2048, TAPS = 16 };
