@@ -17,12 +17,13 @@ program() {
 
 compile() (
   ulimit -v $((2 << 20)) -t 10
-  offramp-gcc -fplugin-arg-offramp-gpu=none -fdiagnostics-plain-output -O2 -S "$@" case.c
+  offramp-gcc -fplugin-arg-offramp-gpu=none -fdiagnostics-plain-output -O2 -S -x "${language:-c}" case.c
 )
 
 is_refused() {
+  local language
   for language in c c++; do
-    refuses "^case.c:[0-9:]+ (fatal )?error: .*$1" compile -x $language
+    refuses "^case.c:[0-9:]+ (fatal )?error: .*$1" compile
   done
 }
 

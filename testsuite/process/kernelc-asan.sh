@@ -7,7 +7,7 @@
 make -s -C "$build" sanitized-kernelc SANITIZERS=address,undefined OUTPUT="$PWD/sanitized"
 
 checked=0
-for pattern in ${REGIONS:-schedule/*.c emit/*.c lift/*.c}; do
+for pattern in ${REGIONS:-schedule/*.c emit/*.c leo/gpu-*.c sunway/*.c}; do
   for test in "$testsuite"/$pattern; do
     lift "$test"
     [ -s lifted.ir ] || continue

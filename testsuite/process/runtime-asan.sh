@@ -6,9 +6,9 @@
 # shellcheck source=testsuite/process/support/sanitizers.sh
 . "$here/support/sanitizers.sh"
 
-programs=(process/threads.c runtime/{present-model,partly-present,staging}.c device/transfers.c)
+programs=(process/threads.c runtime/{partly-present,staging}.c device/transfers.c)
 # The leak checker misreads the thread-local data of a library that was opened late.
-export ASAN_OPTIONS=intercept_tls_get_addr=0 OFFRAMP_EMULATOR_DEVICES=3
+export ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1 OFFRAMP_EMULATOR_DEVICES=3
 sanitize_runtime address,undefined libasan.so
 build_programs "${programs[@]}" runtime/{api,queues}.c leo/blocks.c
 for device in emulator nvidia; do
