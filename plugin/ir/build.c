@@ -99,3 +99,22 @@ struct ir_stmt *ir_emit_jump(struct ir_builder *b, enum ir_stmt_kind kind, struc
   stmt->target = target;
   return stmt;
 }
+
+void ir_become_assign(struct ir_stmt *stmt, struct ir_var *dest, struct ir_expr *value) {
+  *stmt = (struct ir_stmt){.kind = IR_ASSIGN, .at = stmt->at, .dest = dest, .value = value};
+}
+
+void ir_append_rewritten(struct ir_builder b, ir_list list, ir_rewriter *rewrite, void *data) {
+  IR_EACH (stmt, list) {
+    b.at = stmt->at;
+    ir_list body = stmt->body, orelse = stmt->orelse;
+    if (!body.count && !orelse.count) {
+      rewrite(data, &b, stmt);
+      continue;
+    }
+    stmt->body = stmt->orelse = (ir_list){0};
+    ir_append_rewritten(ir_inside(&b, &stmt->body), body, rewrite, data);
+    ir_append_rewritten(ir_inside(&b, &stmt->orelse), orelse, rewrite, data);
+    IR_PUSH(*b.list, stmt);
+  }
+}

@@ -16,6 +16,8 @@ bool ir_is_integer(enum ir_type type); /* not bool, not ptr */
 bool ir_is_signed(enum ir_type type);  /* a signed integer */
 bool ir_is_float(enum ir_type type);
 enum ir_type ir_integer_type(unsigned bytes, bool is_signed);
+/* Whether TO is a wider integer type with every value of FROM. */
+bool ir_holds_all_of(enum ir_type to, enum ir_type from);
 const char *ir_op_name(enum ir_op op);
 unsigned ir_op_operands(enum ir_op op);
 enum ir_op_class ir_op_class_of(enum ir_op op);
@@ -23,6 +25,7 @@ enum ir_op_class ir_op_class_of(enum ir_op op);
 /* Units and functions.  ir_symbol_for returns the symbol of that name if the unit has one. */
 struct ir_symbol *ir_symbol_for(struct ir_unit *unit, const char *name, enum ir_symbol_kind kind);
 struct ir_symbol *ir_find_symbol(struct ir_unit *unit, const char *name); /* or null */
+const char *ir_symbol_title(const struct ir_symbol *symbol);              /* for messages */
 struct ir_function *ir_function_of(const struct ir_unit *unit, const struct ir_symbol *symbol);
 struct ir_function *ir_add_function(struct ir_unit *unit, const char *name,
                                     enum ir_function_kind kind, struct ir_location at);
@@ -38,6 +41,7 @@ struct ir_expr *ir_int(enum ir_type type, int64_t value); /* C's conversion of V
 struct ir_expr *ir_float(enum ir_type type, long double value);
 struct ir_expr *ir_zero(enum ir_type type);
 struct ir_expr *ir_string(const char *bytes, size_t length);
+struct ir_expr *ir_text(const char *text); /* a string, with its final zero */
 struct ir_expr *ir_ref(struct ir_var *var);
 struct ir_expr *ir_address_of(struct ir_symbol *symbol);
 struct ir_expr *ir_apply(enum ir_op op, enum ir_type type, struct ir_expr *a, struct ir_expr *b,
@@ -84,6 +88,14 @@ struct ir_stmt *ir_emit_if(struct ir_builder *b, struct ir_expr *condition);
 struct ir_stmt *ir_emit_for(struct ir_builder *b, const char *name, struct ir_expr *lower,
                             struct ir_expr *upper, struct ir_expr *step);
 struct ir_stmt *ir_emit_jump(struct ir_builder *b, enum ir_stmt_kind kind, struct ir_stmt *target);
+
+/* Makes STMT, where it stands, `DEST = VALUE`. */
+void ir_become_assign(struct ir_stmt *stmt, struct ir_var *dest, struct ir_expr *value);
+
+/* Moves LIST to B.  For each statement that has no body, at any depth, REWRITE appends what is to
+   stand in its place. */
+typedef void ir_rewriter(void *data, struct ir_builder *b, struct ir_stmt *stmt);
+void ir_append_rewritten(struct ir_builder b, ir_list list, ir_rewriter *rewrite, void *data);
 
 #ifdef __cplusplus
 }

@@ -63,7 +63,7 @@ static struct ir_expr *replacement(struct ir_renaming *renaming, const struct ir
   return slot_for(renaming, var->id)->value;
 }
 
-static struct ir_var *copy_dest(struct ir_renaming *renaming, struct ir_var *var) {
+struct ir_var *ir_renamed(struct ir_renaming *renaming, struct ir_var *var) {
   struct ir_expr *value = var ? replacement(renaming, var) : NULL;
   if (!value)
     return var;
@@ -91,7 +91,7 @@ static void copy_facts(struct ir_renaming *renaming, struct ir_loop_facts *facts
   IR_EACH (original, originals) {
     struct ir_reduction *copy = IR_NEW(struct ir_reduction);
     *copy = *original;
-    copy->var = copy_dest(renaming, original->var);
+    copy->var = ir_renamed(renaming, original->var);
     copy->count = ir_copy_expr(renaming, original->count);
     IR_PUSH(facts->reductions, copy);
   }
@@ -118,7 +118,7 @@ static struct ir_stmt *copy_stmt(struct ir_renaming *renaming, const struct ir_s
   }
   IR_EACH (slot, ir_operands(copy))
     *slot = ir_copy_expr(renaming, *slot);
-  copy->dest = copy_dest(renaming, stmt->dest);
+  copy->dest = ir_renamed(renaming, stmt->dest);
   if (ir_is_loop(stmt))
     copy_facts(renaming, &copy->loop.facts);
   if (ir_is_jump(stmt))
@@ -144,17 +144,10 @@ ir_list ir_duplicate(ir_list list) {
   return ir_copy_list(&(struct ir_renaming){0}, list);
 }
 
-void ir_splice(ir_list *list, size_t at, ir_list replacement) {
-  ir_list spliced = ir_slice(*list, 0, at);
-  struct ir_builder b = {.list = &spliced};
-  ir_append(&b, replacement);
-  ir_append(&b, ir_slice(*list, at + 1, list->count));
-  *list = spliced;
-}
-
-ir_list ir_reversed(ir_list list) {
-  ir_list reversed = {0};
-  IR_EACH_REVERSE (stmt, list)
-    IR_PUSH(reversed, stmt);
-  return reversed;
+struct ir_renaming ir_copy_function(struct ir_function *into, const struct ir_function *source) {
+  struct ir_renaming twins = {.into = into};
+  IR_EACH (param, source->params)
+    IR_PUSH(into->params, ir_renamed(&twins, param));
+  into->body = ir_copy_list(&twins, source->body);
+  return twins;
 }

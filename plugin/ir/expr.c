@@ -3,6 +3,8 @@
 #include "ir/build.h"
 #include "ir/fold.h"
 
+#include <string.h>
+
 static struct ir_expr *new_expr(enum ir_expr_kind kind, enum ir_type type) {
   struct ir_expr *expr = IR_NEW(struct ir_expr);
   expr->kind = kind;
@@ -54,6 +56,10 @@ struct ir_expr *ir_string(const char *bytes, size_t length) {
   expr->string.bytes = ir_copy_bytes(bytes, length);
   expr->string.length = length;
   return expr;
+}
+
+struct ir_expr *ir_text(const char *text) {
+  return ir_string(text, strlen(text) + 1);
 }
 
 struct ir_expr *ir_ref(struct ir_var *var) {

@@ -5,21 +5,12 @@
 
 enum { MANY_NESTS = 16 };
 
-static bool holds_loop(const struct ir_stmt *stmt) {
-  bool found = ir_is_loop(stmt);
-  IR_EACH (inner, stmt->body)
-    found = found || holds_loop(inner);
-  IR_EACH (inner, stmt->orelse)
-    found = found || holds_loop(inner);
-  return found;
-}
-
 bool ir_needs_parts(const struct ir_function *function, ir_list list) {
   if (function->focus || list.count < MANY_NESTS)
     return false;
   size_t nests = 0;
   IR_EACH (stmt, list)
-    if (holds_loop(stmt)) {
+    if (ir_holds_loop(ir_list_of(stmt))) {
       if (ir_jumps_out(ir_list_of(stmt)))
         return false;
       nests++;
@@ -49,7 +40,7 @@ bool ir_in_parts(struct ir_function *function, ir_list *list, ir_part_pass *pass
   IR_EACH (stmt, *list) {
     focus = (struct ir_focus){ir_list_of(stmt), stmt->parent, stmt->order,
                               ir_live_in_table(live, stmt), focus.outside};
-    if (holds_loop(stmt))
+    if (ir_holds_loop(ir_list_of(stmt)))
       changed |= pass_in_focus(function, &focus, pass, data);
     ir_append(&b, focus.part);
   }

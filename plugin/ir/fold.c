@@ -9,10 +9,6 @@ static bool is_small_int(const struct ir_expr *expr) {
   return expr && expr->kind == IR_INT && ir_type_bytes(expr->type) <= 8;
 }
 
-static bool applies(const struct ir_expr *expr, enum ir_op op) {
-  return expr->kind == IR_APPLY && expr->apply.op == op;
-}
-
 static bool less(const struct ir_expr *a, const struct ir_expr *b) {
   return ir_is_signed(a->type) ? a->integer < b->integer
                                : (uint64_t)a->integer < (uint64_t)b->integer;
@@ -107,13 +103,6 @@ static struct ir_expr *fold_one_int(enum ir_op op, enum ir_type type, struct ir_
   }
 }
 
-/* Whether the integer type TO has every value of FROM. */
-static bool holds_all_of(enum ir_type to, enum ir_type from) {
-  if (!ir_is_integer(to) || !ir_is_integer(from))
-    return ir_is_integer(to) && from == IR_BOOL;
-  return ir_type_bytes(to) > ir_type_bytes(from) && (ir_is_signed(to) || !ir_is_signed(from));
-}
-
 static struct ir_expr *fold_conversion(enum ir_type type, struct ir_expr *a) {
   if (a->type == type)
     return a;
@@ -124,7 +113,8 @@ static struct ir_expr *fold_conversion(enum ir_type type, struct ir_expr *a) {
     if (!past_i64 || (!ir_is_float(type) && ir_type_bytes(type) <= 8))
       return ir_int(type, a->integer);
   }
-  if (applies(a, IR_CONVERT) && type != IR_PTR && holds_all_of(a->type, a->apply.args[0]->type))
+  if (ir_applies(a, IR_CONVERT) && type != IR_PTR &&
+      ir_holds_all_of(a->type, a->apply.args[0]->type))
     return ir_convert(type, a->apply.args[0]);
   return NULL;
 }
@@ -187,7 +177,7 @@ static struct ir_expr *fold_unary(enum ir_op op, enum ir_type type, struct ir_ex
     return fold_conversion(type, a);
   if (op == IR_BITCAST && a->type == type)
     return a;
-  if ((op == IR_NOT || op == IR_NEG) && applies(a, op))
+  if ((op == IR_NOT || op == IR_NEG) && ir_applies(a, op))
     return a->apply.args[0];
   if (op == IR_NEG && a->kind == IR_FLOAT)
     return ir_float(type, -a->real);

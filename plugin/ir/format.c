@@ -11,7 +11,7 @@
 
 static const char *const spaces[] =
     {"unknown", "global", "scratchpad", "private", "constant", NULL};
-static const char *const levels[] = {"lane", "group", "launch", NULL};
+static const char *const levels[] = {"lane", "group", NULL};
 static const char *const symbol_kinds[] = {"variable", "function", "library", NULL};
 static const char *const atomic_ops[] =
     {"load", "store", "exchange", "compare_exchange", "add", "and", "or", "xor", NULL};

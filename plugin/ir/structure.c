@@ -69,7 +69,7 @@ static void find_dominators(ir_nodes nodes) {
 }
 
 static bool ends_in_trap(ir_list list) {
-  return list.count && list.items[list.count - 1]->kind == IR_TRAP;
+  return list.count && ir_last(list)->kind == IR_TRAP;
 }
 
 static void find_prospects(ir_nodes nodes) {

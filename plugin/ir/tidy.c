@@ -26,7 +26,7 @@ struct ir_expr *ir_negate(struct ir_expr *condition) {
   static const enum ir_op opposites[IR_OP_COUNT] = {
       [IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE,
       [IR_GE] = IR_LT, [IR_GT] = IR_LE, [IR_LE] = IR_GT};
-  if (condition->kind == IR_APPLY && ir_op_class_of(condition->apply.op) == IR_CLASS_COMPARE) {
+  if (ir_applies_class(condition, IR_CLASS_COMPARE)) {
     enum ir_op op = condition->apply.op;
     struct ir_expr *const *args = condition->apply.args;
     if (op == IR_EQ || op == IR_NE || !ir_is_float(args[0]->type))

@@ -51,6 +51,12 @@ enum ir_type ir_integer_type(unsigned bytes, bool is_signed) {
   ir_internal_error("no integer type has %u bytes", bytes);
 }
 
+bool ir_holds_all_of(enum ir_type to, enum ir_type from) {
+  if (!ir_is_integer(to) || !ir_is_integer(from))
+    return ir_is_integer(to) && from == IR_BOOL;
+  return ir_type_bytes(to) > ir_type_bytes(from) && (ir_is_signed(to) || !ir_is_signed(from));
+}
+
 const char *ir_op_name(enum ir_op op) {
   return ops[op].name;
 }

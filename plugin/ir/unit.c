@@ -48,6 +48,10 @@ struct ir_symbol *ir_symbol_for(struct ir_unit *unit, const char *name, enum ir_
   return symbol;
 }
 
+const char *ir_symbol_title(const struct ir_symbol *symbol) {
+  return symbol->user_name ? symbol->user_name : symbol->name;
+}
+
 struct ir_function *ir_function_of(const struct ir_unit *unit, const struct ir_symbol *symbol) {
   if (!symbol || symbol->kind != IR_SYMBOL_FUNCTION)
     return NULL;

@@ -18,6 +18,9 @@ bool ir_list_has(ir_list list, const struct ir_stmt *stmt); /* at the top level 
 ir_list ir_slice(ir_list list, size_t from, size_t to);     /* a copy of [from, to) */
 ir_list ir_reversed(ir_list list);
 void ir_splice(ir_list *list, size_t at, ir_list replacement); /* for the statement at AT */
+bool ir_holds(ir_list list, enum ir_stmt_kind kind); /* at any depth, as are the next two */
+bool ir_holds_loop(ir_list list);
+void ir_forget_loop_facts(ir_list list);
 
 bool ir_is_loop(const struct ir_stmt *stmt); /* FOR or LOOP */
 bool ir_is_jump(const struct ir_stmt *stmt); /* BREAK or CONTINUE */
@@ -25,12 +28,22 @@ bool ir_is_jump(const struct ir_stmt *stmt); /* BREAK or CONTINUE */
 /* Where STMT itself keeps expressions that it evaluates: none null, no loop facts. */
 typedef IR_VEC(struct ir_expr **) ir_slots;
 ir_slots ir_operands(struct ir_stmt *stmt);
+/* Number N of those, or null past the last.  It allocates nothing, for queries that run often. */
+struct ir_expr **ir_operand(struct ir_stmt *stmt, size_t n);
 
-/* Sets `parent` in each statement and the counts and `definition` in each variable.  A parameter
-   counts as assigned once, with no definition.  Loop facts count as reads. */
+/* Sets `parent` and `order` in each statement, and the counts and `definition` in each variable.
+   A parameter counts as assigned once, with no definition.  Loop facts count as reads. */
 void ir_index(struct ir_function *function);
 void ir_uncount(ir_list list); /* takes LIST's share out of those counts; for focus.h */
-bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner); /* or is; by `parent` */
+
+/* These need an up-to-date index. */
+bool ir_encloses(const struct ir_stmt *outer, const struct ir_stmt *inner); /* or is */
+struct ir_stmt *ir_enclosing_loop(const struct ir_stmt *stmt); /* the innermost, or null */
+struct ir_stmt *ir_outermost(const struct ir_stmt *stmt);      /* around STMT, or STMT */
+bool ir_is_in_else(const struct ir_stmt *branch, const struct ir_stmt *inside);
+/* Whether the list that holds FIRST goes on to SECOND, which is then never reached without it. */
+bool ir_dominates(const struct ir_stmt *first, const struct ir_stmt *second);
+bool ir_is_defined_by(const struct ir_var *var, enum ir_stmt_kind kind); /* VAR may be null */
 
 /* A set of one function's variables.  All zeros is the empty one. */
 struct ir_set {
@@ -72,11 +85,17 @@ struct ir_live_table {
 struct ir_live_table ir_tabulate_live(struct ir_function *function, ir_list statements);
 struct ir_set ir_live_in_table(struct ir_live_table table, const struct ir_stmt *stmt);
 
+bool ir_applies(const struct ir_expr *expr, enum ir_op op);
+bool ir_applies_class(const struct ir_expr *expr, enum ir_op_class op_class);
+bool ir_is_var(const struct ir_expr *expr, const struct ir_var *var);
+const struct ir_expr *ir_without_offsets(const struct ir_expr *address);
+unsigned ir_argument_count(const struct ir_expr *expr); /* 0 unless it applies an operator */
 uint64_t ir_double_bits(double value);
 bool ir_expr_equal(const struct ir_expr *a, const struct ir_expr *b);
 bool ir_expr_may_trap(const struct ir_expr *expr); /* integer division by a variable */
-bool ir_writes_memory(
-    const struct ir_stmt *stmt); /* itself; calls, traps, barriers and fences count */
+
+/* STMT itself; calls, traps, barriers and fences count. */
+bool ir_writes_memory(const struct ir_stmt *stmt);
 bool ir_jumps_out(ir_list list); /* to a target outside LIST, or returns */
 
 /* Replaces variables while copying.  A variable with no entry stays as it is if INTO is null, and
@@ -92,9 +111,13 @@ void ir_rename(struct ir_renaming *renaming, const struct ir_var *var, struct ir
 void ir_rename_fresh(struct ir_renaming *renaming, struct ir_function *function,
                      struct ir_set vars);
 struct ir_expr *ir_copy_expr(struct ir_renaming *renaming, struct ir_expr *expr); /* refolds */
+/* What RENAMING calls VAR, which may be null. */
+struct ir_var *ir_renamed(struct ir_renaming *renaming, struct ir_var *var);
 /* Jumps inside LIST follow their targets' copies; loop facts are copied and renamed too. */
 ir_list ir_copy_list(struct ir_renaming *renaming, ir_list list);
 ir_list ir_duplicate(ir_list list); /* a copy with the same variables */
+/* Gives INTO a copy of SOURCE's body, and twins of its parameters after any of its own. */
+struct ir_renaming ir_copy_function(struct ir_function *into, const struct ir_function *source);
 
 #ifdef __cplusplus
 }

@@ -67,6 +67,12 @@ const struct ir_argument *argument_of(const struct ir_region *region, const stru
   return NULL;
 }
 
+const struct ir_argument *mapped_argument_of(const struct ir_region *region,
+                                             const struct ir_var *var) {
+  const struct ir_argument *argument = argument_of(region, var);
+  return argument && argument->map >= 0 ? argument : NULL;
+}
+
 struct ir_expr *const *argument_extent(const struct ir_region *region,
                                        const struct ir_argument *argument) {
   struct ir_argument *recorded = (struct ir_argument *)argument;
@@ -84,10 +90,6 @@ bool is_atomic_update(const struct ir_stmt *stmt) {
          (!stmt->dest || !stmt->dest->reads);
 }
 
-static bool is_defined_by(const struct ir_var *var, enum ir_stmt_kind kind) {
-  return var->definition && var->definition->kind == kind;
-}
-
 static bool is_object(const struct ir_argument *argument) {
   return argument && argument->kind == IR_ARGUMENT_OBJECT;
 }
@@ -97,8 +99,8 @@ static bool excludes(const struct ir_region *region, const struct ir_var *base,
                      const struct ir_var *other) {
   const struct ir_argument *own = argument_of(region, base);
   const struct ir_argument *theirs = argument_of(region, other);
-  if (is_defined_by(base, IR_ALLOC))
-    return theirs || is_defined_by(other, IR_ALLOC);
+  if (is_private(base))
+    return theirs || is_private(other);
   if (!own)
     return false;
   /* A plain pointer may have been derived from a restricted one, so one `restrict` is not enough.
@@ -108,7 +110,7 @@ static bool excludes(const struct ir_region *region, const struct ir_var *base,
   if (is_object(own) && own->distinct && is_object(theirs))
     return true;
   return is_object(own) && own->unshared &&
-         (is_defined_by(other, IR_LOAD) || (theirs && !is_object(theirs)));
+         (ir_is_defined_by(other, IR_LOAD) || (theirs && !is_object(theirs)));
 }
 
 bool may_alias(const struct ir_region *region, const struct access *a, const struct access *b) {
@@ -142,9 +144,12 @@ const struct poly *access_stride(struct scope *scope, const struct access *acces
   return poly_coefficient(access_offset(scope, access), loop->dest);
 }
 
+bool is_private(const struct ir_var *base) {
+  return ir_is_defined_by(base, IR_ALLOC);
+}
+
 bool is_local_to(const struct access *access, const struct ir_stmt *stmt) {
-  return access->base && is_defined_by(access->base, IR_ALLOC) &&
-         ir_encloses(stmt, access->base->definition);
+  return is_private(access->base) && ir_encloses(stmt, access->base->definition);
 }
 
 static bool makes_pointer_from_number(const struct ir_expr *expr) {
@@ -185,12 +190,10 @@ bool hands_over(struct ir_stmt *stmt, struct ir_set pointers) {
 }
 
 const char *access_name(const struct access *access) {
-  if (!access->memory) {
-    const struct ir_symbol *callee = access->stmt->call.callee;
-    return callee->user_name ? callee->user_name : callee->name;
-  }
+  if (!access->memory)
+    return ir_symbol_title(access->stmt->call.callee);
   const struct ir_var *base = access->base;
-  while (base && !base->name && is_defined_by(base, IR_LOAD))
+  while (base && !base->name && ir_is_defined_by(base, IR_LOAD))
     base = pointer_base(base->definition->load.address, base->definition);
   return base && base->name ? base->name : "a pointer";
 }

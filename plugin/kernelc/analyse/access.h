@@ -24,6 +24,10 @@ access_list accesses_within(access_list accesses, const struct ir_stmt *stmt);
 /* The argument of REGION whose variable is VAR, or null. */
 const struct ir_argument *argument_of(const struct ir_region *region, const struct ir_var *var);
 
+/* The same, but null if it has no map. */
+const struct ir_argument *mapped_argument_of(const struct ir_region *region,
+                                             const struct ir_var *var);
+
 /* The start and the end of the data that ARGUMENT was mapped with; both are null pointers if the
    runtime does not know. */
 struct ir_expr *const *argument_extent(const struct ir_region *region,
@@ -49,6 +53,9 @@ const struct poly *access_offset(struct scope *scope, const struct access *acces
    next; null if it does not move evenly. */
 const struct poly *access_stride(struct scope *scope, const struct access *access,
                                  const struct ir_stmt *loop);
+
+/* Whether BASE, which may be null, is memory that an ALLOC made. */
+bool is_private(const struct ir_var *base);
 
 /* Whether ACCESS is to memory that an ALLOC inside STMT made. */
 bool is_local_to(const struct access *access, const struct ir_stmt *stmt);

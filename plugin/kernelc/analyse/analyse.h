@@ -9,7 +9,8 @@
    variables that carry one value, and drops dead code.  REGION is null for a routine. */
 void normalise_function(struct ir_function *function, const struct ir_region *region);
 
-/* Folds constants and copies, and drops dead code.  Safe after any rewrite. */
+/* Folds constants and copies, and drops dead code.  Safe after any rewrite, and leaves FUNCTION
+   indexed. */
 void simplify_function(struct ir_function *function);
 
 /* Takes it that no pointer argument points at a variable that bounds a loop, and normalises REGION
@@ -21,11 +22,11 @@ struct assumption {
 struct assumption assume_bounds_are_fixed(struct ir_region *region);
 void check_assumption(struct ir_region *region, struct assumption assumption);
 
-/* Sets OFFRAMP_REGION_OBSERVES and OFFRAMP_REGION_LOADS_POINTERS.  It comes before decide_loops,
-   whose own tests compare addresses. */
+/* Sets OFFRAMP_REGION_OBSERVES, and the flags for what REGION does with pointers in memory.  It
+   comes before decide_loops, whose own tests compare addresses. */
 void find_observations(const struct ir_unit *unit, struct ir_region *region);
 
-/* Fills `parallel`, `guard` and the inferred reductions of every loop, with a remark for each. */
+/* Fills `parallel` and the inferred reductions of every loop, with a remark for each. */
 void decide_loops(struct ir_unit *unit, struct ir_region *region);
 
 /* The variables that NEST, in FUNCTION, assigns and that are not seen outside it. */

@@ -14,12 +14,10 @@ static bool arguments_settle_it(const struct ir_region *region, const struct ir_
   bool is_written = false;
   IR_EACH (access, accesses)
     is_written |= access->writes && access->base == object->var;
-  IR_EACH (access, accesses) {
-    const struct ir_var *base = access->base;
-    bool is_local = base && base->definition && base->definition->kind == IR_ALLOC;
-    if ((access->writes || is_written) && !is_local && !argument_of(region, base))
+  IR_EACH (access, accesses)
+    if ((access->writes || is_written) && !is_private(access->base) &&
+        !argument_of(region, access->base))
       return false;
-  }
   return true;
 }
 
@@ -57,15 +55,11 @@ static struct ir_expr *no_pointer_into(const struct ir_region *region,
 /* FUNCTION's body as one serial step, kept apart while the original is rewritten. */
 static struct ir_function *serial_copy(const struct ir_function *function) {
   struct ir_function *copy = IR_NEW(struct ir_function);
-  struct ir_renaming twins = {.into = copy};
-  IR_EACH (param, function->params)
-    IR_PUSH(copy->params, ir_copy_expr(&twins, ir_ref(param))->var);
-  struct ir_stmt *block =
-      ir_emit(&(struct ir_builder){NULL, copy, &copy->body, function->at}, IR_BLOCK);
-  block->body = ir_copy_list(&twins, function->body);
-  IR_EACH (stmt, ir_flatten(copy->body))
-    if (ir_is_loop(stmt))
-      stmt->loop.facts = (struct ir_loop_facts){0};
+  ir_copy_function(copy, function);
+  ir_forget_loop_facts(copy->body);
+  struct ir_stmt *block = IR_NEW(struct ir_stmt);
+  *block = (struct ir_stmt){IR_BLOCK, function->at, .body = copy->body};
+  copy->body = ir_list_of(block);
   return copy;
 }
 

@@ -7,9 +7,9 @@
 static const struct ir_stmt *only_computation(ir_list arm) {
   if (!arm.count || arm.count > 2 || arm.items[0]->kind != IR_ASSIGN)
     return NULL;
-  const struct ir_stmt *first = arm.items[0], *last = arm.items[arm.count - 1];
-  bool passes_it_on = last->kind == IR_ASSIGN && last->value->kind == IR_VAR &&
-                      last->value->var == first->dest && first->dest->reads == 1;
+  const struct ir_stmt *first = arm.items[0], *last = ir_last(arm);
+  bool passes_it_on =
+      last->kind == IR_ASSIGN && ir_is_var(last->value, first->dest) && first->dest->reads == 1;
   return first == last || passes_it_on ? first : NULL;
 }
 
@@ -18,8 +18,8 @@ struct ir_stmt *choice_as_assignment(const struct ir_stmt *choice) {
   const struct ir_stmt *no = only_computation(choice->orelse);
   if (!yes || !no)
     return NULL;
-  struct ir_var *dest = choice->body.items[choice->body.count - 1]->dest;
-  if (dest != choice->orelse.items[choice->orelse.count - 1]->dest || dest->assignments != 2)
+  struct ir_var *dest = ir_last(choice->body)->dest;
+  if (dest != ir_last(choice->orelse)->dest || dest->assignments != 2)
     return NULL;
   struct ir_stmt *assignment = IR_NEW(struct ir_stmt);
   *assignment = *yes;
@@ -30,7 +30,7 @@ struct ir_stmt *choice_as_assignment(const struct ir_stmt *choice) {
 
 static size_t size_of(const struct ir_expr *expr) {
   size_t size = 1;
-  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+  for (unsigned i = 0; i < ir_argument_count(expr); i++)
     size += size_of(expr->apply.args[i]);
   return size;
 }
@@ -39,8 +39,7 @@ enum { LARGEST_EXPRESSION = 40, MOST_SPECULATED = 4 };
 
 static bool may_speculate(const struct ir_stmt *stmt, struct ir_set unassigned) {
   return stmt->kind == IR_ASSIGN && stmt->dest->definition && !ir_set_has(unassigned, stmt->dest) &&
-         !ir_expr_may_trap(stmt->value) &&
-         !(stmt->value->kind == IR_APPLY && ir_op_class_of(stmt->value->apply.op) == IR_CLASS_MATH);
+         !ir_expr_may_trap(stmt->value) && !ir_applies_class(stmt->value, IR_CLASS_MATH);
 }
 
 /* `if (a) { t = ...; if (b) { ...; jump; } }` is what && and || become.  With one test, the jump
@@ -48,7 +47,7 @@ static bool may_speculate(const struct ir_stmt *stmt, struct ir_set unassigned) 
 static bool merge_tests(struct ir_stmt *outer, struct ir_set unassigned, ir_list *before) {
   if (outer->orelse.count || !outer->body.count || outer->body.count > MOST_SPECULATED + 1)
     return false;
-  const struct ir_stmt *inner = outer->body.items[outer->body.count - 1];
+  const struct ir_stmt *inner = ir_last(outer->body);
   if (inner->kind != IR_IF || inner->orelse.count || ir_falls_through(inner->body) ||
       size_of(inner->condition) > LARGEST_EXPRESSION)
     return false;

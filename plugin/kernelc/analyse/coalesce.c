@@ -42,7 +42,7 @@ static bool comes_from(const struct coalescing *c, const struct ir_expr *expr, s
       return ir_set_has(among, expr->var) && are_together(c->related, expr->var, var);
     return definition->kind == IR_ASSIGN && comes_from(c, definition->value, among, var, budget);
   }
-  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+  for (unsigned i = 0; i < ir_argument_count(expr); i++)
     if (comes_from(c, expr->apply.args[i], among, var, budget))
       return true;
   return false;

@@ -28,7 +28,7 @@ static void need_value(struct marking *m, const struct ir_expr *expr) {
     IR_EACH (assignment, m->assignments[expr->var->id])
       need_statement(m, assignment);
   }
-  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+  for (unsigned i = 0; i < ir_argument_count(expr); i++)
     need_value(m, expr->apply.args[i]);
 }
 
@@ -69,8 +69,7 @@ static void note_if_overwritten(void *data, struct ir_stmt *stmt, struct ir_set 
   bool is_dead = !ir_set_has(live_after, stmt->dest);
   if (is_dead && (stmt->kind == IR_CALL || stmt->kind == IR_ATOMIC))
     stmt->dest = NULL;
-  is_dead |=
-      stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR && stmt->value->var == stmt->dest;
+  is_dead |= stmt->kind == IR_ASSIGN && ir_is_var(stmt->value, stmt->dest);
   if (is_dead && only_assigns(stmt))
     o->found = o->doomed[stmt->order] = true;
 }

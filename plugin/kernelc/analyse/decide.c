@@ -170,21 +170,6 @@ static struct guard *judge_nest(const struct decider *d, ir_list *version) {
   return guard;
 }
 
-struct ir_set own_variables(struct ir_function *function, struct ir_stmt *nest) {
-  struct ir_set own = ir_assigned(ir_list_of(nest));
-  struct ir_set shared = ir_live_before(ir_list_of(nest), (struct ir_set){0});
-  ir_set_merge(&shared, ir_live_after(function, nest));
-  IR_EACH (var, ir_set_members(shared, function))
-    ir_set_remove(&own, var);
-  return own;
-}
-
-ir_list second_version(struct ir_function *function, struct ir_stmt *nest) {
-  struct ir_renaming renaming = {0};
-  ir_rename_fresh(&renaming, function, own_variables(function, nest));
-  return ir_copy_list(&renaming, ir_list_of(nest));
-}
-
 static void decide_list(struct decider d, ir_list *list);
 
 /* Returns what replaces the nest at AT in LIST, or nothing if its outermost loop is serial. */
@@ -254,7 +239,6 @@ void decide_loops(struct ir_unit *unit, struct ir_region *region) {
   if (region->construct != IR_SERIAL) {
     recognise_idioms(function);
     simplify_function(function);
-    ir_index(function);
     decide_list((struct decider){unit, region, false}, &function->body);
   }
   IR_EACH (stmt, ir_flatten(function->body))

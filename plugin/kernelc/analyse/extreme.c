@@ -13,7 +13,7 @@ static void add_limits(poly_list *limits, struct scope *scope, struct ir_expr *b
   struct ir_stmt *definition = reaching_assignment(bound, use);
   if (definition) {
     add_limits(limits, scope, definition->value, definition, side);
-  } else if (bound->kind == IR_APPLY && bound->apply.op == (side == HIGHEST ? IR_MIN : IR_MAX)) {
+  } else if (ir_applies(bound, side == HIGHEST ? IR_MIN : IR_MAX)) {
     add_limits(limits, scope, bound->apply.args[0], use, side);
     add_limits(limits, scope, bound->apply.args[1], use, side);
   }

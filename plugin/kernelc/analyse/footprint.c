@@ -40,7 +40,7 @@ static bool add_loop(struct footprint *box, sweep_list *sweeps, struct scope *sc
 
 static bool add_branch(struct footprint *box, struct scope *scope, struct ir_set unknown,
                        const struct ir_stmt *branch, const struct ir_stmt *inside) {
-  bool taken = !branch->orelse.count || inside->order < branch->orelse.items[0]->order;
+  bool taken = !ir_is_in_else(branch, inside);
   struct ir_expr *test = may_be(unknown, branch->condition, taken, branch);
   test = test ? invariant_form(scope, test, branch) : NULL;
   if (test)

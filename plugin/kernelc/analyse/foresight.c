@@ -62,10 +62,7 @@ bool is_foreseeable_loop(struct ir_set unknown, struct ir_stmt *loop) {
 }
 
 static bool may_be_skipped(struct ir_set unknown, const struct ir_stmt *stmt) {
-  const struct ir_stmt *outermost = stmt;
-  while (outermost->parent)
-    outermost = outermost->parent;
-  IR_EACH (jump, unforeseeable_jumps(unknown, outermost))
+  IR_EACH (jump, unforeseeable_jumps(unknown, ir_outermost(stmt)))
     if (jump->order < stmt->order && ir_encloses(jump->target, stmt))
       return true;
   return false;
@@ -84,10 +81,7 @@ static const struct ir_stmt *outermost_loop(const struct ir_stmt *stmt) {
 }
 
 static bool is_mapped(const struct ir_region *region, const struct ir_var *base) {
-  const struct ir_argument *argument = argument_of(region, base);
-  if (argument)
-    return argument->map >= 0;
-  return base && base->definition && base->definition->kind == IR_LOAD;
+  return mapped_argument_of(region, base) || ir_is_defined_by(base, IR_LOAD);
 }
 
 /* In loops only row pointers are read: to read every element would cost more than it saves. */
@@ -145,7 +139,7 @@ static bool follows_a_counter(const struct ir_expr *expr, const struct ir_stmt *
   if (definition)
     return follows_a_counter(definition->value, definition);
   if (expr->kind == IR_VAR)
-    return expr->var->definition && expr->var->definition->kind == IR_FOR;
+    return ir_is_defined_by(expr->var, IR_FOR);
   if (expr->kind != IR_APPLY || !ir_is_integer(expr->type))
     return false;
   enum ir_op op = expr->apply.op;

@@ -126,8 +126,8 @@ static bool hull_from_subscripts(struct guard *guard, struct hull *hull) {
 }
 
 static bool hull_from_argument(struct guard *guard, struct hull *hull) {
-  const struct ir_argument *argument = argument_of(guard->region, hull->base);
-  if (!argument || argument->map < 0)
+  const struct ir_argument *argument = mapped_argument_of(guard->region, hull->base);
+  if (!argument)
     return false;
   struct ir_expr *const *extent = argument_extent(guard->region, argument);
   hull->start = extent[0];

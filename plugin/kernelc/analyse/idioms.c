@@ -4,10 +4,6 @@
 #include "kernelc/analyse/poly.h"
 #include "kernelc/analyse/scalars.h"
 
-static bool is_variable(const struct ir_expr *expr, const struct ir_var *var) {
-  return expr->kind == IR_VAR && expr->var == var;
-}
-
 /* EXPR, or the value that defined it if nothing that this reads has been assigned since. */
 static struct ir_expr *spelled_out(struct ir_expr *expr, ir_list list, size_t at) {
   struct ir_set assigned = {0};
@@ -26,10 +22,10 @@ static struct ir_expr *spelled_out(struct ir_expr *expr, ir_list list, size_t at
    differ only in which of two equal values they choose. */
 static struct ir_expr *as_extreme(const struct ir_expr *test, struct ir_expr *chosen,
                                   struct ir_expr *other) {
-  if (applies(test, IR_NOT))
+  if (ir_applies(test, IR_NOT))
     return as_extreme(test->apply.args[0], other, chosen);
-  bool greater = applies(test, IR_GT) || applies(test, IR_GE);
-  if ((!greater && !applies(test, IR_LT) && !applies(test, IR_LE)) || chosen->type == IR_PTR)
+  bool greater = ir_applies(test, IR_GT) || ir_applies(test, IR_GE);
+  if ((!greater && !ir_applies(test, IR_LT) && !ir_applies(test, IR_LE)) || chosen->type == IR_PTR)
     return NULL;
   struct ir_expr *const *sides = test->apply.args;
   if (ir_expr_equal(sides[0], other) && ir_expr_equal(sides[1], chosen))
@@ -37,15 +33,10 @@ static struct ir_expr *as_extreme(const struct ir_expr *test, struct ir_expr *ch
   else if (!ir_expr_equal(sides[0], chosen) || !ir_expr_equal(sides[1], other))
     return NULL;
   /* Equal floating values can still be zeros of different signs. */
-  bool strict = applies(test, IR_GT) || applies(test, IR_LT);
+  bool strict = ir_applies(test, IR_GT) || ir_applies(test, IR_LT);
   if (!strict && ir_is_float(chosen->type))
     return NULL;
   return ir_binary(greater ? IR_MAX : IR_MIN, chosen, other);
-}
-
-static void become(struct ir_stmt *stmt, enum ir_stmt_kind kind, struct ir_var *dest,
-                   struct ir_expr *operand) {
-  *stmt = (struct ir_stmt){.kind = kind, .at = stmt->at, .dest = dest, .value = operand};
 }
 
 /* `if (x > m) m = x` */
@@ -57,7 +48,7 @@ static void recognise_branch(ir_list list, size_t at) {
   struct ir_expr *extreme =
       as_extreme(spelled_out(branch->condition, list, at), update->value, ir_ref(update->dest));
   if (extreme)
-    become(branch, IR_ASSIGN, update->dest, extreme);
+    ir_become_assign(branch, update->dest, extreme);
 }
 
 /* `m = x > m ? x : m`, and `flag = found ? 1 : flag`, which must not look like a read of flag. */
@@ -68,9 +59,10 @@ static void recognise_choice(struct ir_function *function, ir_list list, size_t 
   struct ir_expr *extreme = as_extreme(spelled_out(args[0], list, at), args[1], args[2]);
   if (extreme) {
     stmt->value = extreme;
-  } else if (is_variable(args[1], dest) || is_variable(args[2], dest)) {
-    bool kept_if_true = is_variable(args[1], dest);
-    become(stmt, IR_IF, NULL, kept_if_true ? ir_unary(IR_NOT, args[0]) : args[0]);
+  } else if (ir_is_var(args[1], dest) || ir_is_var(args[2], dest)) {
+    bool kept_if_true = ir_is_var(args[1], dest);
+    struct ir_expr *changes = kept_if_true ? ir_unary(IR_NOT, args[0]) : args[0];
+    *stmt = (struct ir_stmt){IR_IF, stmt->at, .condition = changes};
     struct ir_builder b = {NULL, function, &stmt->body, stmt->at};
     ir_emit_assign(&b, dest, args[kept_if_true ? 2 : 1]);
   }
@@ -83,7 +75,7 @@ static void recognise_in(struct ir_function *function, ir_list list) {
     recognise_in(function, stmt->orelse);
     if (stmt->kind == IR_IF)
       recognise_branch(list, at);
-    else if (stmt->kind == IR_ASSIGN && applies(stmt->value, IR_SELECT))
+    else if (stmt->kind == IR_ASSIGN && ir_applies(stmt->value, IR_SELECT))
       recognise_choice(function, list, at);
   }
 }

@@ -40,6 +40,31 @@ struct counting {
   bool is_short;    /* the tested variable moves by less than 2^31 in all */
 };
 
+/* What count_loops knows as it goes through a function. */
+struct induction_pass {
+  struct ir_function *function;
+  IR_VEC(struct ir_expr *) constants; /* by id: what each variable is known to hold here */
+  IR_VEC(struct linear) values;       /* by id, for the loop in hand */
+  struct ir_set settled;
+  bool changed;
+};
+
+/* The loop in hand. */
+struct counted {
+  struct induction_pass *pass;
+  struct ir_stmt *loop;
+  struct ir_set assigned;
+  inductions inductions;
+  /* Of a LOOP: the place of its exit test in its body, and what that says. */
+  size_t test_at;
+  struct exit_test test;
+  struct counting counting;
+};
+
+/* Whether C's loop can become a FOR, or is one with induction variables.  Fills C from its
+   `inductions` on, and appends to BEFORE the copies of their first values. */
+bool is_counted(struct counted *c, struct ir_builder *before);
+
 /* Whether TEST, of the variable TESTED, ends the loop after a number of iterations that is known
    when it starts.  If so, fills *COUNTING. */
 bool count_iterations(struct exit_test test, const struct induction *tested,

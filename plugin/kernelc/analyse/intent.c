@@ -3,13 +3,12 @@
 #include "kernelc/analyse/intent.h"
 #include "ir/build.h"
 #include "ir/team.h"
+#include "kernelc/analyse/calls.h"
 #include "kernelc/analyse/normalise.h"
-
-#include <string.h>
+#include "kernelc/analyse/scalars.h"
 
 bool is_own_memory(const struct intent *intent, const struct ir_expr *address) {
-  while (applies(address, IR_OFFSET))
-    address = address->apply.args[0];
+  address = ir_without_offsets(address);
   return address->kind == IR_STRING ||
          (address->kind == IR_VAR && ir_set_has(intent->own, address->var));
 }
@@ -35,21 +34,6 @@ static bool passes_on(const struct ir_expr *expr, struct ir_set values, bool is_
          passes_on(args[0], values, is_masked);
 }
 
-static struct ir_set values_from(struct ir_var *loaded, ir_list statements) {
-  struct ir_set values = {0};
-  ir_set_add(&values, loaded);
-  for (bool grew = true; grew;) {
-    grew = false;
-    IR_EACH (stmt, statements)
-      if (stmt->kind == IR_ASSIGN && !ir_set_has(values, stmt->dest) &&
-          ir_expr_reads(stmt->value, values)) {
-        ir_set_add(&values, stmt->dest);
-        grew = true;
-      }
-  }
-  return values;
-}
-
 static bool stores_to(const struct ir_stmt *stmt, const struct ir_stmt *load) {
   return stmt->kind == IR_STORE && ir_expr_equal(stmt->store.to.address, load->load.address);
 }
@@ -62,10 +46,9 @@ static const struct ir_stmt *mask_of(const struct ir_stmt *load, ir_list stateme
     const struct ir_expr *value = stmt->kind == IR_STORE ? stmt->store.value : stmt->value;
     if (stmt->kind != IR_ASSIGN && stmt->kind != IR_STORE)
       break;
-    while (applies(value, IR_OR))
+    while (ir_applies(value, IR_OR))
       value = value->apply.args[0];
-    if (applies(value, IR_AND) && value->apply.args[0]->kind == IR_VAR &&
-        value->apply.args[0]->var == load->dest)
+    if (ir_applies(value, IR_AND) && ir_is_var(value->apply.args[0], load->dest))
       return stmt;
   }
   return NULL;
@@ -79,7 +62,7 @@ static bool is_put_back(const struct ir_stmt *load, ir_list statements) {
     is_stored |= stores_to(stmt, load);
   if (!is_stored)
     return false;
-  struct ir_set values = values_from(load->dest, statements);
+  struct ir_set values = computed_from(load->dest, statements);
   IR_EACH (stmt, statements)
     IR_EACH (operand, ir_operands(stmt))
       if (ir_expr_reads(*operand, values) && !((stmt->kind == IR_ASSIGN || stores_to(stmt, load)) &&
@@ -108,12 +91,7 @@ struct intent intent_of(const struct ir_function *function) {
 bool is_promised_independent(struct ir_stmt *loop) {
   if (loop->loop.facts.promise != IR_LOOP_INDEPENDENT || ir_jumps_out(ir_list_of(loop)))
     return false;
-  IR_EACH (reduction, loop->loop.facts.reductions)
-    if (reduction->count)
-      IR_EACH (stmt, ir_flatten(loop->body))
-        if (stmt->kind == IR_CALL && stmt->call.callee->kind != IR_SYMBOL_LIBRARY)
-          return false;
-  return true;
+  return !has_reduction_in_memory(loop) || !calls_routines(loop->body);
 }
 
 bool shows_threads(const struct ir_stmt *loop) {
@@ -124,9 +102,16 @@ bool shows_threads(const struct ir_stmt *loop) {
 
 /* ---- The C library ---- */
 
-static bool is_among(const char *name, const char *names) {
-  return strstr(names, ir_format(" %s ", name));
-}
+static const char *const varying_calls[] = {
+    "omp_get_max_threads", "omp_get_num_procs", "omp_get_wtime", "omp_get_wtick", "clock", NULL};
+static const char *const output_calls[] = {"printf",  "__printf_chk",  "puts",   "putchar",
+                                           "fprintf", "__fprintf_chk", "fputs",  "fputc",
+                                           "putc",    "fwrite",        "fflush", NULL};
+static const char *const heap_calls[] = {"malloc", "calloc", "free", NULL};
+static const char *const lock_calls[] = {"offramp_atomic_lock", "offramp_atomic_unlock", NULL};
+static const char *const pure_calls[] = {"acc_on_device", "abs",     "labs",    "llabs",   "memchr",
+                                         "memcmp",        "strcat",  "strchr",  "strcmp",  "strcpy",
+                                         "strlen",        "strncmp", "strncpy", "strnlen", NULL};
 
 static bool is_mathematical(const struct ir_stmt *call) {
   IR_EACH (argument, call->call.args)
@@ -136,25 +121,20 @@ static bool is_mathematical(const struct ir_stmt *call) {
 }
 
 enum effect call_effect(const struct intent *intent, const struct ir_stmt *library_call) {
-  const char *name = library_call->call.callee->name;
   bool is_used = library_call->dest && library_call->dest->reads;
-  if (is_among(name, " omp_get_max_threads omp_get_num_procs omp_get_wtime omp_get_wtick clock "))
+  if (calls_one_of(library_call, varying_calls))
     return is_used ? EFFECT_VARIES : EFFECT_NONE;
-  if (!strcmp(name, IR_CALL_REFUSAL))
+  if (is_call_of(library_call, IR_CALL_REFUSAL))
     return EFFECT_REFUSAL;
-  if (is_among(name, " printf __printf_chk puts putchar fprintf __fprintf_chk fputs fputc putc "
-                     "fwrite fflush "))
+  if (calls_one_of(library_call, output_calls))
     return is_used ? EFFECT_UNKNOWN : EFFECT_OUTPUT;
-  if (is_among(name, " malloc calloc free "))
+  if (calls_one_of(library_call, heap_calls))
     return EFFECT_HEAP;
-  if (is_among(name, " offramp_atomic_lock offramp_atomic_unlock "))
+  if (calls_one_of(library_call, lock_calls))
     return EFFECT_LOCK;
   IR_EACH (argument, library_call->call.args)
     if (argument->type == IR_PTR && !is_own_memory(intent, argument))
       return EFFECT_UNKNOWN;
-  return is_mathematical(library_call) ||
-                 is_among(name, " acc_on_device abs labs llabs memchr memcmp strcat strchr strcmp "
-                                "strcpy strlen strncmp strncpy strnlen ")
-             ? EFFECT_NONE
-             : EFFECT_UNKNOWN;
+  return is_mathematical(library_call) || calls_one_of(library_call, pure_calls) ? EFFECT_NONE
+                                                                                 : EFFECT_UNKNOWN;
 }

@@ -1,7 +1,7 @@
 /* Which loads read the same value in every iteration of a loop.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/analyse/invariant.h"
-#include <string.h>
+#include "kernelc/analyse/calls.h"
 
 static bool may_end_loop(const struct ir_stmt *stmt) {
   return stmt->kind == IR_FOR ||
@@ -30,22 +30,17 @@ struct memory_map map_memory(const struct ir_function *function, const struct ir
   return map;
 }
 
-static bool only_prints(const struct ir_stmt *stmt) {
-  static const char *const names[] = {"printf",        "__printf_chk", "puts",         "putchar",
-                                      "__assert_fail", "abort",        "acc_on_device"};
-  if (stmt->kind != IR_CALL || stmt->call.callee->kind != IR_SYMBOL_LIBRARY)
-    return false;
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-    if (strcmp(stmt->call.callee->name, names[i]) == 0)
-      return true;
-  return false;
+static bool is_harmless_call(const struct ir_stmt *stmt) {
+  static const char *const harmless[] = {"printf",  "__printf_chk",  "puts",
+                                         "putchar", "acc_on_device", NULL};
+  return only_stops(stmt) || calls_one_of(stmt, harmless);
 }
 
 access_list writes_in(const struct memory_map *map, const struct ir_stmt *loop) {
   access_list writes = {0};
   IR_EACH (stmt, ir_flatten(loop->body)) {
     IR_EACH (access, map->accesses[stmt->order])
-      if (access->writes && !only_prints(stmt))
+      if (access->writes && !is_harmless_call(stmt))
         IR_PUSH(writes, access);
     if (stmt->kind == IR_BARRIER || stmt->kind == IR_FENCE) {
       struct access *others = IR_NEW(struct access);
@@ -60,12 +55,12 @@ access_list writes_in(const struct memory_map *map, const struct ir_stmt *loop) 
 static bool has_fixed_span(const struct access *access, int64_t span[2]) {
   const struct ir_expr *address = access->memory->address;
   span[0] = 0;
-  if (applies(address, IR_OFFSET) && address->apply.args[1]->kind == IR_INT) {
+  if (ir_applies(address, IR_OFFSET) && address->apply.args[1]->kind == IR_INT) {
     span[0] = address->apply.args[1]->integer;
     address = address->apply.args[0];
   }
-  return address->kind == IR_VAR && address->var == access->base &&
-         access->base->assignments == 1 && access->bytes->kind == IR_INT &&
+  return ir_is_var(address, access->base) && access->base->assignments == 1 &&
+         access->bytes->kind == IR_INT &&
          !__builtin_add_overflow(span[0], access->bytes->integer, &span[1]);
 }
 
@@ -73,8 +68,7 @@ static enum interference effect_of(const struct memory_map *map, const struct ac
                                    const struct access *load) {
   bool is_after = write->stmt->order > load->stmt->order;
   /* A local outside the loop is the gang's own, so the promise does not speak of it. */
-  const struct ir_stmt *origin = load->base ? load->base->definition : NULL;
-  bool is_shared = !origin || origin->kind != IR_ALLOC;
+  bool is_shared = !is_private(load->base);
   if (!write->memory)
     return write->stmt->kind == IR_CALL && is_after && is_shared ? WRITES_AFTER_LOAD
                                                                  : WRITES_SURELY;
@@ -113,7 +107,7 @@ bool cannot_fault(const struct memory_map *map, const struct ir_stmt *load) {
   if (!has_fixed_span(access, span) || span[0] < 0)
     return false;
   const struct ir_stmt *definition = access->base->definition;
-  if (definition && definition->kind == IR_ALLOC)
+  if (is_private(access->base))
     return definition->alloc.bytes && definition->alloc.bytes->kind == IR_INT &&
            span[1] <= definition->alloc.bytes->integer;
   const struct ir_argument *argument = argument_of(map->region, access->base);

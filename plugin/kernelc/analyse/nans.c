@@ -17,7 +17,7 @@ struct trial {
 };
 
 bool is_nan_test(const struct ir_expr *expr) {
-  return applies(expr, IR_NE) && ir_expr_equal(expr->apply.args[0], expr->apply.args[1]);
+  return ir_applies(expr, IR_NE) && ir_expr_equal(expr->apply.args[0], expr->apply.args[1]);
 }
 
 static const struct ir_expr *defining_value(const struct ir_expr *expr) {
@@ -44,8 +44,8 @@ static bool stays_nan(const struct trial *trial, const struct ir_expr *expr) {
 static enum truth truth_of_comparison(const struct trial *trial, const struct ir_expr *test) {
   struct ir_expr *const *args = test->apply.args;
   if (stays_nan(trial, args[0]) || stays_nan(trial, args[1]))
-    return applies(test, IR_NE) ? YES : NO;
-  if (applies(test, IR_EQ) && ir_expr_equal(args[0], args[1]))
+    return ir_applies(test, IR_NE) ? YES : NO;
+  if (ir_applies(test, IR_EQ) && ir_expr_equal(args[0], args[1]))
     return YES;
   return is_nan_test(test) ? NO : MAYBE;
 }
@@ -71,8 +71,8 @@ static enum truth truth_of(const struct trial *trial, const struct ir_expr *test
 
 static bool calls_fmax_or_fmin(const struct ir_expr *value) {
   value = defining_value(value);
-  return applies(value, IR_CONVERT) ? calls_fmax_or_fmin(value->apply.args[0])
-                                    : applies(value, IR_FMAX) || applies(value, IR_FMIN);
+  return ir_applies(value, IR_CONVERT) ? calls_fmax_or_fmin(value->apply.args[0])
+                                       : ir_applies(value, IR_FMAX) || ir_applies(value, IR_FMIN);
 }
 
 static void try_update(struct trial *trial, const struct ir_expr *value) {

@@ -7,10 +7,6 @@
 /* Every step keeps the function right, so stopping early only leaves it less clean. */
 enum { MAX_ROUNDS = 12 };
 
-bool applies(const struct ir_expr *expr, enum ir_op op) {
-  return expr->kind == IR_APPLY && expr->apply.op == op;
-}
-
 struct ir_expr *operand_of(const struct ir_stmt *stmt) {
   return stmt->kind == IR_LOAD ? stmt->load.address : stmt->value;
 }

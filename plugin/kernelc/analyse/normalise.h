@@ -36,6 +36,5 @@ struct ir_set settled_variables(const struct ir_function *function);
 void remove_statements(ir_list *list, const bool *doomed);
 /* The value of an ASSIGN, or the address of a LOAD. */
 struct ir_expr *operand_of(const struct ir_stmt *stmt);
-bool applies(const struct ir_expr *expr, enum ir_op op);
 
 #endif

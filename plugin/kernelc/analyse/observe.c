@@ -5,14 +5,13 @@
 #include "ir/build.h"
 #include "kernelc/analyse/access.h"
 #include "kernelc/analyse/analyse.h"
-
-#include <string.h>
+#include "kernelc/analyse/calls.h"
 
 /* A pointer, or a number that was one.  NUMBERS has the variables that hold those. */
 static bool is_address(const struct ir_expr *expr, struct ir_set numbers) {
   if (expr->kind == IR_VAR && ir_set_has(numbers, expr->var))
     return true;
-  if (expr->kind == IR_APPLY && expr->apply.op == IR_CONVERT)
+  if (ir_applies(expr, IR_CONVERT))
     return is_address(expr->apply.args[0], numbers);
   return expr->type == IR_PTR && expr->kind != IR_INT;
 }
@@ -69,20 +68,15 @@ static bool names_variable(const struct ir_expr *expr) {
   if (expr->kind == IR_SYMBOL)
     return expr->symbol->kind == IR_SYMBOL_VARIABLE && !expr->symbol->is_constant;
   bool names = false;
-  for (unsigned a = 0; expr->kind == IR_APPLY && a < ir_op_operands(expr->apply.op); a++)
+  for (unsigned a = 0; a < ir_argument_count(expr); a++)
     names |= names_variable(expr->apply.args[a]);
   return names;
-}
-
-static bool only_stops(const struct ir_symbol *callee) {
-  return callee->kind == IR_SYMBOL_LIBRARY &&
-         (!strcmp(callee->name, "abort") || !strcmp(callee->name, "__assert_fail"));
 }
 
 /* Adds the routine that CALL calls to FUNCTIONS, unless it cannot be seen. */
 static unsigned follow_call(const struct ir_unit *unit, const struct ir_stmt *call,
                             ir_functions *functions) {
-  if (only_stops(call->call.callee))
+  if (only_stops(call))
     return 0;
   struct ir_function *callee = ir_function_of(unit, call->call.callee);
   if (!callee || !callee->body.count)
@@ -116,13 +110,10 @@ static unsigned judge_function(const struct ir_unit *unit, const struct ir_funct
 
 static bool stores_pointers(struct ir_function *function) {
   ir_index(function);
-  IR_EACH (access, accesses_in(function->body)) {
-    const struct ir_stmt *stmt = access->stmt,
-                         *origin = access->base ? access->base->definition : NULL;
-    if (stmt->kind == IR_STORE && stmt->store.value->type == IR_PTR &&
-        !(origin && origin->kind == IR_ALLOC))
+  IR_EACH (access, accesses_in(function->body))
+    if (access->stmt->kind == IR_STORE && access->stmt->store.value->type == IR_PTR &&
+        !is_private(access->base))
       return true;
-  }
   return false;
 }
 

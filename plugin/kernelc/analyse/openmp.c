@@ -15,15 +15,10 @@
 
 static const char own_data[] = "its threads carry data of their own from one iteration to the next";
 
-bool is_call_of(const struct ir_stmt *stmt, const char *name) {
-  return stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_LIBRARY &&
-         !strcmp(stmt->call.callee->name, name);
-}
-
 struct ir_stmt *refusal_at(struct ir_unit *unit, struct ir_location at, const char *reason) {
   ir_list list = {0};
   ir_emit_library_call(&(struct ir_builder){unit, NULL, &list, at}, IR_VOID, IR_CALL_REFUSAL,
-                       ir_string(reason, strlen(reason) + 1), NULL);
+                       ir_text(reason), NULL);
   return list.items[0];
 }
 
@@ -76,7 +71,7 @@ static bool is_written_in_loops(ir_list statements, struct ir_stmt *owner) {
 
 /* Whether STMT, which each thread would run, may give each of them a different value. */
 static bool tells_threads_apart(ir_list statements, struct ir_stmt *stmt) {
-  if (stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_FUNCTION)
+  if (is_routine_call(stmt))
     return true;
   if (!stmt->dest || !stmt->dest->reads)
     return false;
@@ -115,9 +110,10 @@ struct resolver {
 };
 
 static void become(struct ir_stmt *call, struct ir_expr *value) {
-  call->kind = call->dest ? IR_ASSIGN : IR_BLOCK;
   if (call->dest)
-    call->value = ir_convert(call->dest->type, value);
+    ir_become_assign(call, call->dest, ir_convert(call->dest->type, value));
+  else
+    call->kind = IR_BLOCK;
 }
 
 static void refuse_in(const struct resolver *r, struct ir_stmt *stmt, const char *reason) {
@@ -253,13 +249,6 @@ static bool has_parallel_version(ir_list loops, const struct ir_stmt *loop) {
   return false;
 }
 
-static bool holds_loop(ir_list list) {
-  IR_EACH (stmt, ir_flatten(list))
-    if (ir_is_loop(stmt))
-      return true;
-  return false;
-}
-
 struct team_summary finish_teams(struct ir_unit *unit, struct ir_function *function) {
   struct team_summary summary = {0};
   ir_list loops = {0};
@@ -269,7 +258,7 @@ struct team_summary finish_teams(struct ir_unit *unit, struct ir_function *funct
       IR_PUSH(loops, stmt);
   IR_EACH (loop, loops) {
     summary.has_loops |= has_role(loop, IR_TEAM_WORKSHARE) ||
-                         (has_role(loop, IR_TEAM_PHASE) && holds_loop(loop->body));
+                         (has_role(loop, IR_TEAM_PHASE) && ir_holds_loop(loop->body));
     summary.counts_threads |= has_role(loop, IR_TEAM_ANY);
     if (has_role(loop, IR_TEAM_WORKSHARE | IR_TEAM_PHASE) && !has_parallel_version(loops, loop))
       IR_PUSH(loop->body,

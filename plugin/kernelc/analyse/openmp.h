@@ -3,7 +3,7 @@
 #ifndef OFFRAMP_ANALYSE_OPENMP_H
 #define OFFRAMP_ANALYSE_OPENMP_H
 
-#include "ir/ir.h"
+#include "kernelc/analyse/calls.h"
 
 /* Keeps one form of each team in FUNCTION, and gives its
    loops the promises that OpenMP makes.  Teams fork only in a REGION that is IR_OFFLOAD; that is
@@ -21,6 +21,5 @@ struct team_summary finish_teams(struct ir_unit *unit, struct ir_function *funct
 
 /* A call that makes the code around it unfit for a GPU. */
 struct ir_stmt *refusal_at(struct ir_unit *unit, struct ir_location at, const char *reason);
-bool is_call_of(const struct ir_stmt *stmt, const char *name);
 
 #endif

@@ -145,7 +145,7 @@ bool poly_equal(const struct poly *a, const struct poly *b) {
 bool poly_mentions(const struct poly *poly, const struct ir_var *var) {
   IR_EACH (term, poly->terms)
     for (unsigned f = 0; f < term->degree; f++)
-      if (term->factors[f]->kind == IR_VAR && term->factors[f]->var == var)
+      if (ir_is_var(term->factors[f], var))
         return true;
   return false;
 }

@@ -77,10 +77,6 @@ static struct ir_stmt *initialising_store(const struct accumulator *sum, ir_list
   return same ? store : NULL;
 }
 
-static void become_assignment(struct ir_stmt *stmt, struct ir_var *dest, struct ir_expr *value) {
-  *stmt = (struct ir_stmt){.kind = IR_ASSIGN, .at = stmt->at, .dest = dest, .value = value};
-}
-
 static struct ir_builder only_if(struct ir_builder *b, struct ir_expr *condition) {
   return ir_is_int(condition, 1) ? *b : ir_inside(b, &ir_emit_if(b, condition)->body);
 }
@@ -98,7 +94,7 @@ static size_t promote(struct guard *guard, const struct accumulator *sum, ir_lis
   struct ir_builder b = {NULL, guard->region->function, &rewritten, loop->at};
   struct ir_expr *runs = ir_int(IR_BOOL, 1);
   if (first) {
-    become_assignment(first, held, first->store.value);
+    ir_become_assign(first, held, first->store.value);
   } else {
     if (!is_whole_object(guard, sum))
       runs = ir_let(&b, "runs", ir_binary(IR_LT, loop->loop.lower, loop->loop.upper));
@@ -116,9 +112,9 @@ static size_t promote(struct guard *guard, const struct accumulator *sum, ir_lis
   *list = rewritten;
   IR_EACH (use, sum->uses)
     if (use->kind == IR_LOAD)
-      become_assignment(use, use->dest, ir_ref(held));
+      ir_become_assign(use, use->dest, ir_ref(held));
     else
-      become_assignment(use, held, use->store.value);
+      ir_become_assign(use, held, use->store.value);
   guard_refresh(guard);
   return moved_to;
 }

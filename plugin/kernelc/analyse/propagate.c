@@ -31,7 +31,7 @@ static bool is_unchanged_since(const struct propagation *p, const struct ir_expr
                                unsigned time) {
   if (expr->kind == IR_VAR)
     return p->facts[expr->var->id].assigned_at < time;
-  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+  for (unsigned i = 0; i < ir_argument_count(expr); i++)
     if (!is_unchanged_since(p, expr->apply.args[i], time))
       return false;
   return true;
@@ -53,8 +53,9 @@ static bool is_interchangeable(const struct ir_var *var, const struct ir_var *wi
 static bool is_trackable(const struct propagation *p, const struct ir_stmt *stmt) {
   if (!stmt->dest || stmt->mode == IR_MODE_SINGLE || ir_set_has(p->pinned, stmt->dest))
     return false;
-  return stmt->kind == IR_LOAD ? !stmt->load.is_volatile
-                               : stmt->kind == IR_ASSIGN && !applies(stmt->value, IR_SHUFFLE_XOR);
+  return stmt->kind == IR_LOAD
+             ? !stmt->load.is_volatile
+             : stmt->kind == IR_ASSIGN && !ir_applies(stmt->value, IR_SHUFFLE_XOR);
 }
 
 /* What the variable EXPR is known to equal; else EXPR. */
@@ -83,7 +84,7 @@ static struct ir_expr *original_of(const struct propagation *p, struct ir_expr *
 static const struct ir_expr *as_application(const struct propagation *p, struct ir_expr *expr,
                                             enum ir_op op) {
   const struct ir_expr *value = definition_of(p, expr);
-  if (!applies(value, op))
+  if (!ir_applies(value, op))
     return NULL;
   const struct ir_expr *first = value->apply.args[0];
   if (value == expr)
@@ -136,7 +137,7 @@ static struct ir_expr *rewrite(const struct propagation *p, struct ir_expr *expr
 
 /* A comparison that only a branch reads goes into that branch. */
 static struct ir_expr *with_comparison(const struct propagation *p, struct ir_expr *condition) {
-  if (applies(condition, IR_NOT)) {
+  if (ir_applies(condition, IR_NOT)) {
     struct ir_expr *inner = with_comparison(p, condition->apply.args[0]);
     return inner == condition->apply.args[0] ? condition : ir_negate(inner);
   }
@@ -144,7 +145,7 @@ static struct ir_expr *with_comparison(const struct propagation *p, struct ir_ex
       condition->var->level != IR_LEVEL_LANE)
     return condition;
   struct ir_expr *value = definition_of(p, condition);
-  bool compares = value->kind == IR_APPLY && ir_op_class_of(value->apply.op) == IR_CLASS_COMPARE;
+  bool compares = ir_applies_class(value, IR_CLASS_COMPARE);
   return compares ? value : condition;
 }
 
@@ -161,7 +162,7 @@ static uint64_t hash_of(const struct ir_expr *expr) {
     return hash + 8191 * (uint64_t)expr->integer;
   if (expr->kind == IR_FLOAT)
     return ir_double_bits((double)expr->real);
-  for (unsigned i = 0; expr->kind == IR_APPLY && i < ir_op_operands(expr->apply.op); i++)
+  for (unsigned i = 0; i < ir_argument_count(expr); i++)
     hash = 1000003 * hash + expr->apply.op + hash_of(expr->apply.args[i]);
   return hash;
 }

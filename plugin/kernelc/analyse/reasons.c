@@ -21,9 +21,7 @@ const char *scalar_name(const struct ir_var *var) {
 static const char *dependence_name(struct subject s, const struct access *access) {
   const struct ir_argument *argument = argument_of(s.region, access->base);
   const char *array = subscripted_text(s.unit, access, NULL);
-  bool is_array = argument ? argument->kind == IR_ARGUMENT_OBJECT
-                           : access->base && access->base->definition &&
-                                 access->base->definition->kind == IR_ALLOC;
+  bool is_array = argument ? argument->kind == IR_ARGUMENT_OBJECT : is_private(access->base);
   bool has_rows = !argument && !is_array && array && strchr(array, '[');
   return ir_format("%s%s", access_title(s.unit, access), is_array ? "" : has_rows ? "->->" : "->");
 }

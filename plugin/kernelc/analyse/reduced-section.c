@@ -8,15 +8,14 @@
 
 static bool counts_from(const struct ir_var *pointer, const struct ir_expr *address,
                         const struct ir_stmt *use) {
-  while (address->kind == IR_APPLY && address->apply.op == IR_OFFSET)
-    address = address->apply.args[0];
-  if (address->kind == IR_VAR && address->var == pointer)
+  address = ir_without_offsets(address);
+  if (ir_is_var(address, pointer))
     return true;
   const struct ir_stmt *definition = reaching_assignment(address, use);
   return definition && counts_from(pointer, definition->value, definition);
 }
 
-/* One that never moves needs no more than its address, whatever conditions it is under. */
+/* An access that never moves needs no more than its address, whatever conditions it is under. */
 static const struct footprint *reach_of(struct scope *scope, const struct access *access) {
   const struct footprint *swept = footprint_of(scope, access, (struct ir_set){0});
   const struct poly *offset = access_offset(scope, access);

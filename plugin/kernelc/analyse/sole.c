@@ -50,7 +50,7 @@ static bool run_together(const struct sole_nest *nest, const struct ir_stmt *loa
 static bool stores_reduction(const struct sole_nest *nest, const struct ir_stmt *store) {
   IR_EACH (reduction, nest->loop->loop.facts.reductions) {
     const struct ir_stmt *load = reduction_load(nest, reduction);
-    if (store->store.value->kind == IR_VAR && store->store.value->var == reduction->var)
+    if (ir_is_var(store->store.value, reduction->var))
       return ir_expr_equal(store->store.to.address, load->load.address) &&
              run_together(nest, load, store);
   }
@@ -116,8 +116,7 @@ static bool is_plain(const struct ir_region *region, const struct sole_nest *nes
   if (!access->memory || access->memory->is_volatile || stmt->kind == IR_ATOMIC ||
       (stmt->kind == IR_STORE && is_address(stmt->store.value, addresses)))
     return false;
-  const struct ir_argument *argument = argument_of(region, access->base);
-  return is_local_to(access, nest->loop) || (argument && argument->map >= 0);
+  return is_local_to(access, nest->loop) || mapped_argument_of(region, access->base);
 }
 
 const struct sole_nest *sole_nest_of(const struct ir_region *region) {

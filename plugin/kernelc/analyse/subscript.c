@@ -26,21 +26,9 @@ struct ir_stmt *counted_loop(const struct scope *scope, const struct ir_expr *fa
   return definition && definition->kind == IR_FOR ? definition : NULL;
 }
 
-static bool in_else_branch(const struct ir_stmt *branch, const struct ir_stmt *stmt) {
-  return branch->orelse.count && stmt->order >= branch->orelse.items[0]->order;
-}
-
-static bool dominates(const struct ir_stmt *first, const struct ir_stmt *second) {
-  const struct ir_stmt *parent = first->parent;
-  if (first->order >= second->order)
-    return false;
-  return !parent || (ir_encloses(parent, second) &&
-                     in_else_branch(parent, first) == in_else_branch(parent, second));
-}
-
 struct ir_stmt *reaching_assignment(const struct ir_expr *expr, const struct ir_stmt *use) {
   struct ir_stmt *definition = expr->kind == IR_VAR ? expr->var->definition : NULL;
-  bool reaches = definition && definition->kind == IR_ASSIGN && dominates(definition, use);
+  bool reaches = definition && definition->kind == IR_ASSIGN && ir_dominates(definition, use);
   return reaches ? definition : NULL;
 }
 
@@ -48,7 +36,7 @@ struct ir_stmt *reaching_assignment(const struct ir_expr *expr, const struct ir_
 static bool is_settled(const struct ir_expr *expr) {
   if (expr->kind == IR_VAR)
     return expr->var->assignments <= 1;
-  for (unsigned a = 0; expr->kind == IR_APPLY && a < ir_op_operands(expr->apply.op); a++)
+  for (unsigned a = 0; a < ir_argument_count(expr); a++)
     if (!is_settled(expr->apply.args[a]))
       return false;
   return true;
@@ -109,11 +97,6 @@ static bool is_ring_operation(const struct ir_expr *expr) {
   }
 }
 
-static bool holds_every_value(enum ir_type wide, enum ir_type narrow) {
-  return ir_type_bytes(wide) > ir_type_bytes(narrow) &&
-         (ir_is_signed(wide) || !ir_is_signed(narrow));
-}
-
 /* An EXACT polynomial equals the value; any other only agrees with it in the bits of its type. */
 static const struct poly *read_value(struct reading reading, struct ir_expr *expr, bool exact);
 
@@ -144,7 +127,7 @@ static const struct poly *read_operation(struct reading reading, struct ir_expr 
 
 static bool may_wrap(const struct ir_expr *expr) {
   if (expr->apply.op == IR_CONVERT)
-    return !holds_every_value(expr->type, expr->apply.args[0]->type);
+    return !ir_holds_all_of(expr->type, expr->apply.args[0]->type);
   return !ir_is_signed(expr->type) || expr->apply.op == IR_SHL;
 }
 
@@ -218,22 +201,19 @@ const struct poly *poly_of(struct scope *scope, struct ir_expr *expr, const stru
   return read_value((struct reading){scope, use, &budget}, expr, true);
 }
 
-static bool is_offset(const struct ir_expr *expr) {
-  return expr->kind == IR_APPLY && expr->apply.op == IR_OFFSET;
-}
-
 /* Moves *ADDRESS one step toward its base, and *USE with it.  *BYTES is what that step took off,
    to be read at the new *USE.  False at the base. */
 static bool step_to_base(struct ir_expr **address, const struct ir_stmt **use,
                          struct ir_expr **bytes) {
   *bytes = NULL;
-  if (is_offset(*address)) {
+  if (ir_applies(*address, IR_OFFSET)) {
     *bytes = (*address)->apply.args[1];
     *address = (*address)->apply.args[0];
     return true;
   }
   struct ir_stmt *definition = reaching_assignment(*address, *use);
-  if (!definition || (definition->value->kind != IR_VAR && !is_offset(definition->value)))
+  if (!definition ||
+      (definition->value->kind != IR_VAR && !ir_applies(definition->value, IR_OFFSET)))
     return false;
   *address = definition->value;
   *use = definition;

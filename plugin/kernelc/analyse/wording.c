@@ -74,7 +74,7 @@ const char *access_title(const struct ir_unit *unit, const struct access *access
 }
 
 static const struct poly *name_poly(const char *name) {
-  return name ? poly_factor(ir_string(name, strlen(name) + 1)) : NULL;
+  return name ? poly_factor(ir_text(name)) : NULL;
 }
 
 struct wording {

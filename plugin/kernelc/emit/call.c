@@ -38,7 +38,7 @@ static void print_routine_call(struct printer *p, struct ir_stmt *stmt, struct i
   if (callee->state == INSTANCE_PRINTING) {
     p->program->has_deep_stack = true;
     if (!is_cuda(p->program))
-      refuse(p, "'%s' is recursive", symbol_title(stmt->call.callee));
+      refuse(p, "'%s' is recursive", ir_symbol_title(stmt->call.callee));
   }
   print_instance(callee);
   p->instance->needs |= callee->needs;
@@ -46,7 +46,8 @@ static void print_routine_call(struct printer *p, struct ir_stmt *stmt, struct i
   if (callee->refusal.reason)
     set_refusal(p->instance, callee->refusal);
   if (stmt->call.args.count != callee->function->params.count) {
-    refuse(p, "it calls '%s' with the wrong number of arguments", symbol_title(stmt->call.callee));
+    refuse(p, "it calls '%s' with the wrong number of arguments",
+           ir_symbol_title(stmt->call.callee));
     return;
   }
   emit_text list = {0};
@@ -78,7 +79,7 @@ static void print_imported_call(struct printer *p, struct ir_stmt *stmt) {
   IR_EACH (argument, stmt->call.args) {
     if (!is_cuda(p->program) && space_of(p, argument) != IR_SPACE_GLOBAL)
       refuse(p, "it passes the address of a local variable or constant to '%s', in another file",
-             symbol_title(stmt->call.callee));
+             ir_symbol_title(stmt->call.callee));
     text_add_item(&types, declaration(p, argument->type, IR_SPACE_GLOBAL, ""));
     text_add_item(&values, expression_in(p, argument, IR_SPACE_GLOBAL));
     needs |= argument->type == IR_F64 ? OFFRAMP_NEEDS_DOUBLE : 0;
@@ -174,7 +175,7 @@ static void print_library_call(struct printer *p, struct ir_stmt *stmt) {
     return;
   const char *name = library_name(p, stmt);
   if (!prelude_defines(p->program, name))
-    refuse(p, "it calls '%s', which the device does not have", symbol_title(stmt->call.callee));
+    refuse(p, "it calls '%s', which the device does not have", ir_symbol_title(stmt->call.callee));
   emit_text list = {0};
   IR_EACH (argument, stmt->call.args)
     text_add_item(&list, expression(p, argument));

@@ -35,8 +35,9 @@ static void note_limits(const struct instance *routine) {
   struct ir_symbol *symbol = routine->function->symbol;
   const char *reason = export_refusal(routine);
   if (reason)
-    symbol->refusals[routine->program->target] = ir_format(
-        "it calls '%s' of %s, and %s", symbol_title(symbol), routine->program->unit->file, reason);
+    symbol->refusals[routine->program->target] =
+        ir_format("it calls '%s' of %s, and %s", ir_symbol_title(symbol),
+                  routine->program->unit->file, reason);
   else if (!is_cuda(routine->program))
     symbol->needs |= routine->needs;
 }

@@ -133,9 +133,9 @@ const char *global_name(const struct ir_symbol *symbol, size_t index) {
 
 static const char *symbol_address(struct printer *p, struct ir_symbol *symbol) {
   if (symbol->kind != IR_SYMBOL_VARIABLE)
-    refuse(p, "it takes the address of the function '%s'", symbol_title(symbol));
+    refuse(p, "it takes the address of the function '%s'", ir_symbol_title(symbol));
   else if (p->function->kind == IR_FUNCTION_KERNEL)
-    refuse(p, "the variable '%s' is not one of its arguments", symbol_title(symbol));
+    refuse(p, "the variable '%s' is not one of its arguments", ir_symbol_title(symbol));
   else if (table_index(p->program->unit, symbol) == p->program->unit->table.count)
     ir_internal_error("'%s' is not in its unit's table", symbol->name);
   size_t index = 0;

@@ -175,7 +175,7 @@ static const char *routine_heading(struct printer *p) {
   emit_origins result = p->instance->result;
   if (!is_cuda(p->program) && p->function->result == IR_PTR && !has_one_space(result))
     refuse(p, "'%s' may return a pointer into more than one kind of memory",
-           symbol_title(p->function->symbol));
+           ir_symbol_title(p->function->symbol));
   const char *declarator = ir_format("%s(%s)", p->instance->name, routine_parameters(p, NULL));
   return ir_format("ROUTINE %s",
                    declaration(p, p->function->result, space_from(result), declarator));

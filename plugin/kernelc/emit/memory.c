@@ -3,6 +3,7 @@
 #include "kernelc/emit/printer.h"
 
 #include "ir/build.h"
+#include "ir/walk.h"
 #include <inttypes.h>
 
 enum {
@@ -114,7 +115,7 @@ static bool is_short(const struct ir_expr *bytes, unsigned widest) {
 
 /* The widest piece of which BYTES is known to be a multiple. */
 static unsigned repeated_piece(const struct ir_expr *bytes, unsigned widest) {
-  if (bytes->kind == IR_APPLY && bytes->apply.op == IR_MUL)
+  if (ir_applies(bytes, IR_MUL))
     bytes = bytes->apply.args[1];
   while (widest > 1 && (bytes->kind != IR_INT || bytes->integer % widest))
     widest /= 2;
@@ -259,7 +260,7 @@ static const char *storage_name(const struct printer *p, const struct ir_stmt *a
 
 /* OpenCL wants the scratchpad's arrays at the top of the kernel. */
 static const struct ir_stmt *owner(const struct ir_stmt *alloc) {
-  return allocation_space(alloc) == IR_SPACE_SCRATCHPAD ? NULL : enclosing_loop(alloc);
+  return allocation_space(alloc) == IR_SPACE_SCRATCHPAD ? NULL : ir_enclosing_loop(alloc);
 }
 
 static void print_array(struct printer *p, const struct ir_stmt *alloc, int64_t bytes) {

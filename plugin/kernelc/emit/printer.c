@@ -68,10 +68,6 @@ const char *type_name(struct printer *p, enum ir_type type) {
   return ir_type_name(type);
 }
 
-const char *symbol_title(const struct ir_symbol *symbol) {
-  return symbol->user_name ? symbol->user_name : symbol->name;
-}
-
 const char *space_name(const struct printer *p, enum ir_space space) {
   static const char *const names[] = {
       [IR_SPACE_UNKNOWN] = "global",    [IR_SPACE_GLOBAL] = "global",

@@ -93,8 +93,7 @@ enum ir_space allocation_space(const struct ir_stmt *alloc);
 void print_line(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void refuse(struct printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void set_refusal(struct instance *instance, struct refusal refusal); /* unless it has one */
-void require_type(struct printer *p, enum ir_type type);  /* notes what it asks of the device */
-const char *symbol_title(const struct ir_symbol *symbol); /* for messages */
+void require_type(struct printer *p, enum ir_type type); /* notes what it asks of the device */
 const char *type_name(struct printer *p, enum ir_type type);
 const char *space_name(const struct printer *p, enum ir_space space);
 const char *pointer_to(const struct printer *p, const char *type, enum ir_space space);
@@ -148,8 +147,7 @@ void print_formatted(struct printer *p, const char *format, ir_exprs values);
 /* statement.c */
 void print_list(struct printer *p, ir_list list);
 void print_abort(struct printer *p, const char *cause);
-void print_abort_check(struct printer *p);                        /* after a call that can abort */
-const struct ir_stmt *enclosing_loop(const struct ir_stmt *stmt); /* or null */
+void print_abort_check(struct printer *p); /* after a call that can abort */
 
 /* function.c */
 void print_instance(struct instance *instance);

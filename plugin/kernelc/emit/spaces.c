@@ -79,8 +79,7 @@ emit_origins origins_of(const struct instance *instance, const struct ir_expr *e
 }
 
 static const struct ir_var *base_of(const struct ir_expr *address) {
-  while (address->kind == IR_APPLY && address->apply.op == IR_OFFSET)
-    address = address->apply.args[0];
+  address = ir_without_offsets(address);
   return address->kind == IR_VAR ? address->var : NULL;
 }
 

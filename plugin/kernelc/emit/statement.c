@@ -43,7 +43,7 @@ static void print_label(struct printer *p, const struct ir_stmt *target, enum ir
 
 static void print_jump(struct printer *p, const struct ir_stmt *stmt) {
   bool is_break = stmt->kind == IR_BREAK;
-  if (stmt->target == enclosing_loop(stmt) && !find_label(p, stmt->target, stmt->kind))
+  if (stmt->target == ir_enclosing_loop(stmt) && !find_label(p, stmt->target, stmt->kind))
     print_line(p, is_break ? "break;" : "continue;");
   else
     print_line(p, "goto %s;", need_label(p, stmt->target, stmt->kind)->name);
@@ -87,17 +87,10 @@ static void print_loop_hints(struct printer *p, const struct ir_loop_facts *fact
   }
 }
 
-const struct ir_stmt *enclosing_loop(const struct ir_stmt *stmt) {
-  do
-    stmt = stmt->parent;
-  while (stmt && !ir_is_loop(stmt));
-  return stmt;
-}
-
 static bool is_continued(const struct ir_stmt *loop, bool from_inner_loop) {
   IR_EACH (stmt, ir_flatten(loop->body))
     if (stmt->kind == IR_CONTINUE && stmt->target == loop &&
-        (!from_inner_loop || enclosing_loop(stmt) != loop))
+        (!from_inner_loop || ir_enclosing_loop(stmt) != loop))
       return true;
   return false;
 }
@@ -299,13 +292,6 @@ static void print_statement(struct printer *p, struct ir_stmt *stmt) {
   }
 }
 
-static bool has_barrier(ir_list list) {
-  IR_EACH (stmt, list)
-    if (stmt->kind == IR_BARRIER || has_barrier(stmt->body) || has_barrier(stmt->orelse))
-      return true;
-  return false;
-}
-
 static void print_stretch(struct printer *p, struct ir_stmt *stmt) {
   p->among_barriers = p->aborted = false;
   p->stretch++;
@@ -317,11 +303,11 @@ static void print_stretch(struct printer *p, struct ir_stmt *stmt) {
 
 void print_list(struct printer *p, ir_list list) {
   if (list.items == p->function->body.items)
-    p->among_barriers = has_barrier(list);
+    p->among_barriers = ir_holds(list, IR_BARRIER);
   IR_EACH (stmt, list) {
     if (stmt->at.file)
       p->at = stmt->at;
-    if (p->among_barriers && !has_barrier(ir_list_of(stmt)))
+    if (p->among_barriers && !ir_holds(ir_list_of(stmt), IR_BARRIER))
       print_stretch(p, stmt);
     else
       print_statement(p, stmt);

@@ -85,7 +85,7 @@ static ir_list with_loads_ahead(struct guard *guard, struct ir_stmt *loop) {
     load_for_turn(&start, ahead, load, addresses.items[l], loop->loop.lower);
     struct ir_expr *value = ir_let(&top, NULL, ir_ref(ahead));
     load_for_turn(&top, ahead, load, addresses.items[l], next_turn);
-    *load = (struct ir_stmt){.kind = IR_ASSIGN, .at = load->at, .dest = load->dest, .value = value};
+    ir_become_assign(load, load->dest, value);
   }
   ir_emit_if(&before, below(loop->loop.lower, loop->loop.upper))->body = first;
   ir_append(&top, loop->body);

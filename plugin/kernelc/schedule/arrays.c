@@ -7,7 +7,7 @@
 #include "kernelc/schedule/partial.h"
 #include "kernelc/schedule/prepare.h"
 
-enum { COPIES_BUDGET = 64 << 20, PARTS_PER_UNIT = 512, CACHE_LINE = 64 };
+enum { COPIES_BUDGET = 64 << 20, PARTS_PER_UNIT = 512 };
 
 /* The data behind one pointer: all the reductions that share a `var`. */
 struct reduced_array {
@@ -124,7 +124,7 @@ static void deal_out(struct ir_builder *b, struct ir_stmt *nest, struct ir_expr 
 static void run_on_copies(struct ir_builder *b, const struct driver *driver, struct ir_stmt *nest,
                           array_list arrays, struct ir_expr *parts) {
   struct ir_stmt *part = parallel_loop(b, "part", parts);
-  bool in_blocks = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool in_blocks = is_on_host(driver);
   IR_EACH (reduction, nest->loop.facts.reductions)
     if (!reduction->count) {
       IR_PUSH(part->loop.facts.reductions, reduction);
@@ -132,16 +132,14 @@ static void run_on_copies(struct ir_builder *b, const struct driver *driver, str
     }
   IR_EACH (array, arrays)
     array->pointer->value = copy_of(array, ir_ref(part->dest));
-  IR_EACH (stmt, ir_flatten(ir_list_of(nest)))
-    if (ir_is_loop(stmt))
-      stmt->loop.facts = (struct ir_loop_facts){0};
+  ir_forget_loop_facts(ir_list_of(nest));
   struct ir_builder inside = ir_inside(b, &part->body);
   deal_out(&inside, nest, ir_ref(part->dest), parts, in_blocks);
 }
 
 static struct ir_expr *count_parts(struct launch *launch, array_list arrays) {
   const struct ir_stmt *nest = launch->nest;
-  bool on_host = launch->driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(launch->driver);
   struct ir_expr *bytes = number(1);
   IR_EACH (array, arrays) {
     array->bytes =
@@ -163,9 +161,7 @@ static const char *name_of(const struct reduced_array *array) {
 ir_list expand_array_reductions(struct driver *driver, struct ir_stmt *nest) {
   array_list arrays = reduced_arrays(nest);
   if (!arrays.count) {
-    IR_EACH (stmt, ir_flatten(ir_list_of(nest)))
-      if (ir_is_loop(stmt))
-        stmt->loop.facts = (struct ir_loop_facts){0};
+    ir_forget_loop_facts(ir_list_of(nest));
     return ir_list_of(nest);
   }
   ir_list nests = {0};

@@ -101,7 +101,7 @@ static bool add_axis(struct band *band, struct ir_stmt *loop) {
 static struct ir_stmt *extend(const struct driver *driver, struct band *band,
                               const struct ir_stmt *outer) {
   ir_list body = outer->body;
-  struct ir_stmt *inner = body.count ? body.items[body.count - 1] : NULL;
+  struct ir_stmt *inner = ir_last(body);
   if (!inner || !is_parallel(inner) || band->rank == MAX_BAND || !carries_the_same(outer, inner))
     return NULL;
   body.count--;

@@ -25,22 +25,18 @@ static bool is_same_update(const struct ir_stmt *a, const struct ir_stmt *b) {
          b->atomic.memory.align >= ir_type_bytes(b->atomic.type);
 }
 
-static bool is_mapped(const struct ir_argument *argument) {
-  return argument && argument->map >= 0;
-}
-
 static struct array *array_updated_by(const struct ir_region *region, const struct access *first,
                                       access_list accesses) {
   struct array *array = IR_NEW(struct array);
-  array->argument = argument_of(region, first->base);
-  if (!is_atomic_update(first->stmt) || !is_mapped(array->argument) ||
+  array->argument = mapped_argument_of(region, first->base);
+  if (!is_atomic_update(first->stmt) || !array->argument ||
       ir_type_bytes(first->stmt->atomic.type) > 8)
     return NULL;
   IR_EACH (access, accesses)
     if (access->base == first->base && is_same_update(first->stmt, access->stmt))
       IR_PUSH(array->updates, access->stmt);
     else if (access->base == first->base ||
-             (may_alias(region, first, access) && !is_mapped(argument_of(region, access->base))))
+             (may_alias(region, first, access) && !mapped_argument_of(region, access->base)))
       return NULL;
   static const enum ir_reduction_op ops[] = {IR_REDUCE_ADD, IR_REDUCE_AND, IR_REDUCE_OR,
                                              IR_REDUCE_XOR};
@@ -89,7 +85,7 @@ static struct ir_expr *is_reached_only_so(const struct launch *launch, const str
 static bool wants_replicas(const struct launch *launch, const struct array *array) {
   IR_EACH (update, array->updates)
     if (!ir_is_int(update->atomic.value, 1))
-      return launch->driver->target->id != OFFRAMP_TARGET_THREADS;
+      return !is_on_host(launch->driver);
   return false;
 }
 
@@ -137,7 +133,7 @@ static void redirect(const struct launch *launch, const struct array *array, str
   struct ir_builder outside = ir_inside(&launch->host, &stmt->orelse);
   inside.at = outside.at = update.at;
   struct ir_expr *bin = ir_offset(own, offset);
-  if (launch->driver->target->id == OFFRAMP_TARGET_THREADS)
+  if (is_on_host(launch->driver))
     ir_emit_store(
         &inside, bin,
         reduce(&array->kind, ir_emit_load(&inside, array->kind.type, bin), update.atomic.value));
@@ -149,7 +145,7 @@ static void redirect(const struct launch *launch, const struct array *array, str
 /* A loop over the byte offsets of the elements below END, shared among an owner's lanes. */
 static struct ir_stmt *over_elements(struct ir_builder *b, const struct launch *launch,
                                      const struct array *array, struct ir_expr *end) {
-  bool on_host = launch->driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(launch->driver);
   struct ir_expr *size = number(ir_type_bytes(array->kind.type));
   struct ir_stmt *loop =
       ir_emit_for(b, "bin", on_host ? number(0) : times(wide(ir_position(IR_LANE)), size), end,
@@ -225,8 +221,7 @@ struct bins *privatise_atomics(struct launch *launch, struct ir_expr *budget,
     trace_rewrite(launch, REWRITE_PRIVATISE);
     explain(launch->driver, launch->nest,
             "Atomic updates of %s go to private copies%s if it is small",
-            array->argument->var->name,
-            launch->driver->target->id == OFFRAMP_TARGET_THREADS ? "" : " in shared memory");
+            array->argument->var->name, is_on_host(launch->driver) ? "" : " in shared memory");
     ir_index(launch->host.function);
   }
   return bins;

@@ -20,14 +20,4 @@ struct ir_builder each_block(struct ir_builder *b, const struct band *band,
                              struct ir_expr *end, struct ir_expr *step, struct point *corner,
                              struct ir_expr *inside[2]);
 
-/* Loads that are scattered along the axis where the band's stores are contiguous, and contiguous
-   along another. */
-struct crossing {
-  unsigned stored_along, loaded_along;
-  access_list loads;
-};
-
-/* Null if there are none.  Every iteration makes these loads, and may make them first. */
-struct crossing *crossing_in(const struct driver *driver, const struct band *band);
-
 #endif

@@ -10,8 +10,6 @@
 #include "kernelc/schedule/schedule.h"
 #include "offramp-check.h"
 
-#include <string.h>
-
 struct checker {
   struct ir_expr *run, *frame;
   struct ir_expr *slots; /* of a routine */
@@ -20,19 +18,15 @@ struct checker {
   bool is_locked; /* between offramp_atomic_lock and offramp_atomic_unlock */
 };
 
-static struct ir_expr *text(const char *bytes) {
-  return ir_string(bytes, strlen(bytes) + 1);
-}
-
 static void give_up(struct ir_builder *b, const struct checker *c, const struct ir_stmt *stmt,
                     const char *why) {
-  ir_emit_library_call(b, IR_VOID, "offramp_check_give_up", c->run, text(why), NULL);
+  ir_emit_library_call(b, IR_VOID, "offramp_check_give_up", c->run, ir_text(why), NULL);
   if (stmt->dest)
     ir_emit_assign(b, stmt->dest, ir_zero(stmt->dest->type));
 }
 
 static void excuse(struct ir_builder *b, const struct checker *c, const char *why) {
-  ir_emit_library_call(b, IR_VOID, "offramp_check_unrepeatable", c->run, text(why), NULL);
+  ir_emit_library_call(b, IR_VOID, "offramp_check_unrepeatable", c->run, ir_text(why), NULL);
 }
 
 /* ---- Memory ---- */
@@ -46,8 +40,8 @@ static int64_t flags_of_type(const struct checker *c, enum ir_type type) {
 }
 
 /* TYPE is IR_VOID for plain bytes. */
-static struct ir_expr *how(const struct checker *c, struct ir_stmt *stmt,
-                           const struct ir_memory *memory, enum ir_type type) {
+static struct ir_expr *access_word(const struct checker *c, struct ir_stmt *stmt,
+                                   const struct ir_memory *memory, enum ir_type type) {
   int64_t flags = flags_of_type(c, type) | (memory->is_volatile ? OFFRAMP_CHECK_VOLATILE : 0);
   if (c->is_locked || (stmt->kind == IR_ATOMIC && !is_atomic_update(stmt)))
     flags |= OFFRAMP_CHECK_ATOMIC | OFFRAMP_CHECK_ORDERED;
@@ -61,7 +55,7 @@ static struct ir_expr *how(const struct checker *c, struct ir_stmt *stmt,
 }
 
 static struct ir_expr *file_of(const struct ir_builder *b) {
-  return text(b->at.file ? b->at.file : b->unit->file);
+  return ir_text(b->at.file ? b->at.file : b->unit->file);
 }
 
 /* Has STMT work on the frame in place of MEMORY. */
@@ -71,7 +65,8 @@ static void check_scalar(struct ir_builder *b, const struct checker *c, struct i
     IR_PUSH(*b->list, stmt);
     return;
   }
-  struct ir_expr *address = ir_let(b, NULL, memory->address), *word = how(c, stmt, memory, type);
+  struct ir_expr *address = ir_let(b, NULL, memory->address),
+                 *word = access_word(c, stmt, memory, type);
   bool is_atomic = stmt->kind == IR_ATOMIC;
   if (is_atomic ? stmt->atomic.op != IR_ATOMIC_STORE : stmt->kind == IR_LOAD)
     ir_emit_library_call(b, IR_VOID, "offramp_check_load", c->run, file_of(b), word, address, NULL);
@@ -85,11 +80,11 @@ static void check_scalar(struct ir_builder *b, const struct checker *c, struct i
 static void check_bytes(struct ir_builder *b, const struct checker *c, struct ir_stmt *stmt) {
   if (stmt->kind == IR_FILL)
     ir_emit_library_call(b, IR_VOID, "offramp_check_fill", c->run, file_of(b),
-                         how(c, stmt, &stmt->fill.to, IR_VOID), stmt->fill.to.address,
+                         access_word(c, stmt, &stmt->fill.to, IR_VOID), stmt->fill.to.address,
                          stmt->fill.byte, stmt->fill.bytes, NULL);
   else
     ir_emit_library_call(b, IR_VOID, "offramp_check_copy", c->run, file_of(b),
-                         how(c, stmt, &stmt->copy.to, IR_VOID), stmt->copy.to.address,
+                         access_word(c, stmt, &stmt->copy.to, IR_VOID), stmt->copy.to.address,
                          stmt->copy.from.address, stmt->copy.bytes, NULL);
 }
 
@@ -103,7 +98,7 @@ static const char *checked_name(const struct ir_symbol *routine) {
   return ir_format(OFFRAMP_CHECKED_PREFIX "%s", routine->name);
 }
 
-static bool has_body(const struct ir_function *function) {
+static bool is_routine(const struct ir_function *function) {
   return function && function->kind == IR_FUNCTION_ROUTINE;
 }
 
@@ -115,13 +110,13 @@ static void check_routine_call(struct ir_builder *b, const struct checker *c,
       OFFRAMP_CHECK_SLOT_BYTES);
   for (size_t i = 0; i < args.count; i++)
     ir_emit_store(b, slot(slots, i + 1), args.items[i]);
-  if (has_body(ir_function_of(b->unit, stmt->call.callee))) {
+  if (is_routine(ir_function_of(b->unit, stmt->call.callee))) {
     struct ir_stmt *call = ir_emit(b, IR_CALL);
     call->call.callee = ir_symbol_for(b->unit, checked_name(stmt->call.callee), IR_SYMBOL_FUNCTION);
     IR_PUSH(call->call.args, c->run);
     IR_PUSH(call->call.args, slots);
   } else {
-    ir_emit_library_call(b, IR_VOID, "offramp_check_call", c->run, text(stmt->call.callee->name),
+    ir_emit_library_call(b, IR_VOID, "offramp_check_call", c->run, ir_text(stmt->call.callee->name),
                          slots, NULL);
   }
   if (stmt->dest)
@@ -277,10 +272,7 @@ void check_routine(struct ir_unit *unit, const struct ir_function *routine) {
       ir_add_function(unit, checked_name(routine->symbol), IR_FUNCTION_HOST, routine->at);
   struct checker c = {.run = ir_ref(ir_new_param(function, IR_PTR, "run"))};
   c.slots = ir_ref(ir_new_param(function, IR_PTR, "slots"));
-  struct ir_renaming twins = {.into = function};
-  IR_EACH (param, routine->params)
-    IR_PUSH(function->params, ir_copy_expr(&twins, ir_ref(param))->var);
-  function->body = ir_copy_list(&twins, routine->body);
+  ir_copy_function(function, routine);
   ir_list body = checked_body(unit, function, c);
 
   function->body = (ir_list){0};

@@ -1,6 +1,6 @@
 /* A thread's share of a band as plain loops, in the order that suits memory.
    SPDX-License-Identifier: GPL-3.0-or-later */
-#include "kernelc/schedule/blocks.h"
+#include "kernelc/schedule/crossing.h"
 #include "kernelc/schedule/host.h"
 #include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/work.h"
@@ -151,9 +151,7 @@ bool wants_strips(const struct sweep *sweep) {
 
 const struct ir_stmt *loop_in_vectors(const struct driver *driver, const struct band *band,
                                       const struct ir_stmt *stmt) {
-  const struct ir_stmt *loop = stmt->parent;
-  while (!ir_is_loop(loop))
-    loop = loop->parent;
+  const struct ir_stmt *loop = ir_enclosing_loop(stmt);
   const struct sweep *sweep = sweep_of(driver, band);
   for (unsigned a = 0; a < band->rank; a++)
     if (loop == band->axes[a].loop || (sweep && wants_strips(sweep)))

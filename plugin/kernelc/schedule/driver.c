@@ -31,6 +31,10 @@ bool is_enabled(const struct driver *driver, enum rewrite rewrite) {
   return !(driver->options->disabled & 1U << rewrite);
 }
 
+bool is_on_host(const struct driver *driver) {
+  return driver->target->id == OFFRAMP_TARGET_THREADS;
+}
+
 bool is_parallel(const struct ir_stmt *stmt) {
   return stmt->kind == IR_FOR && stmt->loop.facts.parallel;
 }
@@ -38,13 +42,6 @@ bool is_parallel(const struct ir_stmt *stmt) {
 bool holds_parallel_loop(ir_list list) {
   IR_EACH (stmt, list)
     if (is_parallel(stmt) || holds_parallel_loop(stmt->body) || holds_parallel_loop(stmt->orelse))
-      return true;
-  return false;
-}
-
-bool calls_routines(ir_list body) {
-  IR_EACH (stmt, ir_flatten(body))
-    if (stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_FUNCTION)
       return true;
   return false;
 }
@@ -97,7 +94,7 @@ struct ir_function *outline(struct launch *launch, enum ir_function_kind kind, i
   *inputs = ir_set_members(ir_live_before(body, (struct ir_set){0}), host);
   *twins = (ir_vars){0};
   IR_EACH (input, *inputs)
-    IR_PUSH(*twins, ir_copy_expr(&renaming, ir_ref(input))->var);
+    IR_PUSH(*twins, ir_renamed(&renaming, input));
   function->body = ir_copy_list(&renaming, body);
   return function;
 }
@@ -139,7 +136,7 @@ void schedule_region(struct ir_unit *unit, struct ir_region *region, enum offram
   if (calls_routines(region->function->body))
     region->flags |= OFFRAMP_REGION_CALLS_ROUTINES;
   prepare_nests(&driver);
-  bool on_host = target == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(&driver);
   if (!on_host && region->construct == IR_OFFLOAD)
     region->flags |= move_serial_work_to_host(&driver);
   ir_list body = on_host ? drive_threads(&driver) : drive_device(&driver);

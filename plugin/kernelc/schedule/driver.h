@@ -7,6 +7,7 @@
 #define OFFRAMP_SCHEDULE_DRIVER_H
 
 #include "kernelc/analyse/access.h"
+#include "kernelc/analyse/calls.h"
 #include "kernelc/schedule/arithmetic.h"
 #include "kernelc/schedule/entry.h"
 #include "kernelc/schedule/schedule.h"
@@ -49,9 +50,9 @@ struct launch {
 
 const char *rewrite_name(enum rewrite rewrite);
 bool is_enabled(const struct driver *driver, enum rewrite rewrite);
+bool is_on_host(const struct driver *driver); /* whether its target is host threads */
 bool is_parallel(const struct ir_stmt *stmt);
 bool holds_parallel_loop(ir_list list);
-bool calls_routines(ir_list body);
 
 /* Records why the target cannot run the region, unless there is a reason already. */
 void refuse_region(struct driver *driver, struct ir_location at, const char *reason);
@@ -59,9 +60,6 @@ void refuse_region(struct driver *driver, struct ir_location at, const char *rea
 /* Tells the user how the statement AT was scheduled, under the heading of its kernel. */
 void explain(const struct driver *driver, const struct ir_stmt *at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-/* VALUE as it is in a run that is not a slice, so that constant bounds can still fold. */
-struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value);
 
 struct ir_expr *device_fact(struct launch *launch, enum offramp_fact fact);
 struct ir_expr *device_scratch(struct launch *launch, struct ir_expr *bytes);

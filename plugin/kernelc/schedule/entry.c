@@ -4,17 +4,13 @@
 #include "ir/walk.h"
 #include "kernelc/analyse/analyse.h"
 
-static struct ir_var *twin_of(struct ir_renaming *twins, struct ir_var *var) {
-  return var ? ir_copy_expr(twins, ir_ref(var))->var : NULL;
-}
-
 static struct ir_argument *copy_argument(struct ir_renaming *twins,
                                          const struct ir_argument *argument) {
   struct ir_argument *copy = IR_NEW(struct ir_argument);
   *copy = *argument;
-  copy->var = twin_of(twins, argument->var);
+  copy->var = ir_renamed(twins, argument->var);
   for (int end = 0; end < 2; end++)
-    copy->extent[end] = twin_of(twins, argument->extent[end]);
+    copy->extent[end] = ir_renamed(twins, argument->extent[end]);
   return copy;
 }
 
@@ -24,10 +20,7 @@ struct entry entry_open(struct ir_unit *unit, const struct ir_region *region, co
   struct ir_function *function = ir_add_function(
       unit, ir_format("offramp_region%u_%s", region->id, role), IR_FUNCTION_HOST, source->at);
   struct ir_expr *run = ir_ref(ir_new_param(function, IR_PTR, "run"));
-  struct ir_renaming twins = {.into = function};
-  IR_EACH (param, source->params)
-    IR_PUSH(function->params, twin_of(&twins, param));
-  function->body = ir_copy_list(&twins, source->body);
+  struct ir_renaming twins = ir_copy_function(function, source);
 
   struct ir_region *copy = IR_NEW(struct ir_region);
   *copy = *region;
@@ -36,7 +29,7 @@ struct entry entry_open(struct ir_unit *unit, const struct ir_region *region, co
   IR_EACH (argument, region->arguments)
     IR_PUSH(copy->arguments, copy_argument(&twins, argument));
   for (int end = 0; end < 2; end++)
-    copy->slice[end] = twin_of(&twins, region->slice[end]);
+    copy->slice[end] = ir_renamed(&twins, region->slice[end]);
   ir_index(function);
   return (struct entry){unit, copy, run};
 }
@@ -47,28 +40,24 @@ static void load_into(struct ir_builder *b, struct ir_var *dest, struct ir_expr 
   ir_emit_assign(b, dest, ir_emit_load(b, dest->type, address));
 }
 
-static bool call_reader(struct ir_builder b, const struct entry *entry, ir_list list,
-                        const char *reader) {
-  bool called = false;
-  IR_EACH (stmt, list) {
-    b.at = stmt->at;
-    if (stmt->kind == IR_LOAD && stmt->mode != IR_MODE_HOST) {
-      struct ir_expr *bytes = ir_int(IR_I64, ir_type_bytes(stmt->dest->type));
-      struct ir_expr *value = ir_emit_alloc(&b, "value", IR_SPACE_PRIVATE, bytes, 16);
-      ir_emit_library_call(&b, IR_VOID, stmt->load.read_only ? "offramp_peek" : reader, entry->run,
-                           value, stmt->load.address, bytes, NULL);
-      load_into(&b, stmt->dest, value, 0);
-      called |= !stmt->load.read_only;
-      continue;
-    }
-    ir_list body = stmt->body;
-    ir_list orelse = stmt->orelse;
-    stmt->body = stmt->orelse = (ir_list){0};
-    called |= call_reader(ir_inside(&b, &stmt->body), entry, body, reader);
-    called |= call_reader(ir_inside(&b, &stmt->orelse), entry, orelse, reader);
-    IR_PUSH(*b.list, stmt);
+struct reading {
+  const struct entry *entry;
+  const char *reader;
+  bool is_called;
+};
+
+static void call_reader(void *data, struct ir_builder *b, struct ir_stmt *stmt) {
+  struct reading *reading = data;
+  if (stmt->kind != IR_LOAD || stmt->mode == IR_MODE_HOST) {
+    IR_PUSH(*b->list, stmt);
+    return;
   }
-  return called;
+  struct ir_expr *bytes = ir_int(IR_I64, ir_type_bytes(stmt->dest->type));
+  struct ir_expr *value = ir_emit_alloc(b, "value", IR_SPACE_PRIVATE, bytes, 16);
+  ir_emit_library_call(b, IR_VOID, stmt->load.read_only ? "offramp_peek" : reading->reader,
+                       reading->entry->run, value, stmt->load.address, bytes, NULL);
+  load_into(b, stmt->dest, value, 0);
+  reading->is_called |= !stmt->load.read_only;
 }
 
 static void load_argument(struct ir_builder *b, const struct entry *entry, struct ir_expr *record,
@@ -90,6 +79,18 @@ struct ir_expr *slice_limit(const struct ir_region *region, int end) {
   return ir_int(type, end ? highest : -highest - 1);
 }
 
+struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value) {
+  struct ir_renaming whole = {0};
+  for (int end = 0; end < 2 && region->slice[end]; end++)
+    ir_rename(&whole, region->slice[end], slice_limit(region, end));
+  return ir_copy_expr(&whole, value);
+}
+
+struct ir_expr *is_no_slice(const struct ir_region *region) {
+  return region->slice[0] ? ir_binary(IR_EQ, ir_ref(region->slice[1]), slice_limit(region, 1))
+                          : ir_int(IR_BOOL, 1);
+}
+
 static void load_slice(struct ir_builder *b, const struct entry *entry, int end) {
   struct ir_var *var = entry->region->slice[end];
   if (!var || !var->reads)
@@ -104,12 +105,8 @@ bool entry_close(struct entry *entry, ir_list body, const char *reader) {
   struct ir_function *function = entry->region->function;
   function->body = body;
   simplify_function(function);
-  ir_index(function);
   body = function->body;
-  bool has_loop = false;
-  IR_EACH (stmt, ir_flatten(body))
-    has_loop |= ir_is_loop(stmt);
-  function->is_minor |= !has_loop;
+  function->is_minor |= !ir_holds_loop(body);
 
   function->body = (ir_list){0};
   function->params.count = 1;
@@ -119,8 +116,10 @@ bool entry_close(struct entry *entry, ir_list body, const char *reader) {
     load_argument(&b, entry, record, argument);
   for (int end = 0; end < 2; end++)
     load_slice(&b, entry, end);
+  struct reading reading = {entry, reader, false};
   if (reader)
-    return call_reader(b, entry, body, reader);
-  ir_append(&b, body);
-  return false;
+    ir_append_rewritten(b, body, call_reader, &reading);
+  else
+    ir_append(&b, body);
+  return reading.is_called;
 }

@@ -23,4 +23,10 @@ bool entry_close(struct entry *entry, ir_list body, const char *reader);
 /* The value of region->slice[END] in a run that is not a slice. */
 struct ir_expr *slice_limit(const struct ir_region *region, int end);
 
+/* VALUE as it is in a run that is not a slice, so that constant bounds can still fold. */
+struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value);
+
+/* The driver's test that all mapped data is there: a slice may have only its own part. */
+struct ir_expr *is_no_slice(const struct ir_region *region);
+
 #endif

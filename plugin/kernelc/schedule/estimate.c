@@ -18,16 +18,6 @@ struct estimator {
 
 /* ---- Data ---- */
 
-static const struct ir_argument *mapped_argument(const struct estimator *e,
-                                                 const struct access *access) {
-  const struct ir_argument *argument = argument_of(e->entry.region, access->base);
-  return argument && argument->map >= 0 ? argument : NULL;
-}
-
-static bool is_private(const struct ir_var *base) {
-  return base && base->definition && base->definition->kind == IR_ALLOC;
-}
-
 static bool reaches_users_data(const struct access *access) {
   if (access->memory)
     return !is_private(access->base);
@@ -38,24 +28,12 @@ static bool reaches_users_data(const struct access *access) {
   return false;
 }
 
-/* Whether the list that holds WRITE goes on to READ, so that READ is never reached without it. */
-static bool leads_to(const struct ir_stmt *write, const struct ir_stmt *read) {
-  if (!write->parent || write->order >= read->order || !ir_encloses(write->parent, read))
-    return false;
-  ir_list orelse = write->parent->orelse;
-  return !orelse.count || write->order >= orelse.items[0]->order ||
-         read->order < orelse.items[0]->order;
-}
-
 static bool follows_own_write(const struct estimator *e, const struct access *read) {
   IR_EACH (write, e->accesses) {
-    if (write->reads || !read->base || write->base != read->base ||
-        !leads_to(write->stmt, read->stmt) || !ir_expr_equal(write->bytes, read->bytes))
+    if (write->reads || !read->base || write->base != read->base || !write->stmt->parent ||
+        !ir_dominates(write->stmt, read->stmt) || !ir_expr_equal(write->bytes, read->bytes))
       continue;
-    struct ir_stmt *outermost = write->stmt;
-    while (outermost->parent)
-      outermost = outermost->parent;
-    struct scope *scope = scope_of(outermost);
+    struct scope *scope = scope_of(ir_outermost(write->stmt));
     if (poly_is_zero(poly_sub(access_offset(scope, write), access_offset(scope, read))))
       return true;
   }
@@ -66,7 +44,8 @@ static bool follows_own_write(const struct estimator *e, const struct access *re
 static int64_t direction_through(const struct estimator *e, const struct ir_argument *argument) {
   int64_t direction = 0;
   IR_EACH (access, e->accesses) {
-    if (mapped_argument(e, access) != argument || !reaches_users_data(access))
+    if (mapped_argument_of(e->entry.region, access->base) != argument ||
+        !reaches_users_data(access))
       continue;
     if (access->writes)
       direction |= OFFRAMP_MAP_FROM;
@@ -118,7 +97,8 @@ static void report_ranges(struct ir_builder *b, const struct estimator *e, struc
   struct scope *scope = scope_of(stmt);
   struct ir_expr *element = NULL;
   IR_EACH (access, accesses_in(ir_list_of(stmt))) {
-    if (mapped_argument(e, access) != argument || (may_fill && !access->writes))
+    if (mapped_argument_of(e->entry.region, access->base) != argument ||
+        (may_fill && !access->writes))
       continue;
     const struct footprint *box = box_of(scope, e, access);
     if (!can_evaluate(e, box)) {
@@ -141,8 +121,7 @@ static void report_ranges(struct ir_builder *b, const struct estimator *e, struc
 
 static bool is_open_ended(struct ir_stmt *stmt) {
   IR_EACH (part, ir_flatten(ir_list_of(stmt)))
-    if (part->kind == IR_LOOP ||
-        (part->kind == IR_CALL && part->call.callee->kind == IR_SYMBOL_FUNCTION))
+    if (part->kind == IR_LOOP || is_routine_call(part))
       return true;
   return false;
 }

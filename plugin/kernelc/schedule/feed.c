@@ -3,7 +3,7 @@
 #include "kernelc/schedule/feed.h"
 #include "kernelc/schedule/widen.h"
 
-enum { WIDEST_ACCESS = 16, LONGEST_PIECE = 4 };
+enum { LONGEST_PIECE = 4 };
 
 /* A few elements that are neighbours in memory, which one lane fetches. */
 struct piece {

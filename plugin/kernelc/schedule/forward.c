@@ -39,7 +39,7 @@ struct cache {
 static bool is_steady(const struct cache *cache, const struct ir_expr *expr) {
   if (expr->kind == IR_VAR)
     return !ir_set_has(expr->var->definition ? cache->read_early : cache->assigned, expr->var);
-  for (unsigned a = 0; expr->kind == IR_APPLY && a < ir_op_operands(expr->apply.op); a++)
+  for (unsigned a = 0; a < ir_argument_count(expr); a++)
     if (!is_steady(cache, expr->apply.args[a]))
       return false;
   return true;

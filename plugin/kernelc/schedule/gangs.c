@@ -4,12 +4,13 @@
    With no num_gangs, one gang is a lawful choice, and so the serial answer is right.  But a program
    that names a count can observe it, and gang loops may share a private array among the
    iterations of one gang.  There the region becomes a loop over gangs. */
-#include "kernelc/analyse/dependence.h"
+#include "kernelc/schedule/gangs.h"
+#include "kernelc/analyse/access.h"
 #include "kernelc/analyse/scalars.h"
 #include "kernelc/schedule/partial.h"
 #include "kernelc/schedule/schedule.h"
 
-enum { DEFAULT_GANGS = 256, SCALAR_BYTES = 16 };
+enum { DEFAULT_GANGS = 256 };
 
 static bool is_gang_loop(const struct ir_stmt *stmt) {
   if (stmt->kind != IR_FOR || stmt->loop.facts.promise == IR_LOOP_SEQ)
@@ -18,7 +19,7 @@ static bool is_gang_loop(const struct ir_stmt *stmt) {
   return facts->levels ? facts->levels & IR_GANG : facts->promise == IR_LOOP_INDEPENDENT;
 }
 
-static bool is_in_partitioned_loop(const struct ir_stmt *stmt) {
+bool is_in_partitioned_loop(const struct ir_stmt *stmt) {
   for (stmt = stmt->parent; stmt; stmt = stmt->parent)
     if (is_gang_loop(stmt) || (stmt->kind == IR_FOR && stmt->loop.facts.levels))
       return true;
@@ -33,15 +34,11 @@ static ir_list gang_loops_of(struct ir_function *function) {
   return loops;
 }
 
-static bool is_within(ir_list loops, const struct ir_stmt *stmt) {
+bool is_within(ir_list loops, const struct ir_stmt *stmt) {
   IR_EACH (loop, loops)
     if (ir_encloses(loop, stmt))
       return true;
   return false;
-}
-
-static bool is_private_array(const struct ir_var *base) {
-  return base && base->definition && base->definition->kind == IR_ALLOC;
 }
 
 static struct ir_var *reduced_object(const struct ir_region *region,
@@ -57,8 +54,8 @@ static bool is_updated_redundantly(const struct ir_region *region, ir_list loops
     return true;
   IR_EACH (stmt, ir_flatten(region->function->body))
     if (stmt->dest == value->var && stmt->kind != IR_LOAD && !is_within(loops, stmt) &&
-        !(stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR && stmt->value->var->definition &&
-          stmt->value->var->definition->kind == IR_LOAD))
+        !(stmt->kind == IR_ASSIGN && stmt->value->kind == IR_VAR &&
+          ir_is_defined_by(stmt->value->var, IR_LOAD)))
       return true;
   return false;
 }
@@ -66,7 +63,7 @@ static bool is_updated_redundantly(const struct ir_region *region, ir_list loops
 static bool shows_gang_count(const struct ir_region *region, ir_list loops) {
   IR_EACH (access, accesses_in(region->function->body)) {
     const struct ir_stmt *stmt = access->stmt;
-    if (is_within(loops, stmt) || !access->writes || is_private_array(access->base))
+    if (is_within(loops, stmt) || !access->writes || is_private(access->base))
       continue;
     if ((stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_LIBRARY && !stmt->dest) ||
         (stmt->kind == IR_ATOMIC && access->reads))
@@ -77,148 +74,6 @@ static bool shows_gang_count(const struct ir_region *region, ir_list loops) {
         return true;
   }
   return false;
-}
-
-/* An array that each gang has one of, and the ways in which the region can reach it. */
-struct gang_array {
-  struct ir_stmt *allocation;
-  struct ir_set pointers;
-  ir_list handovers; /* the statements that put one of those in memory */
-  access_list accesses;
-};
-
-static struct gang_array trace_array(struct ir_function *function, struct ir_stmt *allocation) {
-  ir_list statements = ir_flatten(function->body);
-  struct gang_array array = {allocation, .pointers = pointers_from(allocation->dest, statements)};
-  IR_EACH (stmt, statements)
-    if (stmt->kind != IR_CALL && hands_over(stmt, array.pointers))
-      IR_PUSH(array.handovers, stmt);
-  IR_EACH (stmt, statements)
-    if (array.handovers.count && stmt->kind == IR_LOAD && stmt->dest->type == IR_PTR)
-      ir_set_merge(&array.pointers, pointers_from(stmt->dest, statements));
-  IR_EACH (access, accesses_in(function->body))
-    if (access->memory ? ir_expr_reads(access->memory->address, array.pointers)
-                       : array.handovers.count || hands_over(access->stmt, array.pointers))
-      IR_PUSH(array.accesses, access);
-  return array;
-}
-
-/* A callee in a later gang loop cannot count on what LOOP left, since any gang may run it. */
-static bool is_read_after(const struct gang_array *array, const struct ir_stmt *loop) {
-  IR_EACH (access, array->accesses)
-    if (access->reads && access->stmt->order > loop->order && !ir_encloses(loop, access->stmt) &&
-        (access->memory || !is_in_partitioned_loop(access->stmt)))
-      return true;
-  return false;
-}
-
-static bool is_written_outside(const struct gang_array *array, const struct ir_stmt *loop) {
-  IR_EACH (access, array->accesses)
-    if (access->writes && !ir_encloses(loop, access->stmt))
-      return true;
-  return false;
-}
-
-/* Whether the iterations of LOOP that one gang runs may meet in ARRAY.  No test is made at run
-   time, but an array that the loop fills for later is trusted to pass one. */
-static bool is_reused_by(struct ir_region *region, struct ir_stmt *loop,
-                         const struct gang_array *array) {
-  if (loop->loop.facts.promise != IR_LOOP_INDEPENDENT)
-    return false;
-  struct guard *guard = guard_for(region, loop, is_read_after(array, loop));
-  return possible_conflict(guard, loop, accesses_within(array->accesses, loop)).write;
-}
-
-/* Whether every pointer into ARRAY that LOOP is given can be turned to a copy. */
-static bool can_rebase(struct ir_function *function, const struct gang_array *array,
-                       const struct ir_stmt *loop) {
-  IR_EACH (stmt, array->handovers)
-    if (!ir_encloses(loop, stmt))
-      return false;
-  IR_EACH (var, ir_set_members(ir_live_before(loop->body, (struct ir_set){0}), function))
-    if (ir_set_has(array->pointers, var) &&
-        pointer_base(ir_ref(var), loop) != array->allocation->dest)
-      return false;
-  return true;
-}
-
-/* Pointers into the array that were worked out before the loop are worked out again in it. */
-static void rebase(struct ir_builder *b, struct ir_renaming *renaming, const struct ir_stmt *loop,
-                   const struct ir_var *array, struct ir_expr *copy) {
-  IR_EACH (var, ir_set_members(ir_live_before(loop->body, (struct ir_set){0}), b->function))
-    if (var->type == IR_PTR && pointer_base(ir_ref(var), loop) == array) {
-      struct ir_expr *bytes = ir_binary(IR_SUB, ir_convert(IR_I64, ir_ref(var)),
-                                        ir_convert(IR_I64, ir_ref((struct ir_var *)array)));
-      ir_rename(renaming, var, var == array ? copy : ir_let(b, var->name, ir_offset(copy, bytes)));
-    }
-}
-
-static void copy_for_lanes(struct ir_function *function, ir_list list, struct ir_stmt *scalar);
-
-static void copy_per_iteration(struct ir_function *function, struct ir_stmt *loop,
-                               const struct ir_stmt *allocation, bool keeps_values) {
-  struct ir_var *array = allocation->dest;
-  unsigned align = allocation->alloc.align;
-  ir_list body = {0};
-  struct ir_builder b = {NULL, function, &body, loop->at};
-  struct ir_expr *copy =
-      ir_emit_alloc(&b, array->name, IR_SPACE_UNKNOWN, allocation->alloc.bytes, align);
-  if (keeps_values) {
-    struct ir_stmt *fill = ir_emit(&b, IR_COPY);
-    fill->copy.to = (struct ir_memory){.address = copy, .align = align};
-    fill->copy.from = (struct ir_memory){.address = ir_ref(array), .align = align};
-    fill->copy.bytes = allocation->alloc.bytes;
-  }
-  struct ir_renaming renaming = {0};
-  rebase(&b, &renaming, loop, array, copy);
-  ir_append(&b, ir_copy_list(&renaming, loop->body));
-  loop->body = body;
-  ir_index(function);
-  if (allocation->alloc.bytes->kind == IR_INT && allocation->alloc.bytes->integer <= SCALAR_BYTES)
-    copy_for_lanes(function, body, copy->var->definition);
-}
-
-/* A scalar whose address goes to a routine is to be as private as one that a loop assigns. */
-static void copy_for_lanes(struct ir_function *function, ir_list list, struct ir_stmt *scalar) {
-  IR_EACH (stmt, list) {
-    if (!stmt->body.count && !stmt->orelse.count)
-      continue;
-    struct gang_array array = trace_array(function, scalar);
-    bool is_passed = false, is_read_later = false;
-    IR_EACH (access, array.accesses)
-      if (ir_encloses(stmt, access->stmt))
-        is_passed |= !access->memory;
-      else
-        is_read_later |= access->reads && access->stmt->order > stmt->order;
-    if (is_passed && stmt->kind == IR_FOR && stmt->loop.facts.promise == IR_LOOP_INDEPENDENT) {
-      if (!is_read_later && can_rebase(function, &array, stmt)) {
-        copy_per_iteration(function, stmt, scalar, true);
-        continue;
-      }
-      stmt->loop.facts.promise = IR_LOOP_AUTO;
-    }
-    copy_for_lanes(function, stmt->body, scalar);
-    copy_for_lanes(function, stmt->orelse, scalar);
-  }
-}
-
-/* False if some array must last across a gang's iterations. */
-static bool privatise_per_iteration(struct ir_region *region, ir_list loops, bool rewrite) {
-  struct ir_function *function = region->function;
-  IR_EACH (allocation, ir_flatten(function->body)) {
-    if (allocation->kind != IR_ALLOC || is_within(loops, allocation))
-      continue;
-    IR_EACH (loop, loops) {
-      struct gang_array array = trace_array(function, allocation);
-      if (!is_reused_by(region, loop, &array))
-        continue;
-      if (!rewrite && (is_read_after(&array, loop) || !can_rebase(function, &array, loop)))
-        return false;
-      if (rewrite)
-        copy_per_iteration(function, loop, allocation, is_written_outside(&array, loop));
-    }
-  }
-  return true;
 }
 
 /* Gang GANG takes its block of the iterations.  Only `worker` and `vector` then promise more. */
@@ -265,7 +120,7 @@ static access_list redundant_writes(const struct ir_region *region, ir_list loop
   access_list writes = {0};
   IR_EACH (access, accesses_in(region->function->body)) {
     bool is_redundant = access->writes && access->memory && access->stmt->kind != IR_ATOMIC &&
-                        !is_within(loops, access->stmt) && !is_private_array(access->base);
+                        !is_within(loops, access->stmt) && !is_private(access->base);
     IR_EACH (reduction, region->reductions)
       is_redundant &= access->base != reduced_object(region, reduction);
     if (is_redundant)

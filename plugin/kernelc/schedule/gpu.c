@@ -78,8 +78,8 @@ static struct ir_expr *average_row(const struct driver *driver, const struct ban
                                    struct ir_stmt *loop) {
   const struct ir_region *region = driver->entry.region;
   IR_EACH (access, accesses_in(loop->body)) {
-    const struct ir_argument *argument = argument_of(region, access->base);
-    if (!argument || argument->map < 0 || access_cost(band->scope, access, loop) != 1 ||
+    const struct ir_argument *argument = mapped_argument_of(region, access->base);
+    if (!argument || access_cost(band->scope, access, loop) != 1 ||
         !poly_equal(access_offset(band->scope, access),
                     poly_scale(poly_factor(ir_ref(loop->dest)), access->bytes->integer)))
       continue;

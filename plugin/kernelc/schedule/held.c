@@ -16,7 +16,7 @@ void held_save(struct ir_builder *b, const struct held *held, struct ir_renaming
     struct ir_var *var = held->sweep->held.items[v];
     if (ir_set_has(which, var))
       ir_emit_store(b, element(held->arrays.items[v], var->type, wide(index)),
-                    ir_ref(renamed(renaming, var)));
+                    ir_ref(ir_renamed(renaming, var)));
   }
 }
 
@@ -25,7 +25,7 @@ void held_restore(struct ir_builder *b, const struct held *held, struct ir_renam
   for (size_t v = 0; v < held->arrays.count; v++) {
     struct ir_var *var = held->sweep->held.items[v];
     ir_emit_assign(
-        b, renamed(renaming, var),
+        b, ir_renamed(renaming, var),
         ir_emit_load(b, var->type, element(held->arrays.items[v], var->type, wide(index))));
   }
 }

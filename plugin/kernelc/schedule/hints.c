@@ -34,8 +34,3 @@ struct ir_expr *unchanged_if(struct guard *guard, const struct access *load) {
   }
   return load->memory->is_volatile ? NULL : test;
 }
-
-struct ir_expr *is_no_slice(const struct ir_region *region) {
-  return region->slice[0] ? ir_binary(IR_EQ, ir_ref(region->slice[1]), slice_limit(region, 1))
-                          : ir_int(IR_BOOL, 1);
-}

@@ -16,9 +16,6 @@ void note_outcome(const struct driver *driver, struct ir_hint *hint, const char 
 /* The test that GUARD's nest changes nothing that LOAD reads, or null.  It needs the guard's
    preparation. */
 struct ir_expr *unchanged_if(struct guard *guard, const struct access *load);
-/* The driver's test that all mapped data is there: a slice may have only its own part. */
-struct ir_expr *is_no_slice(const struct ir_region *region);
-
 /* Splits off from LAUNCH a *VARIANT whose groups first copy whole arrays to scratchpad, and adapts
  *SHAPE and *WORK to it.  False if there is none. */
 bool stage_whole_arrays(struct launch *launch, struct launch *variant, struct shape *shape,

@@ -12,8 +12,6 @@
 #include "kernelc/schedule/schedule.h"
 #include "kernelc/schedule/sections.h"
 
-#include <string.h>
-
 /* The copy of a compound statement, so that jumps can find it. */
 struct twin {
   const struct ir_stmt *original;
@@ -39,14 +37,14 @@ static void start_range(struct ir_builder *b, struct range *range) {
 }
 
 static void widen(struct ir_builder *b, struct range *range, const struct footprint *box) {
-  struct ir_builder then = ir_inside(b, &ir_emit_if(b, box->happens)->body);
+  struct ir_builder then = when(b, box->happens);
   struct ir_expr *low = ir_let(&then, NULL, box->low);
   struct ir_expr *high = ir_let(&then, NULL, box->high);
   ir_emit_assign(&then, range->low, ir_binary(IR_MIN, ir_ref(range->low), low));
   ir_emit_assign(&then, range->high, ir_binary(IR_MAX, ir_ref(range->high), high));
   if (range->reads)
     return;
-  struct ir_builder full = ir_inside(b, &ir_emit_if(&then, box->is_full)->body);
+  struct ir_builder full = when(&then, box->is_full);
   ir_emit_assign(&full, range->full_low, low);
   ir_emit_assign(&full, range->full_high, high);
 }
@@ -67,7 +65,7 @@ static struct ir_expr *direction(const struct range *range) {
 /* KEPT_AT is where a member is stored, and null for an argument. */
 static void report_range(struct ir_builder *b, const struct inspector *in,
                          const struct range *range, struct ir_expr *kept_at) {
-  struct ir_builder then = ir_inside(b, &ir_emit_if(b, range->wanted)->body);
+  struct ir_builder then = when(b, range->wanted);
   struct ir_expr *start = kept_at ? ir_emit_load(&then, IR_PTR, kept_at) : ir_ref(range->base);
   struct ir_expr *bytes = number(-1);
   bool in_part = range->unbounded && !kept_at;
@@ -87,8 +85,8 @@ static void report_range(struct ir_builder *b, const struct inspector *in,
     return;
   }
   const char *name = ir_format("a pointer in %s", range->argument->var->name);
-  ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run,
-                       ir_string(name, strlen(name) + 1), kept_at, start, bytes, flags, NULL);
+  ir_emit_library_call(&then, IR_VOID, "offramp_infer_member", in->entry.run, ir_text(name),
+                       kept_at, start, bytes, flags, NULL);
   for (size_t i = 0; i < range->limits.count; i++)
     ir_emit_library_call(&then, IR_VOID, "offramp_infer_limit", in->entry.run, kept_at,
                          ir_offset(kept_at, number(range->limits.items[i])), NULL);
@@ -175,7 +173,7 @@ static void inspect_loop(struct ir_builder b, const struct inspector *in, struct
   struct ir_expr *wanted = wanted_within(in, loop, pending);
   if (wanted->kind != IR_INT || wanted->integer)
     in->least_want->value = number(OFFRAMP_WANTS_SEARCH);
-  b = ir_inside(&b, &ir_emit_if(&b, wanted)->body);
+  b = when(&b, wanted);
   struct ir_stmt *copy = emit_twin(&b, in, loop, loop->kind);
   copy->dest = loop->dest;
   copy->loop = loop->loop;
@@ -330,7 +328,7 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region) {
   struct ir_builder b = {unit, function, &body, function->at};
   in.least_want =
       ir_emit_assign(&b, ir_new_var(function, IR_I64, NULL), number(OFFRAMP_WANTS_CHECK));
-  b = ir_inside(&b, &ir_emit_if(&b, ask_runtime(&b, &in))->body);
+  b = when(&b, ask_runtime(&b, &in));
   IR_EACH (range, in.ranges)
     start_range(&b, range);
   inspect_list(b, &in, function->body, pending);

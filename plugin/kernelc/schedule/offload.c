@@ -9,13 +9,6 @@
 #include "kernelc/analyse/openmp.h"
 #include "kernelc/schedule/serial.h"
 
-static bool has_calls(const struct ir_function *function) {
-  IR_EACH (stmt, ir_flatten(function->body))
-    if (stmt->kind == IR_CALL)
-      return true;
-  return false;
-}
-
 unsigned analyse_offload(struct ir_unit *unit, struct ir_region *region) {
   struct assumption assumption = assume_bounds_are_fixed(region);
   decide_loops(unit, region);
@@ -25,7 +18,8 @@ unsigned analyse_offload(struct ir_unit *unit, struct ir_region *region) {
     region->flags |= OFFRAMP_REGION_FORKS;
   unsigned targets = 1U << OFFRAMP_TARGET_CUDA | 1U << OFFRAMP_TARGET_OPENCL;
   /* Only where nothing could tell our threads from OpenMP's. */
-  if (teams.has_loops && !teams.counts_threads && !region->routine && !has_calls(region->function))
+  if (teams.has_loops && !teams.counts_threads && !region->routine &&
+      !ir_holds(region->function->body, IR_CALL))
     targets |= 1U << OFFRAMP_TARGET_THREADS;
   return targets;
 }

@@ -7,7 +7,7 @@
 #include "kernelc/schedule/host.h"
 
 /* Rows enough to repay the copying of a panel, and few enough to stay in cache for the next. */
-enum { MOST_ROWS = 240, MOST_BLOCK_ROWS = 8, MOST_OPERANDS = 8 };
+enum { MOST_ROWS = 240, MOST_BLOCK_ROWS = 8 };
 
 struct panels {
   const struct reuse *reuse;
@@ -73,7 +73,7 @@ static void sweep_block(struct ir_builder *b, const struct panels *p, const stru
     }
   struct ir_expr *turn;
   struct ir_builder in_turn = each_below(b, "turn", reuse->sweep->axis.trips, &turn);
-  b->list->items[b->list->count - 1]->loop.facts.unroll = 1;
+  ir_last(*b->list)->loop.facts.unroll = 1;
   for (unsigned r = 0; r < p->rows; r++)
     for (size_t o = 0; o < reuse->operands.count; o++) {
       const struct operand *operand = reuse->operands.items[o];
@@ -84,7 +84,7 @@ static void sweep_block(struct ir_builder *b, const struct panels *p, const stru
   for (unsigned r = 0; r < p->rows; r++) {
     struct ir_expr *column;
     struct ir_builder inside = each_below(&in_turn, "column", number(p->columns), &column);
-    in_turn.list->items[in_turn.list->count - 1]->loop.facts.simd = true;
+    ir_last(*in_turn.list)->loop.facts.simd = true;
     for (size_t o = 0; o < reuse->operands.count; o++)
       if (reuse->operands.items[o]->follows == COLUMNS)
         values[r][o] =

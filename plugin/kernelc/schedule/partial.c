@@ -177,7 +177,7 @@ void ledger_absorb(struct ir_builder *b, struct ledger ledger, partial_list part
     for (unsigned p = 0; p < partial->part_count; p++) {
       const struct ir_var *part = partial->parts[p];
       parts[p] = ir_emit_load(b, part->type, next_entry(&ledger, part, owner));
-      b->list->items[b->list->count - 1]->load.is_volatile = ledger.is_volatile;
+      ir_last(*b->list)->load.is_volatile = ledger.is_volatile;
     }
     partial_absorb(b, partial, parts);
   }

@@ -56,7 +56,7 @@ static struct ir_expr *is_lopsided(const struct driver *driver, const struct ban
     if (is_parallel(stmt) && stmt->loop.facts.reductions.count && axis_of(&axis, band->scope, stmt))
       longest = greatest(longest, axis.trips);
   struct ir_expr *count = when_whole(driver->entry.region, band_size(band));
-  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(driver);
   if (ir_is_int(longest, 0) || band->rank > 1)
     return ir_int(IR_BOOL, 0);
   return also(below(count, number(on_host ? FEW_FOR_THREADS : FEW_FOR_GROUPS)),
@@ -210,10 +210,8 @@ static bool rewrite_nests(void *any_rewrite, ir_list *list) {
 
 void prepare_nests(struct driver *driver) {
   struct ir_function *function = driver->entry.region->function;
-  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body)) {
+  if (driver->target->id != OFFRAMP_TARGET_PIPELINE && reshape_list(driver, &function->body))
     simplify_function(function);
-    ir_index(function);
-  }
   prepare_list(driver, &function->body);
   IR_EACH (stmt, ir_flatten(function->body))
     if (is_parallel(stmt) && has_reduction_in_memory(stmt))
@@ -221,10 +219,8 @@ void prepare_nests(struct driver *driver) {
   forget_read_only_outside_nests(function->body);
   ir_index(function);
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE && driver->entry.region->hints.count &&
-      rewrite_nests(&(struct nest_rewrite){driver, transpose_arrays}, &function->body)) {
+      rewrite_nests(&(struct nest_rewrite){driver, transpose_arrays}, &function->body))
     simplify_function(function);
-    ir_index(function);
-  }
   if (driver->target->id != OFFRAMP_TARGET_PIPELINE)
     replay_after_nans(driver);
   driver->read_early = ir_live_before(function->body, (struct ir_set){0});

@@ -52,8 +52,7 @@ static bool are_compared(const struct range *a, const struct range *b, ir_list s
 static const struct ir_expr *holder_of(const struct range *member, int64_t *offset) {
   const struct ir_expr *address = member->base->definition->load.address;
   *offset = 0;
-  for (; address->kind == IR_APPLY && address->apply.op == IR_OFFSET &&
-         address->apply.args[1]->kind == IR_INT;
+  for (; ir_applies(address, IR_OFFSET) && address->apply.args[1]->kind == IR_INT;
        address = address->apply.args[0])
     *offset += address->apply.args[1]->integer;
   return address;

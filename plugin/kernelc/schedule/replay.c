@@ -35,7 +35,7 @@ static struct ir_expr *holding(struct ir_expr *expr, struct ir_set running) {
   for (unsigned a = 0; a < ir_op_operands(expr->apply.op); a++)
     args[a] = holding(expr->apply.args[a], running);
   struct ir_expr *held = ir_apply(expr->apply.op, expr->type, args[0], args[1], args[2]);
-  bool is_update = applies(expr, IR_MIN) || applies(expr, IR_MAX);
+  bool is_update = ir_applies(expr, IR_MIN) || ir_applies(expr, IR_MAX);
   return is_update && ir_expr_reads(args[0], running) ? unless_nan(args[0], held) : held;
 }
 
@@ -48,7 +48,7 @@ static void hold_nans(struct ir_function *function, ir_list *list, struct ir_var
     IR_PUSH(held, stmt);
     bool is_extreme = false;
     if (stmt->kind == IR_ASSIGN) {
-      is_extreme = applies(stmt->value, IR_MIN) || applies(stmt->value, IR_MAX);
+      is_extreme = ir_applies(stmt->value, IR_MIN) || ir_applies(stmt->value, IR_MAX);
       stmt->value = holding(stmt->value, running);
     }
     if (stmt->dest != var || is_extreme)
@@ -224,7 +224,7 @@ static ir_list with_replay(struct ir_region *region, struct ir_stmt *loop,
 static void keep_sweep_in_order(const struct driver *driver, struct ir_stmt *nest) {
   const struct band *band = band_of(driver, nest);
   const struct sweep *sweep = sweep_of(driver, band);
-  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(driver);
   if (sweep && forgets_nans(sweep->axis.loop) &&
       (reuse_in(driver, band) || (on_host && wants_strips(sweep))))
     sweep->axis.loop->loop.facts = (struct ir_loop_facts){0};

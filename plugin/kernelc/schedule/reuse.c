@@ -3,7 +3,7 @@
 #include "kernelc/schedule/reuse.h"
 #include "kernelc/analyse/guard.h"
 
-enum { MOST_OPERANDS = 8, MOST_CARRIED_BYTES = 32, LONGEST_STEP = 64 };
+enum { MOST_CARRIED_BYTES = 32, LONGEST_STEP = 64 };
 
 /* The points past a tile's edge compute on zeros, so a step must be harmless for any values. */
 static bool only_computes(struct ir_stmt *loop) {

@@ -8,6 +8,8 @@
 
 #include "kernelc/schedule/sweep.h"
 
+enum { MOST_OPERANDS = 8 };
+
 enum direction { ROWS, COLUMNS };
 
 struct operand {

@@ -4,6 +4,7 @@
    Its record has a slot for the host address of its result, one for each parameter, and one for the
    device address of each variable in the unit's table. */
 #include "kernelc/analyse/normalise.h"
+#include "kernelc/emit/context.h"
 #include "kernelc/schedule/schedule.h"
 #include "kernelc/schedule/serial.h"
 
@@ -28,9 +29,7 @@ struct globals {
 };
 
 static struct ir_expr *global_argument(const struct globals *g, const struct ir_symbol *symbol) {
-  size_t place = 0;
-  while (g->unit->table.items[place] != symbol)
-    place++;
+  size_t place = table_index(g->unit, symbol);
   if (!g->vars[place]) {
     g->vars[place] = ir_new_var(g->region->function, IR_PTR, symbol->user_name);
     struct ir_argument *argument = add_argument(g->region, g->vars[place], g->first_slot + place);
@@ -76,7 +75,7 @@ void fill_routine_region(struct ir_unit *unit, struct ir_region *region) {
   struct ir_var *answer = ir_new_var(function, IR_PTR, "answer");
   add_argument(region, answer, 0)->is_restrict = true;
   IR_EACH (param, routine->params)
-    add_argument(region, ir_copy_expr(&twins, ir_ref(param))->var, region->arguments.count);
+    add_argument(region, ir_renamed(&twins, param), region->arguments.count);
 
   bool returns = routine->result != IR_VOID;
   struct ir_var *result = returns ? ir_new_var(function, routine->result, "result") : NULL;

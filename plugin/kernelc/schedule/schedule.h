@@ -18,8 +18,8 @@ struct schedule_options {
    whether the number of gangs shows in the results. */
 bool separate_gangs(struct ir_region *region);
 
-/* Each adds the checked form of code that has not been normalised.  A region's replaces any that
-   it has. */
+/* Each adds the checked form of code, best taken before that is normalised.  A region's replaces
+   any that it has. */
 void check_region(struct ir_unit *unit, struct ir_region *region);
 void check_routine(struct ir_unit *unit, const struct ir_function *routine);
 
@@ -33,8 +33,8 @@ void infer_data_ranges(struct ir_unit *unit, struct ir_region *region);
    after decide_loops. */
 void allow_slices(struct ir_unit *unit, struct ir_region *region, unsigned disabled);
 
-/* For a region that is IR_OFFLOAD, in place of all those.  Returns the targets to schedule it for,
-   a bit for each. */
+/* For a region that is IR_OFFLOAD, in place of all those but check_region.  Returns the targets
+   to schedule it for, a bit for each. */
 unsigned analyse_offload(struct ir_unit *unit, struct ir_region *region);
 /* Makes the function and the arguments of a REGION that stands for a routine. */
 void fill_routine_region(struct ir_unit *unit, struct ir_region *region);

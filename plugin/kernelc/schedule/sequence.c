@@ -92,7 +92,7 @@ static struct ir_renaming *emit_guesses(struct ir_builder *host, ir_list prologu
   struct ir_set assigned = ir_assigned(prologue);
   ir_rename_fresh(guesses, host->function, assigned);
   IR_EACH (var, ir_set_members(assigned, host->function))
-    ir_emit_assign(host, ir_copy_expr(guesses, ir_ref(var))->var, ir_zero(var->type));
+    ir_emit_assign(host, ir_renamed(guesses, var), ir_zero(var->type));
   ir_list copy = ir_copy_list(guesses, prologue);
   IR_EACH (stmt, ir_flatten(copy))
     if (stmt->kind == IR_LOAD)
@@ -130,7 +130,7 @@ static void after_launch(struct sequence *s, ir_list code, ir_list result_loads)
 
 static void launch_steps(struct sequence *s, ir_list steps) {
   ir_list code = ir_slice(steps, 0, steps.count);
-  ir_list results = hand_on_results(s, &code, ir_assigned(steps), steps.items[steps.count - 1]);
+  ir_list results = hand_on_results(s, &code, ir_assigned(steps), ir_last(steps));
   struct launch launch = {s->driver, s->host, steps.items[0], .prologue = prologue_for(s, code)};
   launch_serial(&launch, code);
   after_launch(s, steps, results);
@@ -143,8 +143,7 @@ static void launch_with_epilogue(struct sequence *s, ir_list nest_and_after) {
   struct ir_set assigned = ir_assigned(epilogue);
   IR_EACH (reduction, nest->loop.facts.reductions)
     ir_set_add(&assigned, reduction->var);
-  ir_list results =
-      hand_on_results(s, &epilogue, assigned, nest_and_after.items[nest_and_after.count - 1]);
+  ir_list results = hand_on_results(s, &epilogue, assigned, ir_last(nest_and_after));
   ir_list code = ir_slice(nest_and_after, 0, 1);
   ir_append(&(struct ir_builder){.list = &code}, epilogue);
 
@@ -164,14 +163,10 @@ static bool is_step(const struct driver *driver, struct ir_stmt *stmt) {
 
 /* An array that is declared under a condition may be used by a later kernel. */
 static bool leaks_array(struct ir_function *function, struct ir_stmt *stmt) {
-  ir_list parts = ir_flatten(ir_list_of(stmt));
-  bool declares = false;
-  IR_EACH (part, parts)
-    declares |= part->kind == IR_ALLOC;
-  if (!declares || ir_is_loop(stmt))
+  if (ir_is_loop(stmt) || !ir_holds(ir_list_of(stmt), IR_ALLOC))
     return false;
   struct ir_set live = ir_live_after(function, stmt);
-  IR_EACH (part, parts)
+  IR_EACH (part, ir_flatten(ir_list_of(stmt)))
     if (part->dest && part->dest->type == IR_PTR && ir_set_has(live, part->dest))
       return true;
   return false;

@@ -12,56 +12,75 @@ static const char *const team_calls[] = {"omp_get_max_threads", "omp_set_num_thr
                                          "omp_get_num_procs", NULL};
 static const char *const clocks[] = {"omp_get_wtime", "omp_get_wtick", NULL};
 /* These follow their pointers one step, and keep none. */
-static const char *const plain_users[] = {
-    "printf", "fprintf", "sprintf", "snprintf", "__printf_chk", "__fprintf_chk", "__sprintf_chk",
-    "__snprintf_chk", "puts", "fputs", "putc", "fputc", "fwrite", "fflush", "perror",
-    "__assert_fail", "gettimeofday", "clock_gettime", "time", "nanosleep", "gethostname", "strlen",
-    "strnlen", "strcmp", "strncmp", "memcmp", "strcpy", "strncpy", "strcat", "atoi", "atol", "atof",
-    "rand_r", "erand48", "frexp", "frexpf", "modf", "modff", "sincos", "sincosf", NULL};
-
-static bool calls_one_of(const struct ir_stmt *stmt, const char *const *names) {
-  while (*names && !is_call_of(stmt, *names))
-    names++;
-  return *names;
-}
-
-static const char *title(const struct ir_symbol *symbol) {
-  return symbol->user_name ? symbol->user_name : symbol->name;
-}
+static const char *const plain_users[] = {"printf",
+                                          "fprintf",
+                                          "sprintf",
+                                          "snprintf",
+                                          "__printf_chk",
+                                          "__fprintf_chk",
+                                          "__sprintf_chk",
+                                          "__snprintf_chk",
+                                          "puts",
+                                          "fputs",
+                                          "putc",
+                                          "fputc",
+                                          "fwrite",
+                                          "fflush",
+                                          "perror",
+                                          "__assert_fail",
+                                          "gettimeofday",
+                                          "clock_gettime",
+                                          "time",
+                                          "nanosleep",
+                                          "gethostname",
+                                          "strlen",
+                                          "strnlen",
+                                          "strcmp",
+                                          "strncmp",
+                                          "memcmp",
+                                          "strcpy",
+                                          "strncpy",
+                                          "strcat",
+                                          "atoi",
+                                          "atol",
+                                          "atof",
+                                          "rand_r",
+                                          "erand48",
+                                          "frexp",
+                                          "frexpf",
+                                          "modf",
+                                          "modff",
+                                          "sincos",
+                                          "sincosf",
+                                          NULL};
 
 bool frees_memory(const struct ir_stmt *call) {
   return is_call_of(call, "free") || is_call_of(call, "realloc");
 }
 
 bool calls_other_unit(const struct driver *driver, const struct ir_stmt *stmt) {
-  return stmt->kind == IR_CALL && stmt->call.callee->kind == IR_SYMBOL_FUNCTION &&
-         !ir_function_of(driver->entry.unit, stmt->call.callee);
+  return is_routine_call(stmt) && !ir_function_of(driver->entry.unit, stmt->call.callee);
 }
 
 /* ---- In parallel loops ---- */
-
-static struct ir_stmt *loop_around(struct ir_stmt *stmt) {
-  do
-    stmt = stmt->parent;
-  while (!ir_is_loop(stmt));
-  return stmt;
-}
 
 static struct ir_stmt *allocation_freed_by(struct ir_stmt *release, const struct ir_stmt *nest) {
   const struct ir_expr *pointer = release->call.args.items[0];
   struct ir_stmt *source = pointer->kind == IR_VAR ? pointer->var->definition : NULL;
   bool is_paired = source && ir_encloses(nest, source) &&
                    (is_call_of(source, "malloc") || source->kind == IR_ALLOC) &&
-                   release->parent == source->parent && loop_around(source) == loop_around(release);
+                   release->parent == source->parent &&
+                   ir_enclosing_loop(source) == ir_enclosing_loop(release);
   return is_paired ? source : NULL;
 }
 
 void refuse_heap_in(struct ir_unit *unit, ir_list list) {
   IR_EACH (stmt, ir_flatten(list))
     if (calls_one_of(stmt, heap_calls))
-      *stmt = *refusal_at(unit, stmt->at,
-                          ir_format("a parallel loop calls '%s' for memory that outlasts an iteration",
-                                    title(stmt->call.callee)));
+      *stmt =
+          *refusal_at(unit, stmt->at,
+                      ir_format("a parallel loop calls '%s' for memory that outlasts an iteration",
+                                ir_symbol_title(stmt->call.callee)));
 }
 
 void keep_heap_out_of(struct driver *driver, struct ir_stmt *nest) {
@@ -101,8 +120,8 @@ static void call_other_unit(struct driver *driver, struct ir_builder *b, struct 
   ir_emit_store(b, record, result);
   for (size_t i = 0; i < call->call.args.count; i++)
     ir_emit_store(b, ir_offset(record, number(routine_slot(i + 1))), call->call.args.items[i]);
-  ir_emit_library_call(b, IR_VOID, "offramp_call_routine", driver->entry.run,
-                       ir_string(name, strlen(name) + 1), record, NULL);
+  ir_emit_library_call(b, IR_VOID, "offramp_call_routine", driver->entry.run, ir_text(name), record,
+                       NULL);
   if (call->dest)
     ir_emit_assign(b, call->dest, ir_emit_load(b, call->dest->type, result));
   IR_PUSH(driver->callees, call->call.callee);
@@ -154,12 +173,13 @@ void emit_host_call(struct driver *driver, struct ir_builder *b, struct ir_stmt 
   else if (callee->kind == IR_SYMBOL_FUNCTION)
     refuse_region(driver, call->at,
                   ir_format("its serial code calls '%s', which is recursive or too large to inline",
-                            title(callee)));
+                            ir_symbol_title(callee)));
   else if (calls_one_of(call, heap_calls) || calls_one_of(call, team_calls))
     call_namesake(driver, b, call);
   else if (is_plain_library_call(call))
     call_library(driver, b, call);
   else
-    refuse_region(driver, call->at,
-                  ir_format("it calls '%s', which cannot work on a GPU's memory", title(callee)));
+    refuse_region(
+        driver, call->at,
+        ir_format("it calls '%s', which cannot work on a GPU's memory", ir_symbol_title(callee)));
 }

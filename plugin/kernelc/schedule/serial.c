@@ -5,7 +5,6 @@
    wait for the device and fetch what it reads.  So only short steps stay on the device. */
 #include "kernelc/schedule/serial.h"
 #include "ir/team.h"
-#include "kernelc/analyse/openmp.h"
 
 #include "kernelc/schedule/work.h"
 
@@ -24,25 +23,16 @@ static void append_on_host(struct ir_builder *b, ir_list list) {
   ir_append(b, list);
 }
 
-static void replace_calls(struct driver *driver, struct ir_builder b, ir_list list) {
-  IR_EACH (stmt, list) {
-    b.at = stmt->at;
-    if (stmt->kind == IR_CALL) {
-      emit_host_call(driver, &b, stmt);
-      continue;
-    }
-    ir_list body = stmt->body;
-    ir_list orelse = stmt->orelse;
-    stmt->body = stmt->orelse = (ir_list){0};
-    replace_calls(driver, ir_inside(&b, &stmt->body), body);
-    replace_calls(driver, ir_inside(&b, &stmt->orelse), orelse);
-    IR_PUSH(*b.list, stmt);
-  }
+static void replace_call(void *driver, struct ir_builder *b, struct ir_stmt *stmt) {
+  if (stmt->kind == IR_CALL)
+    emit_host_call(driver, b, stmt);
+  else
+    IR_PUSH(*b->list, stmt);
 }
 
 static void emit_host_step(struct driver *driver, struct ir_builder *b, ir_list steps) {
   ir_list step = {0};
-  replace_calls(driver, ir_inside(b, &step), through_views(driver, steps));
+  ir_append_rewritten(ir_inside(b, &step), through_views(driver, steps), replace_call, driver);
   append_on_host(b, step);
 }
 

@@ -51,10 +51,7 @@ static struct ir_expr *version_for(struct ir_unit *unit, const struct ir_functio
   const char *name =
       ir_format("%s_%s", function->symbol->name, simd == OFFRAMP_SIMD_AVX2 ? "avx2" : "avx512");
   struct ir_function *version = ir_add_function(unit, name, IR_FUNCTION_HOST, function->at);
-  struct ir_renaming twins = {.into = version};
-  IR_EACH (param, function->params)
-    IR_PUSH(version->params, ir_copy_expr(&twins, ir_ref(param))->var);
-  version->body = ir_copy_list(&twins, function->body);
+  ir_copy_function(version, function);
   version->simd = simd;
   return ir_address_of(version->symbol);
 }

@@ -164,7 +164,7 @@ static void report_loop(struct ir_builder *b, const struct describer *d) {
     report_use(b, d, use);
   IR_EACH (reduction, loop->loop.facts.reductions)
     report_reduction(b, d, reduction);
-  struct ir_expr *operations = wide(least(operations_in(scope), ir_float(IR_F64, INT64_MAX / 2)));
+  struct ir_expr *operations = whole_count(operations_in(scope));
   ir_emit_library_call(b, IR_VOID, "offramp_slice_loop", d->entry.run, wide(loop->loop.lower),
                        wide(loop->loop.upper), parallel_width(scope, loop), operations,
                        number(order_affects_rounding(loop)), NULL);
@@ -218,13 +218,6 @@ static struct ir_symbol *describe(struct ir_unit *unit, const struct ir_region *
 }
 
 /* ---- The region's own loop ---- */
-
-struct ir_expr *when_whole(const struct ir_region *region, struct ir_expr *value) {
-  struct ir_renaming whole = {0};
-  for (int side = LOWEST; side <= HIGHEST && region->slice[side]; side++)
-    ir_rename(&whole, region->slice[side], slice_limit(region, side));
-  return ir_copy_expr(&whole, value);
-}
 
 /* A slice is cut only if the loop's branches are taken, so it does not test them again: where its
    data lies on another device could give a test for overlap another answer. */

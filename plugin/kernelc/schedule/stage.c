@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/analyse/wording.h"
 #include "kernelc/schedule/blocks.h"
+#include "kernelc/schedule/crossing.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/interleave.h"
 #include "kernelc/schedule/remarks.h"

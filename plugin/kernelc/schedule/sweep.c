@@ -66,11 +66,7 @@ struct ir_renaming start_iteration(struct ir_builder *b, const struct sweep *swe
   enter_iteration(b, sweep->band, point, &renaming);
   IR_EACH (var, sweep->held)
     if (!var->definition || ir_encloses(sweep->axis.loop, var->definition))
-      ir_emit_assign(b, renamed(&renaming, var), ir_zero(var->type));
+      ir_emit_assign(b, ir_renamed(&renaming, var), ir_zero(var->type));
   ir_append(b, ir_copy_list(&renaming, sweep->before));
   return renaming;
-}
-
-struct ir_var *renamed(struct ir_renaming *renaming, struct ir_var *var) {
-  return ir_copy_expr(renaming, ir_ref(var))->var;
 }

@@ -22,7 +22,5 @@ struct ir_renaming start_iteration(struct ir_builder *b, const struct sweep *swe
 /* Takes up the iteration at POINT later on.  Its `held` variables are then new, and unset. */
 struct ir_renaming resume_iteration(struct ir_builder *b, const struct sweep *sweep,
                                     struct point point);
-/* What RENAMING calls VAR. */
-struct ir_var *renamed(struct ir_renaming *renaming, struct ir_var *var);
 
 #endif

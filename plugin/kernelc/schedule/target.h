@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+/* In bytes: a line of the host's caches, and the most that a lane moves with one instruction. */
+enum { CACHE_LINE = 64, WIDEST_ACCESS = 16 };
+
 struct target {
   enum offramp_target id;
   const char *name;

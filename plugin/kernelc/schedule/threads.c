@@ -16,7 +16,6 @@ enum {
   NARROWEST_PANEL = 8,
   LONGEST_PANEL = 1 << 18,
   BINS_BUDGET = 1 << 20,
-  CACHE_LINE = 64,
 };
 
 static struct ir_expr *count_parts(struct launch *launch, const struct band *band) {

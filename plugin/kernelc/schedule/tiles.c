@@ -7,14 +7,14 @@
 #include "kernelc/schedule/remarks.h"
 #include "kernelc/schedule/trace.h"
 
-enum { MOST_FEEDS = 8, SHORT_STEP = 8, DEEPEST_SLAB = 16 };
+enum { SHORT_STEP = 8, DEEPEST_SLAB = 16 };
 
 struct tile {
   const struct reuse *reuse;
   struct tiling tiling;
   struct point corner;
   struct ir_expr *inside[2], *place[2]; /* i32: the tile's extent, and this lane's place in it */
-  struct feed *feeds[MOST_FEEDS];
+  struct feed *feeds[MOST_OPERANDS];
   struct ir_renaming points[MOST_PER_LANE][MOST_PER_LANE];
 };
 
@@ -72,11 +72,11 @@ static void start_point(struct ir_builder *b, struct tile *tile, const unsigned 
   struct ir_renaming *kept = &tile->points[index[ROWS]][index[COLUMNS]];
   *kept = resume_iteration(b, sweep, point);
   IR_EACH (var, sweep->held)
-    ir_emit_assign(b, renamed(kept, var), ir_zero(var->type));
+    ir_emit_assign(b, ir_renamed(kept, var), ir_zero(var->type));
   struct ir_builder inside = accesses_in(sweep->before).count ? when(b, exists) : *b;
   struct ir_renaming own = start_iteration(&inside, sweep, point);
   IR_EACH (var, sweep->held)
-    ir_emit_assign(&inside, renamed(kept, var), ir_ref(renamed(&own, var)));
+    ir_emit_assign(&inside, ir_renamed(kept, var), ir_ref(ir_renamed(&own, var)));
 }
 
 static void finish_point(struct ir_builder *b, struct tile *tile, const unsigned index[2],
@@ -87,8 +87,8 @@ static void finish_point(struct ir_builder *b, struct tile *tile, const unsigned
   struct ir_builder inside = when(b, exists);
   struct ir_renaming own = resume_iteration(&inside, sweep, point);
   IR_EACH (var, sweep->held)
-    ir_emit_assign(&inside, renamed(&own, var),
-                   ir_ref(renamed(&tile->points[index[ROWS]][index[COLUMNS]], var)));
+    ir_emit_assign(&inside, ir_renamed(&own, var),
+                   ir_ref(ir_renamed(&tile->points[index[ROWS]][index[COLUMNS]], var)));
   emit_renamed(&inside, sweep->band, partials, point, ir_copy_list(&own, sweep->after));
 }
 
@@ -100,7 +100,7 @@ static void use_slab(struct ir_builder *b, struct tile *tile, struct ir_expr *sl
   struct ir_stmt *turns = ir_emit_for(b, "turn", small(0), count, NULL);
   turns->loop.facts.unroll = count->kind == IR_INT ? (unsigned)count->integer : 1;
   struct ir_builder inside = ir_inside(b, &turns->body);
-  struct ir_expr *values[MOST_FEEDS][MOST_PER_LANE];
+  struct ir_expr *values[MOST_OPERANDS][MOST_PER_LANE];
   for (size_t o = 0; o < operands.count; o++)
     feed_read(&inside, tile->feeds[o], buffer, ir_ref(turns->dest),
               tile->place[operands.items[o]->follows], values[o]);
@@ -109,7 +109,7 @@ static void use_slab(struct ir_builder *b, struct tile *tile, struct ir_expr *sl
   unsigned index[2];
   for (index[ROWS] = 0; index[ROWS] < tile->tiling.per_lane[ROWS]; index[ROWS]++)
     for (index[COLUMNS] = 0; index[COLUMNS] < tile->tiling.per_lane[COLUMNS]; index[COLUMNS]++) {
-      struct ir_expr *own[MOST_FEEDS];
+      struct ir_expr *own[MOST_OPERANDS];
       for (size_t o = 0; o < operands.count; o++)
         own[o] = values[o][index[operands.items[o]->follows]];
       emit_step(&inside, tile->reuse, &tile->points[index[ROWS]][index[COLUMNS]], turn, own);

@@ -3,8 +3,6 @@
 #include "kernelc/schedule/trace.h"
 #include "kernelc/schedule/band.h"
 
-#include <string.h>
-
 /* A loop is known by its counter, which a second version of it does not share. */
 struct trace {
   struct ir_set counters[REWRITE_COUNT];
@@ -18,7 +16,7 @@ void trace_rewrite(struct launch *launch, enum rewrite rewrite) {
   if (!launch->driver->trace)
     return;
   const char *line = ir_format("rewrite: %s", rewrite_name(rewrite));
-  ir_emit_library_call(&launch->host, IR_VOID, "puts", ir_string(line, strlen(line) + 1), NULL);
+  ir_emit_library_call(&launch->host, IR_VOID, "puts", ir_text(line), NULL);
 }
 
 void note_rewrite(const struct driver *driver, const struct ir_stmt *nest, enum rewrite rewrite) {

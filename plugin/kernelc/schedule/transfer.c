@@ -141,7 +141,7 @@ static const struct poly *length_of(struct subject s, const struct edge *edge, i
   if (!tile)
     return poly_constant(1);
   IR_PUSH(*tiled, edge->loop);
-  return tile->size ? poly_constant(tile->size) : poly_factor(ir_string("tile", sizeof "tile"));
+  return tile->size ? poly_constant(tile->size) : poly_factor(ir_text("tile"));
 }
 
 static struct block block_around(struct subject s, const struct access *access, access_list all) {

@@ -5,6 +5,7 @@
    the target runs side by side.  It is filled by a nest that is scheduled like any other. */
 #include "kernelc/analyse/analyse.h"
 #include "kernelc/analyse/extreme.h"
+#include "kernelc/schedule/crossing.h"
 #include "kernelc/schedule/gpu.h"
 #include "kernelc/schedule/hints.h"
 #include "kernelc/schedule/host.h"
@@ -89,7 +90,7 @@ static const char *plan_copy(const struct driver *driver, const struct band *ban
     return "the loop goes in tiles, which are laid out afresh as they are fetched";
   if (crossing_in(driver, band))
     return "the loop goes in small blocks, which suit both directions";
-  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(driver);
   const struct ir_stmt *fast = on_host ? loop_in_vectors(driver, band, load->stmt)
                                        : loop_across_lanes(driver, band, load->stmt);
   if (!fast || !ir_encloses(fast, load->stmt) || access_cost(band->scope, load, fast) <= 2)
@@ -157,8 +158,8 @@ static transposed_list plan_copies(const struct driver *driver, const struct ban
 
 /* A loop over a triangle, or a load under a test, may stop short of the corners of the copy. */
 static struct ir_expr *lies_in_data(const struct ir_region *region, const struct transposed *copy) {
-  const struct ir_argument *argument = argument_of(region, copy->load->base);
-  if (copy->reads_all || argument->map < 0)
+  const struct ir_argument *argument = mapped_argument_of(region, copy->load->base);
+  if (copy->reads_all || !argument)
     return ir_int(IR_BOOL, copy->reads_all);
   struct ir_expr *low = plus(wide(ir_ref(argument->var)), copy->origin);
   struct ir_expr *high = plus(low, copy->load->bytes);
@@ -174,7 +175,7 @@ static struct ir_expr *lies_in_data(const struct ir_region *region, const struct
 
 static struct ir_expr *pays(const struct driver *driver, struct scope *scope,
                             const struct transposed *copy) {
-  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(driver);
   struct ir_expr *fewest = greatest(times(copy->elements, number(READS_THAT_REPAY)),
                                     number(on_host ? FEWEST_ON_HOST : FEWEST_ON_GPU));
   struct ir_expr *test = also(at_least(executions_of(scope, copy->load->stmt), fewest),

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later
 
    Each access remembers the window that it was last given, so that a loop seldom calls out. */
-#include "kernelc/analyse/openmp.h"
 #include "kernelc/schedule/serial.h"
 
 #include <stddef.h>
@@ -40,30 +39,18 @@ static void redirect(struct viewer *v, struct ir_builder *b, struct ir_memory *m
   memory->read_only = false;
 }
 
-static void redirect_accesses(struct viewer *v, struct ir_builder *b, struct ir_stmt *stmt) {
-  IR_EACH (access, accesses_in(ir_list_of(stmt)))
-    if (access->memory)
-      redirect(v, b, access->memory, access->bytes, access->writes);
-}
-
 static void start_afresh(struct viewer *v, struct ir_builder *b) {
   ir_list *resets = &ir_emit(b, IR_BLOCK)->body;
   IR_PUSH(v->fresh_starts, resets);
 }
 
-static void view_list(struct viewer *v, struct ir_builder b, ir_list list) {
-  IR_EACH (stmt, list) {
-    b.at = stmt->at;
-    ir_list body = stmt->body;
-    ir_list orelse = stmt->orelse;
-    stmt->body = stmt->orelse = (ir_list){0};
-    redirect_accesses(v, &b, stmt);
-    IR_PUSH(*b.list, stmt);
-    view_list(v, ir_inside(&b, &stmt->body), body);
-    view_list(v, ir_inside(&b, &stmt->orelse), orelse);
-    if (stmt->kind == IR_CALL && frees_memory(stmt))
-      start_afresh(v, &b);
-  }
+static void view_statement(void *viewer, struct ir_builder *b, struct ir_stmt *stmt) {
+  IR_EACH (access, accesses_in(ir_list_of(stmt)))
+    if (access->memory)
+      redirect(viewer, b, access->memory, access->bytes, access->writes);
+  IR_PUSH(*b->list, stmt);
+  if (frees_memory(stmt))
+    start_afresh(viewer, b);
 }
 
 ir_list through_views(struct driver *driver, ir_list list) {
@@ -73,7 +60,7 @@ ir_list through_views(struct driver *driver, ir_list list) {
   struct viewer v = {driver, .answer = ir_emit_alloc(&b, "window", IR_SPACE_PRIVATE,
                                                      number(sizeof(struct offramp_window)), 8)};
   start_afresh(&v, &b);
-  view_list(&v, b, list);
+  ir_append_rewritten(b, list, view_statement, &v);
   IR_EACH (resets, v.fresh_starts) {
     struct ir_builder fresh = ir_inside(&b, resets);
     IR_EACH (end, v.ends)

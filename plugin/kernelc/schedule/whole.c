@@ -8,7 +8,6 @@
 #include "kernelc/schedule/work.h"
 
 enum {
-  WIDEST_ACCESS = 16,
   BYTES_PER_LANE = 64,  /* more would leave a multiprocessor room for fewer lanes */
   READS_THAT_REPAY = 4, /* of each element, by each group */
   FEW_ELEMENTS = 256,   /* these take a group about one load */

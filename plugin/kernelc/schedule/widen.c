@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/schedule/widen.h"
 
-enum { WIDEST_ACCESS = 16, WIDEST_ELEMENT = 4 };
+enum { WIDEST_ELEMENT = 4 };
 
 struct ir_stmt *emit_wide_copy(struct ir_builder *b, struct ir_expr *to, struct ir_expr *from,
                                unsigned bytes) {

@@ -94,8 +94,12 @@ struct ir_expr *operations_in(struct scope *scope) {
   return operations_of(scope, scope->stmt);
 }
 
+struct ir_expr *whole_count(struct ir_expr *count) {
+  return wide(least(count, ir_float(IR_F64, 0x1p62L)));
+}
+
 struct ir_expr *atomics_in(struct scope *scope) {
-  return wide(least(total_cost(scope, one_if_atomic, scope->stmt), ir_float(IR_F64, 0x1p62L)));
+  return whole_count(total_cost(scope, one_if_atomic, scope->stmt));
 }
 
 struct ir_expr *executions_of(struct scope *scope, const struct ir_stmt *stmt) {

@@ -22,7 +22,10 @@ struct ir_expr *executions_of(struct scope *scope, const struct ir_stmt *stmt);
 /* How many iterations of LOOP, and of the parallel loops in it, can run at once; an i64. */
 struct ir_expr *parallel_width(struct scope *scope, struct ir_stmt *loop);
 
-/* The atomics among them, as an i64. */
+/* COUNT, an f64, as an i64 that cannot overflow. */
+struct ir_expr *whole_count(struct ir_expr *count);
+
+/* The atomics that SCOPE's statement does, as an i64. */
 struct ir_expr *atomics_in(struct scope *scope);
 
 /* Whether some iterations of SCOPE's loop may take much longer than others. */

@@ -1,9 +1,7 @@
-/* Rewrites that bring a nest closer to a band with a plain body.
+/* Unrolling short loops, which brings a nest closer to a band with a plain body.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "kernelc/analyse/analyse.h"
-#include "kernelc/analyse/dependence.h"
 #include "kernelc/schedule/prepare.h"
-#include "kernelc/schedule/trace.h"
 
 enum { MOST_UNROLLED_TRIPS = 16, MOST_UNROLLED_STATEMENTS = 400 };
 
@@ -75,82 +73,7 @@ static bool unroll_in(const struct driver *driver, const struct ir_stmt *band, i
 }
 
 bool unroll_short_loops(const struct driver *driver, struct ir_stmt *nest) {
-  bool on_host = driver->target->id == OFFRAMP_TARGET_THREADS;
+  bool on_host = is_on_host(driver);
   return is_enabled(driver, REWRITE_UNROLL) &&
          unroll_in(driver, on_host ? NULL : nest, &nest->body);
-}
-
-static bool is_contended(struct ir_stmt *loop) {
-  struct scope *scope = scope_of(loop);
-  IR_EACH (access, accesses_in(loop->body))
-    if (access->stmt->kind == IR_ATOMIC && access->writes && !is_atomic_update(access->stmt) &&
-        poly_is_zero(access_stride(scope, access, loop)))
-      return true;
-  return false;
-}
-
-void serialise_contended_loops(const struct driver *driver, struct ir_stmt *nest) {
-  IR_EACH (loop, ir_flatten(nest->body)) {
-    if (!is_parallel(loop) || loop->loop.facts.levels || !is_short_loop(loop) ||
-        holds_parallel_loop(loop->body) || !is_contended(loop))
-      continue;
-    explain(driver, loop,
-            "The loop of line %d runs in order, since its atomics are on one location",
-            loop->at.line);
-    loop->loop.facts = (struct ir_loop_facts){0};
-  }
-}
-
-static bool is_repeatable(const struct ir_stmt *stmt) {
-  return (stmt->kind == IR_ASSIGN || (stmt->kind == IR_LOAD && stmt->load.read_only)) &&
-         stmt->dest->definition;
-}
-
-/* The body in NEST that consists of several parallel loops and nothing that they share. */
-static ir_list *body_with_siblings(struct ir_stmt *nest) {
-  ir_list loops = {0};
-  IR_EACH (stmt, nest->body)
-    if (is_parallel(stmt) && !stmt->loop.facts.reductions.count)
-      IR_PUSH(loops, stmt);
-    else if (!is_repeatable(stmt))
-      return NULL;
-  if (loops.count == 1)
-    return body_with_siblings(loops.items[0]);
-  return loops.count ? &nest->body : NULL;
-}
-
-static void keep_only(ir_list *body, size_t kept) {
-  ir_list remaining = {0};
-  for (size_t at = 0; at <= kept; at++)
-    if (at == kept || !is_parallel(body->items[at]))
-      IR_PUSH(remaining, body->items[at]);
-  *body = remaining;
-}
-
-/* Flat loops are better left together, where each finds the last one's data in cache. */
-static bool has_deep_loop(ir_list body) {
-  IR_EACH (sibling, body)
-    IR_EACH (stmt, ir_flatten(sibling->body))
-      if (ir_is_loop(stmt))
-        return true;
-  return false;
-}
-
-ir_list distribute(const struct driver *driver, struct ir_stmt *nest) {
-  ir_list *siblings = nest->loop.facts.reductions.count ? NULL : body_with_siblings(nest);
-  if (!siblings || !has_deep_loop(*siblings) || !is_enabled(driver, REWRITE_DISTRIBUTE))
-    return ir_list_of(nest);
-  explain(driver, nest, "Loop distributed: each inner loop gets a copy of that of line %d",
-          nest->at.line);
-  ir_list nests = {0};
-  ir_list whole = *siblings;
-  for (size_t at = 0; at < whole.count; at++) {
-    if (!is_parallel(whole.items[at]))
-      continue;
-    keep_only(siblings, at);
-    IR_PUSH(nests, second_version(driver->entry.region->function, nest).items[0]);
-    note_rewrite(driver, nests.items[nests.count - 1], REWRITE_DISTRIBUTE);
-    *siblings = whole;
-  }
-  return nests;
 }

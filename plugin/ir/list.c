@@ -1,0 +1,84 @@
+/* Lists of statements.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+#include "ir/build.h"
+#include "ir/walk.h"
+
+static void flatten_into(ir_list *all, ir_list list) {
+  IR_EACH (stmt, list) {
+    IR_PUSH(*all, stmt);
+    flatten_into(all, stmt->body);
+    flatten_into(all, stmt->orelse);
+  }
+}
+
+ir_list ir_flatten(ir_list list) {
+  ir_list all = {0};
+  flatten_into(&all, list);
+  return all;
+}
+
+unsigned ir_depth(ir_list list) {
+  unsigned deepest = 0;
+  IR_EACH (stmt, list) {
+    unsigned body = ir_depth(stmt->body), orelse = ir_depth(stmt->orelse);
+    unsigned depth = 1 + (body > orelse ? body : orelse);
+    deepest = depth > deepest ? depth : deepest;
+  }
+  return deepest;
+}
+
+struct ir_stmt *ir_last(ir_list list) {
+  return list.count ? list.items[list.count - 1] : NULL;
+}
+
+bool ir_list_has(ir_list list, const struct ir_stmt *stmt) {
+  IR_EACH (member, list)
+    if (member == stmt)
+      return true;
+  return false;
+}
+
+ir_list ir_list_of(struct ir_stmt *stmt) {
+  ir_list list = {0};
+  IR_PUSH(list, stmt);
+  return list;
+}
+
+ir_list ir_slice(ir_list list, size_t from, size_t to) {
+  ir_list slice = {0};
+  for (size_t i = from; i < to; i++)
+    IR_PUSH(slice, list.items[i]);
+  return slice;
+}
+
+void ir_splice(ir_list *list, size_t at, ir_list replacement) {
+  ir_list spliced = ir_slice(*list, 0, at);
+  struct ir_builder b = {.list = &spliced};
+  ir_append(&b, replacement);
+  ir_append(&b, ir_slice(*list, at + 1, list->count));
+  *list = spliced;
+}
+
+ir_list ir_reversed(ir_list list) {
+  ir_list reversed = {0};
+  IR_EACH_REVERSE (stmt, list)
+    IR_PUSH(reversed, stmt);
+  return reversed;
+}
+
+bool ir_holds(ir_list list, enum ir_stmt_kind kind) {
+  IR_EACH (stmt, list)
+    if (stmt->kind == kind || ir_holds(stmt->body, kind) || ir_holds(stmt->orelse, kind))
+      return true;
+  return false;
+}
+
+bool ir_holds_loop(ir_list list) {
+  return ir_holds(list, IR_FOR) || ir_holds(list, IR_LOOP);
+}
+
+void ir_forget_loop_facts(ir_list list) {
+  IR_EACH (stmt, ir_flatten(list))
+    if (ir_is_loop(stmt))
+      stmt->loop.facts = (struct ir_loop_facts){0};
+}
