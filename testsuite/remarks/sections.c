@@ -107,3 +107,12 @@ void variable_length(int n, double (*cube)[4][5]) {
       for (int k = 0; k < p; k++)
         cube[i][j][k] = 0;
 }
+
+double extent_of_many_factors(int n) {
+  double flat[2][n * n * n * n * n * n * n];
+  /* { dg-info {implicit copy\(flat\[:2\]\[:\]\)} } */
+#pragma acc kernels
+  for (int i = 0; i < n; i++)
+    flat[1][i] = i;
+  return flat[1][0];
+}

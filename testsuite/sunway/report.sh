@@ -55,3 +55,20 @@ says 'entire\(large\) is not followed on OpenCL: it has 32768 bytes, and a group
 says 'a group takes 256 of its [0-9]+ bytes of scratchpad'
 says '1024 iterations make 32 tiles, so 32 of the 64 cores idle'
 says 'co_compute at line 17 is not followed'
+
+# A private array can be in scratchpad too, but is no table that a group copies there.
+cat >private.c <<'END'
+double table[64], x[4096], y[4096];
+
+void scale(void) {
+  double own[64];
+#pragma acc parallel loop copyin(table, x) copy(y) local(own) annotate(entire(table, own))
+  for (int i = 0; i < 4096; i++) {
+    for (int j = 0; j < 64; j++)
+      own[j] = table[j] * x[i];
+    y[i] = own[i % 64];
+  }
+}
+END
+offramp-gcc -O2 -c -fplugin-arg-offramp-gpu=none -fplugin-arg-offramp-ldm private.c 2>report
+says 'a group takes 512 of its [0-9]+ bytes of scratchpad'

@@ -212,6 +212,8 @@ static const char *term_text(struct term sorted) {
 }
 
 const char *poly_text(const struct poly *named) {
+  if (!named)
+    return "?";
   const char *text = "";
   /* What is added comes first, and on each side the constant comes last. */
   for (int is_negative = 0; is_negative < 2; is_negative++)

@@ -25,7 +25,7 @@ const struct poly *shape_poly(struct ir_expr *expr);
 /* POLY with such a name for each factor but the counters of SCOPE; null if one has none. */
 const struct poly *named_poly(const struct ir_unit *unit, const struct ir_region *region,
                               struct scope *scope, const struct poly *poly);
-/* C for a polynomial of names. */
+/* C for a polynomial of names; "?" for null, which is what too large a sum or product becomes. */
 const char *poly_text(const struct poly *named);
 
 /* LIST, which may be null, with ITEM after a comma unless it is there already. */

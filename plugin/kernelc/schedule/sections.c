@@ -32,8 +32,10 @@ static size_t rank_of(const struct array *array) {
   return array->shape.extents.count;
 }
 
+/* Zero if it is unknown, or too long a product to be a polynomial. */
 static const struct poly *extent_of(const struct array *array, size_t dimension) {
-  return shape_poly(array->shape.extents.items[dimension]);
+  const struct poly *extent = shape_poly(array->shape.extents.items[dimension]);
+  return extent ? extent : poly_constant(0);
 }
 
 /* The part of POLY that is a multiple of DIVISOR, divided by it.  A constant is rounded. */

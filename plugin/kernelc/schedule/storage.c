@@ -201,7 +201,7 @@ static int64_t scratchpad_of(const struct report *r, const struct ir_function *k
     bytes += stmt->alloc.bytes ? stmt->alloc.bytes->integer : 0;
     int64_t tables = 0;
     IR_EACH (row, r->rows)
-      if (!stmt->alloc.bytes && has_hint(row, IR_HINT_WHOLE) &&
+      if (!stmt->alloc.bytes && row->argument && has_hint(row, IR_HINT_WHOLE) &&
           strncmp(row->cells[ON_GPU], "scratchpad", strlen("scratchpad")) == 0) {
         *varies |= row->argument->bytes < 0;
         tables += row->argument->bytes < 0 ? 0 : row->argument->bytes;
