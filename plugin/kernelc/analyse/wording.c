@@ -34,7 +34,8 @@ bool is_in_a_clause(const struct ir_unit *unit, const struct ir_region *region, 
   return false;
 }
 
-const char *access_spelling(const struct ir_unit *unit, const struct access *access) {
+/* Null if the plugin recorded none. */
+static const char *access_spelling(const struct ir_unit *unit, const struct access *access) {
   if (!access->memory)
     return NULL;
   const char *own =

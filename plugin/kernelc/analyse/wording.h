@@ -5,9 +5,7 @@
 
 #include "kernelc/analyse/access.h"
 
-/* How the source spells ACCESS, as in `a[i - 1]`; or null. */
-const char *access_spelling(const struct ir_unit *unit, const struct access *access);
-/* That, or else its name. */
+/* How the source spells ACCESS, as in `a[i - 1]`; or else its name. */
 const char *access_text(const struct ir_unit *unit, const struct access *access);
 
 /* The array that it subscripts, as `s->data` for `s->data[i].x`, or `m` for `m(i, j)`; or null.

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Only a minus sign, or an operator between two spaces, binds less tightly than a cast. */
-const char *parenthesised(const char *text) {
+static const char *parenthesised(const char *text) {
   bool loose = text[0] == '-';
   int depth = 0;
   for (const char *c = text; *c && !loose; c++) {

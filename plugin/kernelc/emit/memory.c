@@ -75,7 +75,7 @@ static const char *value_to_store(struct printer *p, struct ir_expr *value, enum
   return reinterpreted(p, expression(p, value), value->type, type);
 }
 
-void require_writable(struct printer *p, const struct ir_expr *address) {
+static void require_writable(struct printer *p, const struct ir_expr *address) {
   if (!is_cuda(p->program) && space_of(p, address) == IR_SPACE_CONSTANT)
     refuse(p, "it writes to a constant");
 }

@@ -110,7 +110,6 @@ void print_result(struct printer *p, const struct ir_stmt *stmt, const char *val
 /* expression.c */
 const char *expression(struct printer *p, struct ir_expr *expr);
 const char *operand(struct printer *p, struct ir_expr *expr); /* in parentheses if it needs them */
-const char *parenthesised(const char *text);                  /* likewise */
 /* EXPR, as a pointer into SPACE if it is a pointer. */
 const char *expression_in(struct printer *p, struct ir_expr *expr, enum ir_space space);
 const char *pointer_cast(struct printer *p, enum ir_space space, const char *value);
@@ -123,7 +122,6 @@ const char *string_name(const struct program *program, size_t index);
 const char *global_name(const struct ir_symbol *symbol, size_t index);
 
 /* memory.c */
-void require_writable(struct printer *p, const struct ir_expr *address);
 void print_load(struct printer *p, struct ir_stmt *stmt);
 void print_store(struct printer *p, struct ir_stmt *stmt);
 void print_copy(struct printer *p, struct ir_stmt *stmt);
