@@ -61,8 +61,6 @@ _Noreturn void ofr_offload_abort(const struct offramp_site *site, const char *te
 
 /* ---- environment.c ---- */
 
-/* The value that the variable NAME has on card NUMBER, or null. */
-const char *ofr_card_setting(int number, const char *name);
 struct ofr_openmp ofr_first_openmp(int number, const struct ofr_device *device);
 
 /* ---- emulate.c ---- */

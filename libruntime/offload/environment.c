@@ -24,7 +24,8 @@ static const char *listed_settings(const char *prefix, int number, size_t *lengt
   return lists[number];
 }
 
-const char *ofr_card_setting(int number, const char *name) {
+/* The value that the variable NAME has on card NUMBER, or null. */
+static const char *card_setting(int number, const char *name) {
   const char *prefix = ofr_text_setting("MIC_ENV_PREFIX");
   if (!prefix)
     return getenv(name);
@@ -39,12 +40,12 @@ const char *ofr_card_setting(int number, const char *name) {
 
 char *offramp_isolated_getenv(const char *name) {
   const struct ofr_card *card = ofr_running_card();
-  return card ? (char *)ofr_card_setting(card->number, name) : getenv(name);
+  return card ? (char *)card_setting(card->number, name) : getenv(name);
 }
 
 /* The first of a list of numbers. */
 static int count_setting(int number, const char *name, int fallback) {
-  const char *text = ofr_card_setting(number, name);
+  const char *text = card_setting(number, name);
   if (!text || !*text)
     return fallback;
   long value = strtol(text, NULL, 10);
@@ -55,7 +56,7 @@ static int count_setting(int number, const char *name, int fallback) {
 }
 
 static bool is_true(int number, const char *name) {
-  const char *text = ofr_card_setting(number, name);
+  const char *text = card_setting(number, name);
   return text && strcasestr(text, "true");
 }
 
@@ -83,7 +84,7 @@ struct ofr_openmp ofr_first_openmp(int number, const struct ofr_device *device) 
   struct ofr_openmp openmp = {
       count_setting(number, "OMP_NUM_THREADS", cores), is_true(number, "OMP_DYNAMIC"),
       count_setting(number, "OMP_MAX_ACTIVE_LEVELS", levels), 0, omp_sched_static};
-  const char *schedule = ofr_card_setting(number, "OMP_SCHEDULE");
+  const char *schedule = card_setting(number, "OMP_SCHEDULE");
   if (schedule)
     read_schedule(&openmp, schedule);
   return openmp;
