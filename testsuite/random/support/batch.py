@@ -44,7 +44,7 @@ DEVICES = {
                                    "POCL_WORK_GROUP_SPECIALIZATION": "0",
                                    "POCL_WORK_GROUP_METHOD": "loops"}),
     "oclgrind": Device(("OpenCL",), {"ACC_DEVICE_TYPE": "opencl", "OCLGRIND_NUM_THREADS": "1",
-                                     "OCLGRIND_BUILD_OPTIONS": "-O0",
+                                     "OCLGRIND_BUILD_OPTIONS": "-O1", "OCLGRIND_MAX_WGSIZE": "32",
                                      "OFFRAMP_OPENCL_LIBRARY":
                                      "/usr/lib/oclgrind/liboclgrind-rt.so"}, 2),
     "nvidia": Device(("CUDA",), {"ACC_DEVICE_TYPE": "nvidia"}),

@@ -3,8 +3,8 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 import math
 from typing import Callable
 
-from .ctype import (BOOL, F32, F64, F80, I32, I64, U32, U64, UNSIGNED, Number, Value, at_most,
-                    convert, result, whole)
+from .ctype import (BOOL, F32, F64, F80, I32, I64, U32, U64, UNSIGNED, Number, Value, convert,
+                    result, whole)
 from .model import Scope, Variable
 from .places import Access, new_place, old_place
 
@@ -81,7 +81,7 @@ def _library_call(scope: Scope, a: Value, b: Value) -> Value:
         return scope.dice.choice([result(f"__builtin_popcount({convert(a, U32)})", I32, 32),
                                   result(f"__builtin_clzl({convert(a, U64)} | 1)", I32, 64),
                                   result(f"__builtin_bswap32({convert(a, U32)})", U32),
-                                  result(f"abs({convert(at_most(a, I32.limit), I32)})", I32)])
+                                  result(f"__builtin_ctz({convert(a, U32)} | 64)", I32, 32)])
     suffix = MATH_SUFFIX[type_]
     return scope.dice.choice([result(f"fabs{suffix}({a} - {b})", type_, a.bound + b.bound),
                               result(f"sqrt{suffix}(fabs{suffix}({a}))", type_),
