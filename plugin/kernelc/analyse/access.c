@@ -141,7 +141,7 @@ const struct poly *access_offset(struct scope *scope, const struct access *acces
 
 const struct poly *access_stride(struct scope *scope, const struct access *access,
                                  const struct ir_stmt *loop) {
-  return poly_coefficient(access_offset(scope, access), loop->dest);
+  return loop->dest ? poly_coefficient(access_offset(scope, access), loop->dest) : NULL;
 }
 
 bool is_private(const struct ir_var *base) {

@@ -49,8 +49,8 @@ bool may_be_changed_by(const struct ir_region *region, const struct access *load
 /* The bytes from ACCESS's base to its address; null unless that base is invariant in SCOPE. */
 const struct poly *access_offset(struct scope *scope, const struct access *access);
 
-/* The bytes that ACCESS moves by from one iteration of LOOP, an enclosing FOR in SCOPE, to the
-   next; null if it does not move evenly. */
+/* The bytes that ACCESS moves by from one iteration of LOOP, an enclosing loop in SCOPE, to the
+   next; null if it does not move evenly, or LOOP has no counter. */
 const struct poly *access_stride(struct scope *scope, const struct access *access,
                                  const struct ir_stmt *loop);
 
