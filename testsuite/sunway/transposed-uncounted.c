@@ -11,9 +11,9 @@ int main(void) {
   FILL_ALL(int, next, random_below(N));
 #pragma acc parallel loop swapin(next(dimension order:1, 2)) copyout(steps)
   for (int i = 0; i < N; i++) {
-    int at = 0;
-    while (at < N && next[at][i] % 7)
-      at += 1 + next[at][i] % 3;
+    int at = i;
+    while (at < 100)
+      at += at % 3 ? next[2][i] + 1 : 1;
     steps[i] = at;
   }
   SHOW_ALL(int, steps);
