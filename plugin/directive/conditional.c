@@ -4,9 +4,9 @@
    The preprocessor tells nobody what it skips, so this reads the file again. */
 #include "directive/conditional.h"
 
+#include "ir/files.h"
+
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *const dir_device_macros[] = {"__MIC__", "__KNC__", "__TARGET_ARCH_MIC", NULL};
@@ -41,10 +41,9 @@ static size_t continuation_length(const char *text) {
   return length && line_end_length(text + length) ? length + line_end_length(text + length) : 0;
 }
 
-/* Drops a byte order mark and joins continued lines, in place.  Empty lines keep the count. */
+/* Joins continued lines, in place.  Empty lines keep the count. */
 static void join_lines(char *text) {
-  static const char mark[] = "\xEF\xBB\xBF";
-  const char *at = text + (strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0);
+  const char *at = text;
   for (size_t joined = 0; *at;)
     if (continuation_length(at)) {
       at += continuation_length(at);
@@ -77,22 +76,14 @@ static struct dir_file split_lines(char *bytes) {
 }
 
 struct dir_file dir_read_file(const char *path) {
-  FILE *file = fopen(path, "r");
-  char *bytes = NULL;
-  size_t capacity = 0;
-  ssize_t length = file ? getdelim(&bytes, &capacity, '\0', file) : -1;
-  if (file)
-    (void)fclose(file);
-  if (length > 0)
-    join_lines(bytes);
-  const char *const *macro = dir_device_macros;
-  while (length > 0 && *macro && !strstr(bytes, *macro))
-    macro++;
-  struct dir_file text = {0};
-  if (length > 0 && *macro)
-    text = split_lines(ir_copy_bytes(bytes, strlen(bytes)));
-  free(bytes);
-  return text;
+  char *bytes = ir_reread_file(path);
+  if (!bytes)
+    return (struct dir_file){0};
+  join_lines(bytes);
+  for (const char *const *macro = dir_device_macros; *macro; macro++)
+    if (strstr(bytes, *macro))
+      return split_lines(bytes);
+  return (struct dir_file){0};
 }
 
 /* ---- Lines ---- */

@@ -15,6 +15,14 @@ unsigned dir_levels(const struct directive *directive) {
          (dir_find(directive, DIR_CLAUSE_VECTOR) ? IR_VECTOR : 0);
 }
 
+const char *dir_level_name(unsigned levels) {
+  if (levels & IR_GANG)
+    return "gang";
+  if (levels & IR_WORKER)
+    return "worker";
+  return levels & IR_VECTOR ? "vector" : "seq";
+}
+
 bool dir_is_compute(const struct directive *directive) {
   return directive->construct <= DIR_OFFLOAD;
 }

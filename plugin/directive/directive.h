@@ -174,6 +174,8 @@ struct directive {
 const struct dir_clause *dir_find(const struct directive *directive, enum dir_clause_kind kind);
 /* IR_GANG, IR_WORKER and IR_VECTOR, as written. */
 unsigned dir_levels(const struct directive *directive);
+/* The clause for the outermost of LEVELS; "seq" if there is none. */
+const char *dir_level_name(unsigned levels);
 bool dir_is_compute(const struct directive *directive);
 /* Whether its data clauses are DIR_CLAUSE_MOVE, and its queues go by tags. */
 bool dir_is_offload(const struct directive *directive);

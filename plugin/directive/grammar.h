@@ -71,12 +71,16 @@ struct grammar {
 #define GRAMMAR(directives, clauses)                                                               \
   { directives, DIR_COUNT(directives), clauses, DIR_COUNT(clauses) }
 
-/* ---- openacc.c ---- */
+/* ---- grammar.c ---- */
 
-argument_reader dir_read_variables, dir_read_value, dir_read_tile;
 /* Adds a clause to the directive.  Its name is the token just before *REST. */
 void dir_read_clause(struct dir_parser *parser, const struct clause_rule *rule,
                      struct dir_span *rest);
+
+/* ---- openacc.c ---- */
+
+extern const struct grammar dir_openacc;
+argument_reader dir_read_variables, dir_read_value, dir_read_tile;
 
 /* ---- sunway.c ---- */
 

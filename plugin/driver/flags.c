@@ -2,8 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "driver/flags.h"
 
-#include <fnmatch.h>
-#include <stddef.h>
+#include "driver/words.h"
 
 #define ACCEPT(pattern)                                                                            \
   { pattern, FLAG_ACCEPT, NULL }
@@ -232,7 +231,7 @@ static const struct flag flags[] = {
 
 const struct flag *flag_for(const char *word) {
   for (size_t row = 0; *word == '-' && row < sizeof flags / sizeof *flags; row++)
-    if (fnmatch(flags[row].pattern, word, FNM_EXTMATCH) == 0)
+    if (matches(flags[row].pattern, word))
       return &flags[row];
   return NULL;
 }

@@ -6,14 +6,13 @@
 
 #include <errno.h>
 #include <error.h>
-#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* A link may stand in for a vendor's compiler, under that one's name. */
 static bool is_called(const char *pattern) {
-  return fnmatch(pattern, program_invocation_short_name, FNM_EXTMATCH) == 0;
+  return matches(pattern, program_invocation_short_name);
 }
 
 int main(int argc, char **argv) {

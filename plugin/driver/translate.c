@@ -5,7 +5,6 @@
 #include "driver/flags.h"
 
 #include <error.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -61,10 +60,6 @@ static void split(struct translation *t, const char *word) {
   const char *list = value_after(word, '=');
   IR_EACH (item, split_words(list, ","))
     translate_word(t, ir_format("%.*s%s", (int)(list - word), word, item));
-}
-
-static bool matches(const char *pattern, const char *word) {
-  return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
 }
 
 /* Most such flags tune the card's code, or name its libraries.  These few bear on the source. */

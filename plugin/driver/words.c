@@ -2,9 +2,12 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "driver/words.h"
 
+#include "ir/files.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <error.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +21,10 @@ word_list split_words(const char *text, const char *separators) {
     if (*word)
       IR_PUSH(words, word);
   return words;
+}
+
+bool matches(const char *pattern, const char *word) {
+  return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
 }
 
 bool has_word(word_list words, const char *word) {
@@ -44,22 +51,9 @@ static char *take_word(char **text) {
   return word;
 }
 
-/* Null if PATH cannot be read: GCC then takes the word for the name of an input, or complains. */
-static char *read_text(const char *path) {
-  FILE *file = fopen(path, "re");
-  if (!file)
-    return NULL;
-  char *buffer = NULL;
-  size_t capacity = 0;
-  ssize_t length = getdelim(&buffer, &capacity, '\0', file);
-  char *text = ferror(file) ? NULL : ir_format("%s", length < 0 ? "" : buffer);
-  free(buffer);
-  fclose(file);
-  return text && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-}
-
+/* A file that cannot be read stays a word: GCC takes it for an input, or complains. */
 static void add_expanded(word_list *words, const char *word, int *files) {
-  char *text = *word == '@' ? read_text(word + 1) : NULL;
+  char *text = *word == '@' ? ir_read_file(word + 1) : NULL;
   if (!text) {
     IR_PUSH(*words, word);
     return;

@@ -8,10 +8,7 @@ namespace offramp {
 
 /* std::min and std::max take references, but only to hand one of them back. */
 static bool is_min_or_max(tree node) {
-  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
-  if (!callee || !DECL_NAME(callee) || !DECL_IN_SYSTEM_HEADER(callee))
-    return false;
-  return id_equal(DECL_NAME(callee), "min") || id_equal(DECL_NAME(callee), "max");
+  return calls_library(node, "min") || calls_library(node, "max");
 }
 
 namespace {

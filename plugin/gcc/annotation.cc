@@ -8,6 +8,7 @@
 // clang-format on
 
 #include "gcc/code.h"
+#include "gcc/statements.h"
 
 namespace offramp {
 
@@ -53,7 +54,7 @@ bool is_loop_marker(tree function) {
 }
 
 bool read_loop_marker(const gimple *statement, loop_marker *marker) {
-  if (!is_gimple_call(statement) || !is_loop_marker(gimple_call_fndecl(statement)))
+  if (!is_loop_marker(callee_of(statement)))
     return false;
   int64_t reduction = tree_to_shwi(gimple_call_arg(statement, 1));
   marker->loop = &annotations[tree_to_shwi(gimple_call_arg(statement, 0))];
@@ -85,16 +86,13 @@ tree build_callee_test(location_t at) {
 
 /* Replaces each marker of the current function by its VALUE_OF, unless that is null. */
 static void replace_markers(tree (*value_of)(const gimple *)) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      gimple *call = gsi_stmt(at);
-      if (!is_gimple_call(call) || !is_loop_marker(gimple_call_fndecl(call)) || !value_of(call))
-        continue;
-      tree result = gimple_call_lhs(call);
-      gimple *copy = result ? gimple_build_assign(result, value_of(call)) : gimple_build_nop();
-      gsi_replace(&at, copy, false);
-    }
+  for (gimple *call : statements_in(cfun->decl)) {
+    if (!is_loop_marker(callee_of(call)) || !value_of(call))
+      continue;
+    tree result = gimple_call_lhs(call);
+    gimple *copy = result ? gimple_build_assign(result, value_of(call)) : gimple_build_nop();
+    gimple_stmt_iterator at = gsi_for_stmt(call);
+    gsi_replace(&at, copy, false);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "cgraph.h"
 
 #include "gcc/api-names.h"
+#include "gcc/names.h"
 #include "gcc/plugin.h"
 
 namespace offramp {
@@ -15,7 +16,7 @@ namespace {
 
 /* The plugin's own calls have artificial declarations. */
 bool is_openacc_routine(tree function) {
-  if (!DECL_NAME(function) || strncmp(IDENTIFIER_POINTER(DECL_NAME(function)), "acc_", 4) != 0)
+  if (!name_starts_with(function, "acc_"))
     return false;
   const char *file = DECL_SOURCE_FILE(function);
   return DECL_ARTIFICIAL(function) || (file && strcmp(lbasename(file), "openacc.h") == 0);
@@ -25,7 +26,7 @@ void rename_routines() {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
     if (!node->definition && is_openacc_routine(node->decl)) {
-      const std::string name = std::string("offramp_") + IDENTIFIER_POINTER(DECL_NAME(node->decl));
+      const std::string name = std::string("offramp_") + name_of(node->decl);
       symtab->change_decl_assembler_name(node->decl, get_identifier(name.c_str()));
     }
 }

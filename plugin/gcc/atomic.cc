@@ -14,7 +14,6 @@
 #include "builtins.h"
 // clang-format on
 
-#include "gcc/outline.h"
 #include "gcc/region-context.h"
 
 namespace offramp {
@@ -45,8 +44,9 @@ tree floating_add(location_t at, tree address, tree_code code, tree operand) {
       runtime_function(is_float ? "offramp_atomic_add_float" : "offramp_atomic_add_double", type,
                        {ptr_type_node, type});
   operand = fold_convert(type, operand);
-  return build_call_expr_loc(at, function, 2, fold_convert(ptr_type_node, address),
-                             code == MINUS_EXPR ? fold_build1(NEGATE_EXPR, type, operand) : operand);
+  return build_call_expr_loc(at, function, 2, as_address(address),
+                             code == MINUS_EXPR ? fold_build1(NEGATE_EXPR, type, operand)
+                                                : operand);
 }
 
 namespace {
@@ -89,7 +89,7 @@ public:
     int variant = 1 + exact_log2(int_size_in_bytes(word_bits));
     for (tree &argument : arguments)
       argument = fold_convert(word_bits, argument);
-    arguments.insert(arguments.begin(), fold_convert(ptr_type_node, address));
+    arguments.insert(arguments.begin(), as_address(address));
     if (family != BUILT_IN_SYNC_VAL_COMPARE_AND_SWAP_N)
       arguments.push_back(build_int_cst(integer_type_node, MEMMODEL_RELAXED));
     return build_call_expr_loc_array(at, builtin_decl_explicit(built_in_function(family + variant)),
@@ -245,8 +245,8 @@ private:
     if (TREE_CODE(form.change) != MODIFY_EXPR) {
       bool up = is_increment(form.change);
       if (POINTER_TYPE_P(place.type))
-        return fold_convert(place.type, displace(current, up ? PLUS_EXPR : MINUS_EXPR,
-                                                 fold_convert(word_type(), value)));
+        return fold_convert(place.type,
+                            displace(current, up ? PLUS_EXPR : MINUS_EXPR, as_word(value)));
       tree type = INTEGRAL_TYPE_P(place.type) ? unsigned_type_for(place.type) : place.type;
       return fold_convert(place.type,
                           build2(up ? PLUS_EXPR : MINUS_EXPR, type, fold_convert(type, current),
@@ -347,11 +347,8 @@ private:
     attempt.assign(result, value);
     attempt.assign(found, place.call(BUILT_IN_SYNC_VAL_COMPARE_AND_SWAP_N,
                                      {expected, place.bits_of(result, expected)}));
-    attempt.add(
-        build1(EXIT_EXPR, void_type_node, build2(EQ_EXPR, boolean_type_node, found, expected)));
-    tree loop = build1_loc(out.at, LOOP_EXPR, void_type_node, attempt.finish());
-    TREE_SIDE_EFFECTS(loop) = 1;
-    out.add(loop);
+    attempt.exit_if(build2(EQ_EXPR, boolean_type_node, found, expected));
+    out.add_loop(attempt);
   }
 
   void update() {

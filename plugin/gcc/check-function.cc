@@ -70,10 +70,6 @@ bool drop_end_mark(tree_stmt_iterator i) {
   return true;
 }
 
-const char *level_name(unsigned levels) {
-  return (levels & IR_GANG) ? "gang" : (levels & IR_WORKER) ? "worker" : "vector";
-}
-
 class checker {
 public:
   bool run(tree *body) {
@@ -162,8 +158,8 @@ private:
     if (!outer || !levels || (compute && compute->construct == DIR_KERNELS) ||
         least_bit_hwi(levels) >= least_bit_hwi(dir_levels(outer)))
       return;
-    warning_at(loop->at, 0, "a %qs loop should not be inside a %qs loop", level_name(levels),
-               level_name(dir_levels(outer)));
+    warning_at(loop->at, 0, "a %qs loop should not be inside a %qs loop", dir_level_name(levels),
+               dir_level_name(dir_levels(outer)));
   }
 
   void check_directive(const marker &mark) {

@@ -2,9 +2,9 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/check.h"
 
+#include "gcc/data-clause.h"
 #include "gcc/front-end.h"
 #include "gcc/moves.h"
-#include "gcc/section.h"
 
 namespace offramp {
 namespace {
@@ -55,12 +55,12 @@ bool names_pointer(tree type, const dir_variable *variable) {
   const auto &subscripts = variable->subscripts;
   for (size_t i = 0; i < subscripts.count; i++) {
     if (!subscripts.items[i]->is_index)
-      return i + 1 == subscripts.count && TREE_CODE(type) == POINTER_TYPE;
+      return i + 1 == subscripts.count && is_pointer(type);
     if (RECORD_OR_UNION_TYPE_P(type))
       return false;
     type = TREE_TYPE(type);
   }
-  return TREE_CODE(type) == POINTER_TYPE;
+  return is_pointer(type);
 }
 
 int rank_of(tree array) {
@@ -79,16 +79,14 @@ const char *clause_problem(const marker &mark, const dir_clause *clause,
                            const dir_variable *variable) {
   tree object = base_object(mark, variable), type = TREE_TYPE(object);
   const auto &subscripts = variable->subscripts;
-  bool is_pointer = TREE_CODE(type) == POINTER_TYPE;
-  bool looks_up = clause->map_flags & (OFFRAMP_MAP_PRESENT | OFFRAMP_MAP_IF_PRESENT);
-  if (variable->base_is_value && !is_pointer)
+  if (variable->base_is_value && !is_pointer(type))
     return "is neither a variable nor a pointer";
   if (clause->kind == DIR_CLAUSE_HINT)
     return rank_problem(type, clause->rank);
   if (clause->map_flags & OFFRAMP_MAP_POINTER_ONLY)
     return names_pointer(type, variable) && !variable->base_is_value ? nullptr : "is not a pointer";
   if (clause->kind == DIR_CLAUSE_DEVICEPTR)
-    return is_pointer ? nullptr : "is not a pointer";
+    return is_pointer(type) ? nullptr : "is not a pointer";
   if (clause->kind == DIR_CLAUSE_USE_DEVICE) {
     bool picks_part =
         subscripts.count && (RECORD_OR_UNION_TYPE_P(type) ||
@@ -97,7 +95,7 @@ const char *clause_problem(const marker &mark, const dir_clause *clause,
     return is_value || picks_part || TREE_SIDE_EFFECTS(object) ? "is not a variable or a member"
                                                                : nullptr;
   }
-  if (subscripts.count || looks_up || clause->kind == DIR_CLAUSE_CACHE)
+  if (subscripts.count || only_looks_up(clause) || clause->kind == DIR_CLAUSE_CACHE)
     return nullptr;
   if (variable->base_is_value && !is_this_pointer(object))
     return "needs a range, such as [0:n]";

@@ -31,6 +31,10 @@ tree size_of(tree type) {
   return as_word(unshare_expr(TYPE_SIZE_UNIT(type)));
 }
 
+tree is_nonzero(tree value) {
+  return fold_build2(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
 tree string_pointer(const char *text) {
   return build_string_literal(strlen(text) + 1, text);
 }
@@ -44,16 +48,41 @@ tree address_of(tree object) {
   return build_fold_addr_expr(object);
 }
 
+tree as_address(tree pointer) {
+  return fold_convert(ptr_type_node, pointer);
+}
+
+tree displace(tree pointer, tree_code code, tree offset) {
+  if (code == MINUS_EXPR)
+    offset = fold_build1(NEGATE_EXPR, TREE_TYPE(offset), offset);
+  return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
+}
+
+tree bytes_between(tree from, tree to) {
+  return as_word(
+      fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node, as_address(to), as_address(from)));
+}
+
+tree char_array(const char *bytes, size_t length) {
+  tree array = build_string(length, bytes);
+  TREE_TYPE(array) = build_array_type_nelts(char_type_node, length);
+  return array;
+}
+
+tree unit_variable(const std::string &symbol, tree type) {
+  tree name = get_identifier(symbol.c_str());
+  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, name, type);
+  SET_DECL_ASSEMBLER_NAME(variable, name);
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = TREE_USED(variable) = 1;
+  return variable;
+}
+
 /* It is read-only if it has a VALUE. */
 static tree static_variable(const char *name, tree type, tree value) {
   static unsigned count;
-  /* The dot keeps it apart from every name of the user's. */
-  tree identifier = get_identifier((name + ("." + std::to_string(count++))).c_str());
-  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, type);
-  SET_DECL_ASSEMBLER_NAME(variable, identifier);
-  TREE_STATIC(variable) = TREE_USED(variable) = 1;
+  tree variable = unit_variable(name + ("." + std::to_string(count++)), type);
+  TREE_STATIC(variable) = 1;
   TREE_READONLY(variable) = value != NULL_TREE;
-  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
   DECL_INITIAL(variable) = value;
   varpool_node::finalize_decl(variable);
   /* GCC does this itself before the whole-unit passes, and once they reach SSA. */
@@ -64,6 +93,12 @@ static tree static_variable(const char *name, tree type, tree value) {
 
 tree static_constant(const char *name, tree value) {
   return static_variable(name, TREE_TYPE(value), value);
+}
+
+tree static_bytes(const char *bytes, size_t length) {
+  tree variable = static_constant("offramp_bytes", char_array(bytes, length + 1));
+  SET_DECL_ALIGN(variable, 16 * BITS_PER_UNIT);
+  return variable;
 }
 
 tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters) {
@@ -140,6 +175,16 @@ void code::add_if(tree condition, const std::function<void()> &fill) {
   add(build3_loc(at, COND_EXPR, void_type_node, is_nonzero(condition), guarded, NULL_TREE));
 }
 
+void code::add_loop(code &turn) {
+  tree loop = build1_loc(at, LOOP_EXPR, void_type_node, turn.finish());
+  TREE_SIDE_EFFECTS(loop) = 1;
+  add(loop);
+}
+
+void code::exit_if(tree condition) {
+  add(build1(EXIT_EXPR, void_type_node, condition));
+}
+
 tree code::temporary(tree type, const char *name) {
   /* GCC's function for a constructor comes after its body, too late to own any variable. */
   if (!current_function_decl)
@@ -177,10 +222,6 @@ tree code::finish() {
   if (named)
     BIND_EXPR_BLOCK(block) = build_block(variables, NULL_TREE, NULL_TREE, NULL_TREE);
   return block;
-}
-
-tree is_nonzero(tree value) {
-  return fold_build2(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
 }
 
 } // namespace offramp

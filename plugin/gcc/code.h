@@ -19,9 +19,22 @@ tree is_nonzero(tree value);
 tree string_pointer(const char *text);
 /* The address of the lvalue OBJECT, whose variable becomes addressable. */
 tree address_of(tree object);
+/* POINTER as a void *. */
+tree as_address(tree pointer);
+/* POINTER moved by OFFSET bytes, backwards if CODE is MINUS_EXPR. */
+tree displace(tree pointer, tree_code code, tree offset);
+/* The bytes from the address FROM up to the address TO, as a word. */
+tree bytes_between(tree from, tree to);
+/* An array constant of LENGTH BYTES. */
+tree char_array(const char *bytes, size_t length);
 
+/* Declares a variable of the compiler's own, with no storage yet.  A dot in SYMBOL keeps it apart
+   from every name of the user's. */
+tree unit_variable(const std::string &symbol, tree type);
 /* A new read-only variable of this unit that starts as VALUE, and so has its type. */
 tree static_constant(const char *name, tree value);
+/* One that holds BYTES and then a zero. */
+tree static_bytes(const char *bytes, size_t length);
 
 /* The C function NAME, which throws nothing.  It is declared on first use. */
 tree runtime_function(const char *name, tree result, const std::vector<tree> &parameters);
@@ -45,6 +58,9 @@ public:
   void defer(tree cleanup);
   /* What FILL adds runs only if CONDITION is not zero; if it is, FILL's temporaries are zero. */
   void add_if(tree condition, const std::function<void()> &fill);
+  /* Repeats TURN until it meets an `exit_if` whose CONDITION holds. */
+  void add_loop(code &turn);
+  void exit_if(tree condition);
   /* A variable of this block. */
   tree temporary(tree type, const char *name);
   /* Evaluates VALUE now.  The result is a constant or a temporary, and may be used many times. */

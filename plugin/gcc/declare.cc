@@ -1,4 +1,4 @@
-/* The `declare` directive.
+/* The constructor of a unit, which acts on its `declare` directives and makes room on the stack.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/declare.h"
 
@@ -53,6 +53,7 @@ static_data single_out(marker mark, const dir_clause *clause, const dir_variable
   IR_PUSH(single->clauses, only_clause);
 
   mark.directive = single;
+  mark.body = NULL_TREE; /* GCC frees it before the constructor is made. */
   mark.operands[item->base - 1] = address_of(variable);
   std::for_each(mark.operands.begin(), mark.operands.end(), keep_alive);
   return {mark, variable};

@@ -1,4 +1,4 @@
-/* The `declare` directive.
+/* The constructor of a unit, which acts on its `declare` directives and makes room on the stack.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef OFFRAMP_GCC_DECLARE_H
 #define OFFRAMP_GCC_DECLARE_H

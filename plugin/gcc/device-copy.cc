@@ -72,13 +72,6 @@ static tree options_for_lifting(tree function) {
   return node;
 }
 
-void remove_statement(gimple *statement) {
-  gimple_stmt_iterator at = gsi_for_stmt(statement);
-  unlink_stmt_vdef(statement);
-  gsi_remove(&at, true);
-  release_defs(statement);
-}
-
 void keep_inline_body(tree function) {
   if (DECL_EXTERNAL(function) && !opt_for_fn(function, optimize))
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options_for_lifting(function);
@@ -123,34 +116,12 @@ static bool copy_addressed_function(gimple *, tree operand, tree, void *) {
   return false;
 }
 
-static std::vector<gimple *> statements_in(tree decl) {
-  std::vector<gimple *> statements;
-  basic_block block;
-  FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(decl)) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (!is_gimple_debug(gsi_stmt(at)))
-        statements.push_back(gsi_stmt(at));
-  }
-  return statements;
-}
-
 /* Sanitisers have begun their work by now, and what they add takes the address of every variable
-   that they watch. */
-static bool is_sanitiser_check(const gimple *statement) {
-  if (!is_gimple_call(statement) || gimple_call_lhs(statement) || gimple_call_noreturn_p(statement))
-    return false;
-  if (gimple_call_internal_p(statement))
-    return strstr(internal_fn_name(gimple_call_internal_fn(statement)), "SAN_");
-  tree callee = gimple_call_fndecl(statement);
-  return callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
-         DECL_FUNCTION_CODE(callee) > BEGIN_SANITIZER_BUILTINS &&
-         DECL_FUNCTION_CODE(callee) < END_SANITIZER_BUILTINS;
-}
-
+   that they watch.  A call that does not return ends its block, and so has to stay. */
 static void remove_sanitiser_checks(tree copy) {
   push_cfun(DECL_STRUCT_FUNCTION(copy));
   for (gimple *statement : statements_in(copy))
-    if (is_sanitiser_check(statement))
+    if (is_sanitiser_check(statement) && !gimple_call_noreturn_p(statement))
       remove_statement(statement);
   pop_cfun();
 }
@@ -162,7 +133,7 @@ static int64_t redirect_calls(tree copy) {
   for (gimple *&statement : statements) {
     walk_stmt_load_store_addr_ops(statement, nullptr, copy_addressed_function, nullptr,
                                   copy_addressed_function);
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    tree callee = callee_of(statement);
     if (!callee)
       continue;
     statement = apply_bind(as_a<gcall *>(statement), copy);

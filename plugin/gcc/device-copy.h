@@ -4,6 +4,7 @@
 #define OFFRAMP_GCC_DEVICE_COPY_H
 
 #include "gcc/region.h"
+#include "gcc/statements.h"
 
 namespace offramp {
 
@@ -12,9 +13,6 @@ namespace offramp {
 tree make_device_copy(tree function);
 /* One more for each other name by which other units call FUNCTION, such as a constructor's. */
 std::vector<tree> make_copies_of_aliases(tree function);
-
-/* Removes STATEMENT, which has no result, from the current function. */
-void remove_statement(gimple *statement);
 
 /* At -O0 GCC would forget the body of FUNCTION, an inline definition of C, before it is copied. */
 void keep_inline_body(tree function);

@@ -7,8 +7,8 @@
 #include "directive/conditional.h"
 #include "gcc/device-only.h"
 #include "gcc/file-names.h"
+#include "gcc/places.h"
 #include "gcc/region.h"
-#include "gcc/report.h"
 #include "gcc/tokens.h"
 
 namespace offramp {
@@ -23,7 +23,7 @@ void on_undefined(cpp_reader *reader, location_t at, cpp_hashnode *macro) {
   if (chained)
     chained(reader, at, macro);
   for (const char *const *name = dir_device_macros; *name; name++)
-    if (strcmp(*name, reinterpret_cast<const char *>(NODE_NAME(macro))) == 0) {
+    if (strcmp(*name, text_of(macro)) == 0) {
       tests.emplace(LOCATION_FILE(at), LOCATION_LINE(at));
       macro->flags &= ~NODE_USED; /* or libcpp would report the first alone */
     }

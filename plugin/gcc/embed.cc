@@ -7,6 +7,7 @@
 #include "gcc/file-names.h"
 #include "gcc/host.h"
 #include "gcc/lift.h"
+#include "gcc/names.h"
 #include "gcc/offload-unit.h"
 #include "gcc/plugin.h"
 #include "gcc/site.h"
@@ -37,12 +38,8 @@ tree late_images;
 tree declare_late_images(size_t count) {
   tree type =
       build_array_type_nelts(ptr_type_node, count * sizeof(offramp_image) / sizeof(int64_t));
-  /* The dot keeps it apart from every name of the user's. */
-  tree name = get_identifier("offramp_images.late");
-  late_images = keep_alive(build_decl(UNKNOWN_LOCATION, VAR_DECL, name, type));
-  SET_DECL_ASSEMBLER_NAME(late_images, name);
-  DECL_EXTERNAL(late_images) = TREE_READONLY(late_images) = TREE_USED(late_images) = 1;
-  DECL_ARTIFICIAL(late_images) = DECL_IGNORED_P(late_images) = 1;
+  late_images = keep_alive(unit_variable("offramp_images.late", type));
+  DECL_EXTERNAL(late_images) = TREE_READONLY(late_images) = 1;
   return address_of(late_images);
 }
 
@@ -50,14 +47,10 @@ tree declare_late_images(size_t count) {
 void define_defaults(const char *list) {
   std::string bytes = std::string(list) + ",,";
   std::replace(bytes.begin(), bytes.end(), ',', '\0');
-  tree text = build_string(bytes.size(), bytes.data());
-  TREE_TYPE(text) = build_array_type_nelts(char_type_node, bytes.size());
-  tree name = get_identifier("offramp_defaults");
-  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, name, TREE_TYPE(text));
-  SET_DECL_ASSEMBLER_NAME(variable, name);
+  tree text = char_array(bytes.data(), bytes.size());
+  tree variable = unit_variable("offramp_defaults", TREE_TYPE(text));
   TREE_STATIC(variable) = TREE_PUBLIC(variable) = TREE_READONLY(variable) = 1;
   DECL_WEAK(variable) = DECL_PRESERVE_P(variable) = DECL_VISIBILITY_SPECIFIED(variable) = 1;
-  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
   DECL_INITIAL(variable) = text;
   varpool_node::add(variable);
 }
@@ -93,14 +86,10 @@ int64_t implicit_flags(tree variable) {
          (TREE_READONLY(variable) ? OFFRAMP_MAP_CONSTANT : OFFRAMP_MAP_FROM);
 }
 
-const char *name_of(tree variable) {
-  return DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "a constant";
-}
-
 void add_global(table<offramp_map> &maps, tree variable, int64_t flags) {
   tree bytes = DECL_SIZE_UNIT(variable);
   maps.add_record();
-  SET(maps, offramp_map, name, name_of(variable));
+  SET(maps, offramp_map, name, name_of(variable, "a constant"));
   SET(maps, offramp_map, base, address_of(variable));
   SET(maps, offramp_map, start, address_of(variable));
   SET(maps, offramp_map, bytes, bytes ? bytes : word(0));
@@ -204,7 +193,7 @@ table<offramp_routine> offloaded_routines(const compiled_unit &unit) {
   return routines;
 }
 
-tree unit_variable(const compiled_unit &unit) {
+tree unit_descriptor(const compiled_unit &unit) {
   const table<offramp_kernel> kernels = kernels_of(unit.answer);
   const table<offramp_map> globals = unit_globals(unit);
   table<offramp_unit> record;
@@ -247,7 +236,7 @@ void set_arguments(table<offramp_region> &record, const compiled_region &region)
   SET(record, offramp_region, global_count, globals.count());
 }
 
-std::string shape_of(const compiled_region &region) {
+std::string record_shape(const compiled_region &region) {
   std::string members;
   for (const region_argument &argument : region.source->arguments)
     if (argument.type_shape)
@@ -255,7 +244,7 @@ std::string shape_of(const compiled_region &region) {
   if (region.lifted)
     IR_EACH (argument, region.lifted->arguments)
       if (tree variable = lifted_decl(argument->global))
-        members += shape_member(argument->offset, name_of(variable),
+        members += shape_member(argument->offset, name_of(variable, "a constant"),
                                 pointer_shape(TREE_TYPE(variable), true));
   return "{0" + members + "}";
 }
@@ -278,7 +267,7 @@ void embed_region(const compiled_region &region, tree unit) {
     SET(record, offramp_region, isolated, region.isolated);
   set_drivers(record, answer);
   SET(record, offramp_region, checked, driver_address(answer->checked));
-  SET(record, offramp_region, shape, shape_of(region).c_str());
+  SET(record, offramp_region, shape, record_shape(region).c_str());
   tree variable = region.source->variable;
   DECL_INITIAL(variable) = record.value();
   record_references_in_initializer(variable, false);
@@ -293,14 +282,6 @@ void call_at(char moment, const char *function, tree unit) {
 
 } // namespace
 
-tree static_bytes(const char *bytes, size_t length) {
-  tree text = build_string(length + 1, bytes);
-  TREE_TYPE(text) = build_array_type_nelts(char_type_node, length + 1);
-  tree variable = static_constant("offramp_bytes", text);
-  SET_DECL_ALIGN(variable, 16 * BITS_PER_UNIT);
-  return variable;
-}
-
 void embed_late_images(const ir_unit *answer) {
   flag_section_anchors = 0; /* GCC has written its blocks of anchored variables already. */
   DECL_EXTERNAL(late_images) = 0;
@@ -312,7 +293,7 @@ void embed_late_images(const ir_unit *answer) {
 void embed_unit(const compiled_unit &unit) {
   if (options.defaults)
     define_defaults(options.defaults);
-  tree variable = unit_variable(unit);
+  tree variable = unit_descriptor(unit);
   for (const compiled_region &region : unit.regions)
     embed_region(region, variable);
   call_at('I', "offramp_register_unit", variable);

@@ -37,8 +37,5 @@ void embed_unit(const compiled_unit &unit);
 /* Once GCC has written out all else, defines the images that embed_unit could only declare. */
 void embed_late_images(const ir_unit *answer);
 
-/* A read-only array of this unit that holds BYTES and then a zero. */
-tree static_bytes(const char *bytes, size_t length);
-
 } // namespace offramp
 #endif

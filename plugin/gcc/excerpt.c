@@ -3,13 +3,11 @@
 #include "gcc/excerpt.h"
 
 #include "ir/build.h"
+#include "ir/files.h"
 
 #include <ctype.h>
 #include <regex.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LONGEST_EXCERPT = 80 };
 
@@ -18,20 +16,6 @@ struct source {
   IR_VEC(char *) lines;
 };
 
-/* A pipe was used up by the compiler, and opening it again could wait for ever. */
-static void read_lines(struct source *source) {
-  struct stat status;
-  bool is_regular = stat(source->path, &status) == 0 && S_ISREG(status.st_mode);
-  FILE *file = is_regular ? fopen(source->path, "re") : NULL;
-  if (!file)
-    return;
-  char *line = NULL;
-  for (size_t capacity = 0; getline(&line, &capacity, file) >= 0;)
-    IR_PUSH(source->lines, ir_copy_bytes(line, strcspn(line, "\r\n")));
-  free(line);
-  fclose(file);
-}
-
 static const struct source *source_named(const char *path) {
   static IR_VEC(struct source *) sources;
   IR_EACH (source, sources)
@@ -39,7 +23,10 @@ static const struct source *source_named(const char *path) {
       return source;
   struct source *source = IR_NEW(struct source);
   source->path = path;
-  read_lines(source);
+  for (char *rest = ir_reread_file(path); rest;) {
+    char *line = strsep(&rest, "\n");
+    IR_PUSH(source->lines, strsep(&line, "\r"));
+  }
   IR_PUSH(sources, source);
   return source;
 }

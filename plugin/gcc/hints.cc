@@ -5,20 +5,16 @@
 #include "gcc/access.h"
 #include "gcc/front-end.h"
 #include "gcc/loop-nest.h"
+#include "gcc/places.h"
 #include "gcc/region-context.h"
 
 namespace offramp {
 namespace {
 
-ir_location place_of(location_t at) {
-  expanded_location place = expand_location(at);
-  return {place.file, place.line, place.column};
-}
-
 const char *counter_name(tree loop) {
   for (tree counter : counters_of(loop))
     if (is_variable(counter) && DECL_NAME(counter))
-      return IDENTIFIER_POINTER(DECL_NAME(counter));
+      return name_of(counter);
   return "";
 }
 
@@ -124,7 +120,7 @@ private:
     hint.kind = clause->hint;
     hint.clause = clause->name;
     hint.name = ir_format("%.*s", (int)strcspn(variable->text, "["), variable->text);
-    hint.at = place_of(variable->at);
+    hint.at = embedded_place(variable->at);
     hint.size = std::max<int64_t>(int_size_in_bytes(element_type(type)), 0);
     hint.is_scalar = is_scalar(type) && !is_data_pointer(type);
     return hint;
@@ -132,7 +128,7 @@ private:
 
   void add_for_loops(ir_hint hint, const std::vector<tree> &loops) {
     for (tree loop : loops) {
-      hint.at = place_of(EXPR_LOC_OR_LOC(loop, region.mark.at));
+      hint.at = embedded_place(EXPR_LOC_OR_LOC(loop, region.mark.at));
       if (hint.kind == IR_HINT_TILE)
         hint.name = counter_name(loop);
       region.add_hint(hint);
@@ -169,7 +165,7 @@ private:
     ir_hint hint = {};
     hint.kind = clause->hint;
     hint.clause = clause->name;
-    hint.at = place_of(clause->at);
+    hint.at = embedded_place(clause->at);
     if (clause->hint == IR_HINT_TILE)
       take_tiles(mark, clause, hint);
     else if (clause->hint == IR_HINT_OTHER)

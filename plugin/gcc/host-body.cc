@@ -4,7 +4,7 @@
 
 #include "memmodel.h"
 
-#include "gcc/report.h"
+#include "gcc/places.h"
 #include "ir/walk.h"
 
 namespace offramp {

@@ -4,6 +4,7 @@
 
 #include "memmodel.h"
 
+#include "gcc/atomic.h"
 #include "gcc/isolate.h"
 #include "gcc/lifter.h"
 #include "ir/build.h"
@@ -146,11 +147,8 @@ tree host_atomic(host_scope &scope, const ir_stmt *atomic) {
   tree address = host_expr(scope, atomic->atomic.memory.address);
   if (bytes > sizeof(uint64_t))
     ir_internal_error("host code has an atomic operation on %u bytes", bytes);
-  if (op == IR_ATOMIC_ADD && SCALAR_FLOAT_TYPE_P(type)) {
-    const char *name = bytes == 4 ? "offramp_atomic_add_float" : "offramp_atomic_add_double";
-    return build_call_expr_loc(scope.at, runtime_function(name, type, {ptr_type_node, type}), 2,
-                               address, host_expr(scope, atomic->atomic.value));
-  }
+  if (op == IR_ATOMIC_ADD && SCALAR_FLOAT_TYPE_P(type))
+    return floating_add(scope.at, address, PLUS_EXPR, host_expr(scope, atomic->atomic.value));
   std::vector<tree> arguments = {address};
   for (const ir_expr *operand : {atomic->atomic.expected, atomic->atomic.value})
     if (operand)

@@ -2,7 +2,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/host.h"
 
-#include "gcc/embed.h"
 #include "gcc/isolate.h"
 #include "gcc/plugin.h"
 #include "ir/build.h"

@@ -9,8 +9,8 @@
 // clang-format on
 
 #include "gcc/lift.h"
+#include "gcc/places.h"
 #include "gcc/plugin.h"
-#include "gcc/report.h"
 #include "ir/build.h"
 
 namespace offramp {
@@ -20,8 +20,7 @@ ir_unit *lifted_unit;
 std::map<const ir_symbol *, tree> host_functions;
 
 tree attribute(const char *name, const char *value, tree rest) {
-  tree text = build_string(strlen(value) + 1, value);
-  TREE_TYPE(text) = build_array_type_nelts(char_type_node, strlen(value) + 1);
+  tree text = char_array(value, strlen(value) + 1);
   return tree_cons(get_identifier(name), build_tree_list(NULL_TREE, text), rest);
 }
 

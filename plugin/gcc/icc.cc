@@ -200,7 +200,7 @@ cpp_hashnode *on_conditional_macro(cpp_reader *reader, const cpp_token *token) {
   if (!is_among(name, shared_memory_words))
     return chained ? chained(reader, token) : nullptr;
   error_at(name.src_loc, "%qs is not supported; use %<#pragma offload%> and %<target(mic)%>",
-           reinterpret_cast<const char *>(NODE_NAME(name.val.node.node)));
+           text_of(name.val.node.node));
   return empty_macro();
 }
 

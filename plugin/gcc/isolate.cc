@@ -19,6 +19,7 @@
 #include "gcc/code.h"
 #include "gcc/initialiser.h"
 #include "gcc/marking.h"
+#include "gcc/names.h"
 #include "gcc/plugin.h"
 #include "gcc/region.h"
 #include "gcc/routine.h"
@@ -78,8 +79,8 @@ tree imported_routine(tree routine) {
 
 /* A LEO device has its own guard for a function's static variable, and its own named locks. */
 bool is_device_guard(tree variable) {
-  const std::string name = DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
-  return (name.rfind("_ZGV", 0) == 0 || name.rfind(".gomp_critical_user_", 0) == 0) &&
+  return (name_starts_with(variable, "_ZGV") ||
+          name_starts_with(variable, ".gomp_critical_user_")) &&
          has_offload_code();
 }
 
@@ -266,7 +267,7 @@ void isolator::rewrite_call(gimple_stmt_iterator *at, gcall *call) {
                "device code that calls %qD, which keeps the address of a label", callee);
     if (tree substitute = substitute_for(name, callee))
       gimple_call_set_fndecl(call, substitute);
-    if (name.rfind("GOMP_parallel", 0) == 0 && gimple_call_num_args(call) > 2)
+    if (starts_with(name, "GOMP_parallel") && gimple_call_num_args(call) > 2)
       isolate_team(at, call, name == "GOMP_parallel_reductions");
   } else if (pointer) {
     if (TREE_CODE(pointer) == OBJ_TYPE_REF)
@@ -358,8 +359,7 @@ bool holds_data_pointer(tree variable) {
 }
 
 const char *routine_name(tree function) {
-  const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(original_of(function)));
-  return name + (name[0] == '*');
+  return linker_name(original_of(function));
 }
 
 tree isolated_routine(tree routine) {

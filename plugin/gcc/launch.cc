@@ -1,18 +1,11 @@
-/* How a compute region travels from GENERIC, through GCC's OpenMP outlining, to the prepare pass.
+/* Hands a compute region to GCC's OpenMP outlining, with the values that it needs.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/launch.h"
 
-// clang-format off
 #include "cgraph.h"
-#include "gimple.h"
-#include "gimple-iterator.h"
-#include "ssa.h"
-// clang-format on
 
 #include "gcc/declare.h"
-#include "gcc/device-copy.h"
 #include "gcc/plugin.h"
-#include "gcc/private.h"
 #include "gcc/remarks.h"
 #include "gcc/shape.h"
 #include "gcc/survey.h"
@@ -60,7 +53,7 @@ static ir_construct construct_of(const directive *directive) {
   return directive->construct == DIR_SERIAL ? IR_SERIAL : IR_PARALLEL;
 }
 
-static region_argument value_argument(const char *name) {
+region_argument value_argument(const char *name) {
   region_argument argument = {};
   argument.name = name;
   argument.kind = IR_ARGUMENT_VALUE;
@@ -98,7 +91,7 @@ void launch::describe(tree carrier, tree target) {
   const bool is_variable =
       argument.kind == IR_ARGUMENT_OBJECT && strcmp(argument.name, "this") != 0;
   const char *shape = pointer_shape(target, is_variable, [&](tree length) {
-    row_lengths.push_back(pass(fold_convert(word_type(), length), value_argument(nullptr)));
+    row_lengths.push_back(pass(as_word(length), value_argument(nullptr)));
     return number_of(row_lengths.back());
   });
   region.arguments[number_of(carrier)].type_shape = shape;
@@ -244,7 +237,7 @@ void launch::finish(tree body, tree argument) {
   unsigned number = lowered_regions.size();
   region.map_count = record.sections().size();
   lowered_regions.push_back(region);
-  tree directive = fold_convert(ptr_type_node, argument);
+  tree directive = as_address(argument);
   out.add(build_call_expr_loc(mark.at, launch_marker, 2, word(number), directive));
 
   code inside(mark.at);
@@ -261,107 +254,29 @@ void launch::finish(tree body, tree argument) {
   out.add(parallel);
 }
 
-/* The place of FIELD among a lowered region's arguments, or -1 if GCC added it. */
-static int carrier_number(tree field) {
-  const char *name = DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "";
-  if (strncmp(name, carrier_prefix, strlen(carrier_prefix)) != 0)
+int carrier_number(tree field) {
+  if (!name_starts_with(field, carrier_prefix))
     return -1;
-  return (int)strtol(name + strlen(carrier_prefix), nullptr, 10);
+  return (int)strtol(name_of(field) + strlen(carrier_prefix), nullptr, 10);
 }
 
-/* Restates REGION's arguments as the fields of RECORD, which lacks those that were not used and
-   has the sizes of variable-length types as well. */
-static void pair_fields(compute_region &region, tree record) {
-  const compute_region lowered = region;
-  region.arguments.clear();
-  region.reductions.clear();
-  region.record_bytes = record ? int_size_in_bytes(record) : 0;
-  std::map<int, unsigned> offsets;
-  for (tree field = record ? TYPE_FIELDS(record) : NULL_TREE; field; field = DECL_CHAIN(field)) {
-    int number = carrier_number(field);
-    if (number < 0 && !INTEGRAL_TYPE_P(TREE_TYPE(field)))
-      sorry_at(region.at, "a compute region that reaches variables through a nested function");
-    if (number >= 0 && number == lowered.num_gangs)
-      region.num_gangs = (int)region.arguments.size();
-    for (const region_reduction &each : lowered.reductions)
-      if ((int)each.argument == number)
-        region.reductions.push_back({(unsigned)region.arguments.size(), each.op, each.type});
-    region_argument argument = number < 0 ? value_argument(nullptr) : lowered.arguments[number];
-    argument.field = keep_alive(field);
-    argument.offset = offsets[number] = int_byte_position(field);
-    region.arguments.push_back(argument);
-  }
-  for (region_argument &argument : region.arguments)
-    if (argument.type_shape)
-      argument.type_shape = with_offsets(argument.type_shape, offsets);
-}
-
-static tree new_descriptor(unsigned id) {
-  tree type = build_array_type_nelts(ptr_type_node, sizeof(offramp_region) / sizeof(int64_t));
-  tree name = get_identifier(("offramp_region." + std::to_string(id)).c_str());
-  tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, name, type);
-  SET_DECL_ASSEMBLER_NAME(variable, name);
-  TREE_STATIC(variable) = TREE_ADDRESSABLE(variable) = TREE_USED(variable) = 1;
-  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
-  varpool_node::finalize_decl(variable);
-  varpool_node::get(variable)->force_output = true;
-  return keep_alive(variable);
-}
-
-/* The number of the region that CALL starts, or -1. */
-static int launched_region(const gcall *call) {
-  if (gimple_call_fndecl(call) != builtin_decl_explicit(BUILT_IN_GOMP_PARALLEL) ||
-      !tree_fits_uhwi_p(gimple_call_arg(call, 2)))
+int region_number(tree num_threads) {
+  if (!tree_fits_uhwi_p(num_threads))
     return -1;
-  uint64_t number = tree_to_uhwi(gimple_call_arg(call, 2)) - thread_tag;
+  uint64_t number = tree_to_uhwi(num_threads) - thread_tag;
   return number < lowered_regions.size() ? (int)number : -1;
 }
 
-static std::vector<gcall *> calls_of_current_function() {
-  std::vector<gcall *> calls;
-  for (cgraph_edge *edge = cgraph_node::get(current_function_decl)->callees; edge;
-       edge = edge->next_callee)
-    calls.push_back(edge->call_stmt);
-  std::reverse(calls.begin(), calls.end());
-  return calls;
+const compute_region &lowered_region(int number) {
+  return lowered_regions[number];
 }
 
-static void retarget(gcall *call, tree directive, compute_region &region) {
-  tree record = gimple_call_arg(call, 1);
-  region.as_written = TREE_OPERAND(gimple_call_arg(call, 0), 0);
-  region.variable = new_descriptor(region.id);
-  pair_fields(region, integer_zerop(record) ? NULL_TREE : TREE_TYPE(TREE_OPERAND(record, 0)));
-  tree compute =
-      runtime_function(region.construct == IR_OFFLOAD ? "offramp_offload" : "offramp_compute",
-                       void_type_node, {ptr_type_node, ptr_type_node, ptr_type_node});
-  gcall *replacement =
-      gimple_build_call(compute, 3, build_fold_addr_expr(region.variable), record, directive);
-  gimple_move_vops(replacement, call);
-  gimple_stmt_iterator at = gsi_for_stmt(call);
-  gsi_replace(&at, replacement, true);
+bool announces_launch(tree function) {
+  return function == launch_marker;
 }
 
 bool is_launch_marker(tree function) {
   return function == launch_marker || function == region_marker;
-}
-
-void retarget_launches(std::vector<compute_region> &regions) {
-  std::map<int, tree> directives;
-  std::vector<gcall *> launches;
-  for (gcall *call : calls_of_current_function()) {
-    if (launched_region(call) >= 0)
-      launches.push_back(call);
-    if (gimple_call_fndecl(call) == launch_marker)
-      directives[(int)tree_to_shwi(gimple_call_arg(call, 0))] = gimple_call_arg(call, 1);
-    if (is_launch_marker(gimple_call_fndecl(call)))
-      remove_statement(call);
-  }
-  for (gcall *call : launches) {
-    compute_region region = lowered_regions[launched_region(call)];
-    region.id = regions.size();
-    retarget(call, directives[launched_region(call)], region);
-    regions.push_back(region);
-  }
 }
 
 } // namespace offramp

@@ -1,4 +1,4 @@
-/* How a compute region travels from GENERIC, through GCC's OpenMP outlining, to the prepare pass.
+/* Hands a compute region to GCC's OpenMP outlining, with the values that it needs.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    Each value that the region needs is put in a *carrier*, a firstprivate variable of an
@@ -57,11 +57,18 @@ private:
   tree build_clauses(tree body, unsigned number) const;
 };
 
-/* In GIMPLE.  Replaces each launch in the current function by a call of offramp_compute, and
-   appends its region, which has no device copy yet, to REGIONS. */
-void retarget_launches(std::vector<compute_region> &regions);
-/* Whether calls of FUNCTION are for retarget_launches to remove. */
+/* ---- What retarget.cc finds once GCC has outlined the region ---- */
+
+/* The number of the region whose OMP_PARALLEL asked for NUM_THREADS, or -1. */
+int region_number(tree num_threads);
+const compute_region &lowered_region(int number);
+/* The place of FIELD among such a region's arguments, or -1 if GCC added it. */
+int carrier_number(tree field);
+region_argument value_argument(const char *name);
+/* Whether calls of FUNCTION are only there to be found and removed. */
 bool is_launch_marker(tree function);
+/* Whether it is the marker that takes a region's number and its offramp_directive. */
+bool announces_launch(tree function);
 
 } // namespace offramp
 #endif

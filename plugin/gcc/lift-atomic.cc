@@ -106,10 +106,10 @@ bool asks_for_order(gcall *call, unsigned orders) {
   return false;
 }
 
-bool remove_prefix(std::string &name, const std::string &prefix) {
-  if (name.compare(0, prefix.size(), prefix) != 0)
+bool remove_prefix(std::string &name, const char *prefix) {
+  if (!starts_with(name, prefix))
     return false;
-  name.erase(0, prefix.size());
+  name.erase(0, strlen(prefix));
   return true;
 }
 

@@ -15,10 +15,10 @@ ir_expr *bit_count(ir_op op, ir_expr *value) {
 ir_expr *integer_function(const std::string &name, ir_expr *value) {
   if (name == "abs" || name == "labs" || name == "llabs" || name == "imaxabs")
     return ir_unary(IR_ABS, value);
-  ir_expr *bits = ir_convert(ir_integer_type(ir_type_bytes(value->type), false), value);
+  ir_expr *bits = ir_convert(unsigned_of(value->type), value);
   if (name == "bswap16") /* its argument may have been promoted */
     bits = ir_convert(IR_U16, bits);
-  if (name.compare(0, 5, "bswap") == 0 && ir_type_bytes(bits->type) <= 8)
+  if (starts_with(name, "bswap") && ir_type_bytes(bits->type) <= 8)
     return ir_unary(IR_BYTE_SWAP, bits);
   if (bits->type != IR_U32 && bits->type != IR_U64)
     return nullptr;
@@ -70,7 +70,7 @@ bool lift_memory_call(lifter &l, gcall *call, const std::string &name) {
 }
 
 bool lift_stack_call(lifter &l, gcall *call, const std::string &name) {
-  if (name.compare(0, 6, "alloca") != 0 || !gimple_call_builtin_p(call, BUILT_IN_NORMAL))
+  if (!starts_with(name, "alloca") || !gimple_call_builtin_p(call, BUILT_IN_NORMAL))
     return false;
   if (name == "alloca" && loop_outer(gimple_bb(call)->loop_father))
     refuse(l, "it calls 'alloca' in a loop");
@@ -137,17 +137,6 @@ void lift_sanitised(lifter &l, gcall *call, tree_code code) {
 }
 
 } // namespace
-
-bool is_sanitizer_check(const gimple *statement) {
-  if (!is_gimple_call(statement) || gimple_call_lhs(statement))
-    return false;
-  if (gimple_call_internal_p(statement))
-    return strstr(internal_fn_name(gimple_call_internal_fn(statement)), "SAN_");
-  tree function = gimple_call_fndecl(statement);
-  return function && fndecl_built_in_p(function, BUILT_IN_NORMAL) &&
-         DECL_FUNCTION_CODE(function) > BEGIN_SANITIZER_BUILTINS &&
-         DECL_FUNCTION_CODE(function) < END_SANITIZER_BUILTINS;
-}
 
 bool lift_builtin_call(lifter &l, gcall *call, const std::string &name) {
   return lift_hint(l, call, name) || lift_integer_call(l, call, name) ||

@@ -10,17 +10,9 @@
 namespace offramp {
 namespace {
 
-bool starts_with(const std::string &text, const char *prefix) {
-  return text.compare(0, strlen(prefix), prefix) == 0;
-}
-
 std::string plain_name(tree function) {
-  std::string name = DECL_NAME(function) ? IDENTIFIER_POINTER(DECL_NAME(function)) : "";
+  std::string name = name_of(function);
   return starts_with(name, "__builtin_") ? name.substr(strlen("__builtin_")) : name;
-}
-
-std::string linker_name(tree function) {
-  return IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
 }
 
 bool is_library(tree function) {
@@ -35,7 +27,7 @@ bool is_library(tree function) {
 /* A failed check of the C++ library, such as that of vector::at or of the length in `new T[n]`.
    Nothing catches it here. */
 bool is_library_failure(tree function) {
-  if (linker_name(function) == "__cxa_throw_bad_array_new_length")
+  if (strcmp(linker_name(function), "__cxa_throw_bad_array_new_length") == 0)
     return true;
   return TREE_THIS_VOLATILE(function) && DECL_IN_SYSTEM_HEADER(function) &&
          starts_with(linker_name(function), "_Z");
@@ -53,13 +45,13 @@ void emit_call(lifter &l, gcall *call, ir_symbol *callee, ir_exprs arguments, tr
 
 /* What glibc's inline putchar leaves behind. */
 bool is_putc_to_stdout(gcall *call, tree function) {
-  if (linker_name(function) != "putc" || gimple_call_num_args(call) != 2)
+  if (strcmp(linker_name(function), "putc") != 0 || gimple_call_num_args(call) != 2)
     return false;
   tree stream = gimple_call_arg(call, 1);
   if (TREE_CODE(stream) != SSA_NAME || !gimple_assign_single_p(SSA_NAME_DEF_STMT(stream)))
     return false;
   tree source = gimple_assign_rhs1(SSA_NAME_DEF_STMT(stream));
-  return VAR_P(source) && DECL_EXTERNAL(source) && id_equal(DECL_NAME(source), "stdout");
+  return VAR_P(source) && DECL_EXTERNAL(source) && is_named(source, "stdout");
 }
 
 void lift_library_call(lifter &l, gcall *call, tree function) {
@@ -191,8 +183,7 @@ void lift_call(lifter &l, gcall *call) {
     return lift_routine_call(l, call, function);
   if (is_library_failure(function))
     return;
-  if (starts_with(linker_name(function), "__cxa_") &&
-      strstr(linker_name(function).c_str(), "guard"))
+  if (starts_with(linker_name(function), "__cxa_") && strstr(linker_name(function), "guard"))
     return refuse(l, "it initialises a static variable at run time");
   if (starts_with(linker_name(function), "__cxa_"))
     return refuse(l, "it throws an exception");

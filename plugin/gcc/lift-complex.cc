@@ -126,7 +126,7 @@ pair power(const pair &base, const pair &exponent) {
 lifted without_sign(lifted value) {
   if (!value.real || ir_is_float(value.real->type))
     return value;
-  ir_type type = ir_integer_type(ir_type_bytes(value.real->type), false);
+  ir_type type = unsigned_of(value.real->type);
   return {ir_convert(type, value.real), ir_convert(type, value.imaginary)};
 }
 

@@ -10,7 +10,7 @@
 
 #include "gcc/annotation.h"
 #include "gcc/flat.h"
-#include "gcc/remarks.h"
+#include "gcc/spellings.h"
 #include "ir/flow.h"
 
 namespace offramp {
@@ -237,7 +237,7 @@ void flow::lift_marker(gcall *call, const loop_marker &marker) {
 void lift_assignment(lifter &l, gassign *assignment) {
   tree target = gimple_assign_lhs(assignment), source = gimple_assign_rhs1(assignment);
   bool only_checked = TREE_CODE(target) == SSA_NAME && TREE_CODE(source) == ADDR_EXPR &&
-                      all_uses(target, is_sanitizer_check);
+                      all_uses(target, is_sanitiser_check);
   if (only_checked || lift_wide_move(l, assignment))
     return;
   if (gimple_clobber_p(assignment))
@@ -275,7 +275,7 @@ void flow::lift_statement(gimple *statement) {
   case GIMPLE_ASSIGN:
     return lift_assignment(l, as_a<gassign *>(statement));
   case GIMPLE_CALL:
-    if (is_sanitizer_check(statement))
+    if (is_sanitiser_check(statement)) /* Device code goes without them. */
       return;
     if (asks_if_lifted(statement))
       return set_result(l, as_a<gcall *>(statement), ir_int(IR_BOOL, 1));

@@ -5,6 +5,8 @@
 #include "gcc/shape.h"
 
 #include "gcc/file-names.h"
+#include "gcc/places.h"
+#include "gcc/spellings.h"
 
 #include "cgraph.h"
 #include "tree-dfa.h"
@@ -21,11 +23,6 @@ const char *copy_of(const char *text) {
   return text ? ir_format("%s", text) : nullptr;
 }
 
-const char *assembler_name(tree decl) {
-  const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
-  return name + (name[0] == '*');
-}
-
 ir_symbol *symbol_for(const char *name, ir_symbol_kind kind, tree decl) {
   ir_symbol *symbol = ir_symbol_for(unit, name, kind);
   if (decl && decls.emplace(symbol, decl).second && DECL_NAME(original_of(decl)))
@@ -34,7 +31,7 @@ ir_symbol *symbol_for(const char *name, ir_symbol_kind kind, tree decl) {
 }
 
 ir_symbol *variable_symbol(tree variable) {
-  ir_symbol *symbol = symbol_for(assembler_name(variable), IR_SYMBOL_VARIABLE, variable);
+  ir_symbol *symbol = symbol_for(linker_name(variable), IR_SYMBOL_VARIABLE, variable);
   symbol->is_public = TREE_PUBLIC(variable);
   symbol->is_constant = TREE_READONLY(variable);
   symbol->bytes = tree_to_uhwi(DECL_SIZE_UNIT(variable));
@@ -173,7 +170,7 @@ bool finish(const ir_unit &start, lift_refusal *refusal) {
   while (!waiting.empty() && !refusal->reason) {
     tree copy = waiting.back();
     waiting.pop_back();
-    ir_symbol *symbol = ir_find_symbol(unit, assembler_name(original_of(copy)));
+    ir_symbol *symbol = ir_find_symbol(unit, linker_name(original_of(copy)));
     if (ir_function_of(unit, symbol))
       continue;
     lifter l;
@@ -238,7 +235,7 @@ ir_expr *address_of_static(lifter &l, tree variable) {
 ir_symbol *routine_symbol(tree function) {
   tree copy = device_copy_of(function);
   tree named = copy ? original_of(copy) : function;
-  ir_symbol *symbol = symbol_for(assembler_name(named), IR_SYMBOL_FUNCTION, copy ? copy : function);
+  ir_symbol *symbol = symbol_for(linker_name(named), IR_SYMBOL_FUNCTION, copy ? copy : function);
   if (copy)
     waiting.push_back(copy);
   else
@@ -247,7 +244,7 @@ ir_symbol *routine_symbol(tree function) {
 }
 
 ir_symbol *library_symbol(const char *name, tree function) {
-  return symbol_for(name ? name : assembler_name(function), IR_SYMBOL_LIBRARY, function);
+  return symbol_for(name ? name : linker_name(function), IR_SYMBOL_LIBRARY, function);
 }
 
 ir_expr *record_field(const lifter &l, int64_t offset) {

@@ -1,4 +1,4 @@
-/* Lifts types, operands and arithmetic.
+/* Lifts types and operands.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    An integer of odd precision is held in the next size up, extended as its sign says. */
@@ -6,14 +6,8 @@
 
 #include "real.h"
 
-#include "ir/flow.h"
-
 namespace offramp {
 namespace {
-
-ir_type unsigned_of(ir_type type) {
-  return ir_integer_type(ir_type_bytes(type), false);
-}
 
 unsigned bits_of(ir_type type) {
   return 8 * ir_type_bytes(type);
@@ -54,13 +48,13 @@ ir_expr *floating_constant(ir_type type, tree constant) {
   return ir_float(type, strtold(digits, nullptr));
 }
 
-const char *name_of(tree name) {
+const char *source_name(tree name) {
   tree identifier = SSA_NAME_IDENTIFIER(name);
   gimple *definition = SSA_NAME_DEF_STMT(name);
   if (!identifier && gimple_assign_single_p(definition) &&
       TREE_CODE(gimple_assign_rhs1(definition)) == COMPONENT_REF)
     identifier = DECL_NAME(TREE_OPERAND(gimple_assign_rhs1(definition), 1));
-  if (!identifier || strncmp(IDENTIFIER_POINTER(identifier), "SR.", 3) == 0)
+  if (!identifier || starts_with(IDENTIFIER_POINTER(identifier), "SR."))
     return nullptr;
   /* GCC's own temporaries are named after the user's variable, as in `n.3`. */
   const char *text = IDENTIFIER_POINTER(identifier);
@@ -76,89 +70,6 @@ lifted value_of_name(lifter &l, tree name) {
   /* Leaving an undefined value unassigned would seem to carry the previous iteration's. */
   ir_expr *zero = ir_zero(type_of(l, TREE_TYPE(name)));
   return {zero, is_complex(TREE_TYPE(name)) ? zero : nullptr};
-}
-
-/* Pointers and bools have few operators of their own. */
-ir_expr *as_number(ir_expr *value) {
-  return ir_is_integer(value->type) || ir_is_float(value->type)
-             ? value
-             : ir_convert(unsigned_of(value->type), value);
-}
-
-ir_expr *ordered_comparison(ir_op op, ir_expr *a, ir_expr *b) {
-  b = ir_convert(a->type, b);
-  if (a->type != IR_BOOL)
-    return ir_binary(op, a, b);
-  if ((op == IR_EQ || op == IR_NE) && b->kind == IR_INT)
-    return (op == IR_EQ) == (b->integer != 0) ? a : ir_negate(a);
-  return ir_binary(op, as_number(a), as_number(b));
-}
-
-ir_expr *comparison(tree_code code, ir_expr *a, ir_expr *b) {
-  switch (code) {
-  case EQ_EXPR:
-    return ordered_comparison(IR_EQ, a, b);
-  case NE_EXPR:
-    return ordered_comparison(IR_NE, a, b);
-  case LT_EXPR:
-    return ordered_comparison(IR_LT, a, b);
-  case LE_EXPR:
-    return ordered_comparison(IR_LE, a, b);
-  case GT_EXPR:
-    return ordered_comparison(IR_GT, a, b);
-  case GE_EXPR:
-    return ordered_comparison(IR_GE, a, b);
-  case LTGT_EXPR:
-    return ir_binary(IR_OR, ir_binary(IR_LT, a, b), ir_binary(IR_GT, a, b));
-  case UNORDERED_EXPR:
-    return ir_expr_equal(a, b) ? ir_is_nan(a) : ir_binary(IR_OR, ir_is_nan(a), ir_is_nan(b));
-  default:
-    static const std::map<tree_code, tree_code> opposites = {
-        {ORDERED_EXPR, UNORDERED_EXPR}, {UNEQ_EXPR, LTGT_EXPR}, {UNLT_EXPR, GE_EXPR},
-        {UNLE_EXPR, GT_EXPR},           {UNGT_EXPR, LE_EXPR},   {UNGE_EXPR, LT_EXPR}};
-    return ir_negate(comparison(opposites.at(code), a, b));
-  }
-}
-
-ir_expr *rotation(tree type, ir_expr *value, ir_expr *count, bool left) {
-  int64_t bits = TYPE_PRECISION(type);
-  value = ir_convert(unsigned_of(value->type), value);
-  count = ir_convert(IR_I32, count);
-  ir_expr *rest = ir_binary(IR_SUB, ir_int(IR_I32, bits), count);
-  rest = ir_binary_int(pow2p_hwi(bits) ? IR_AND : IR_REM, rest, pow2p_hwi(bits) ? bits - 1 : bits);
-  return ir_binary(IR_OR, ir_binary(left ? IR_SHL : IR_SHR, value, count),
-                   ir_binary(left ? IR_SHR : IR_SHL, value, rest));
-}
-
-ir_op plain_operator(tree_code code) {
-  static const std::map<tree_code, ir_op> operators = {
-      {PLUS_EXPR, IR_ADD},      {MINUS_EXPR, IR_SUB},     {MULT_EXPR, IR_MUL},
-      {TRUNC_DIV_EXPR, IR_DIV}, {EXACT_DIV_EXPR, IR_DIV}, {RDIV_EXPR, IR_DIV},
-      {TRUNC_MOD_EXPR, IR_REM}, {NEGATE_EXPR, IR_NEG},    {ABS_EXPR, IR_ABS},
-      {MIN_EXPR, IR_MIN},       {MAX_EXPR, IR_MAX},       {BIT_AND_EXPR, IR_AND},
-      {BIT_IOR_EXPR, IR_OR},    {BIT_XOR_EXPR, IR_XOR},   {BIT_NOT_EXPR, IR_NOT},
-      {LSHIFT_EXPR, IR_SHL},    {RSHIFT_EXPR, IR_SHR}};
-  auto found = operators.find(code);
-  return found == operators.end() ? IR_OP_COUNT : found->second;
-}
-
-ir_expr *wrapping_absolute(ir_expr *value) {
-  ir_expr *bits = ir_convert(unsigned_of(value->type), value);
-  return ir_select(ir_binary_int(IR_LT, value, 0), ir_unary(IR_NEG, bits), bits);
-}
-
-ir_expr *plain_arithmetic(lifter &l, ir_op op, tree type, ir_expr *a, ir_expr *b) {
-  ir_type working = type_of(l, type);
-  bool is_logic = op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_NOT;
-  bool overflows = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_NEG;
-  bool wraps = ir_is_signed(working) && TYPE_OVERFLOW_WRAPS(type);
-  if (wraps && op == IR_ABS)
-    return convert_to(l, type, wrapping_absolute(a));
-  if ((wraps && overflows) || working == IR_PTR || (working == IR_BOOL && !is_logic))
-    working = unsigned_of(working);
-  if (b)
-    b = ir_op_class_of(op) == IR_CLASS_SHIFT ? as_number(b) : ir_convert(working, b);
-  return convert_to(l, type, ir_apply(op, working, ir_convert(working, a), b, nullptr));
 }
 
 /* A view of a register as another type.  What no operator can do goes through memory. */
@@ -193,36 +104,6 @@ lifted value_of_reference(lifter &l, tree reference) {
   }
 }
 
-ir_expr *scalar_operation(lifter &l, tree_code code, tree type, ir_expr *a, ir_expr *b) {
-  ir_op op = plain_operator(code);
-  if (op != IR_OP_COUNT)
-    return plain_arithmetic(l, op, type, a, b);
-  switch (code) {
-  CASE_CONVERT:
-  case FLOAT_EXPR:
-  case FIX_TRUNC_EXPR:
-  case PAREN_EXPR:
-  case NON_LVALUE_EXPR:
-    return convert_to(l, type, a);
-  case ABSU_EXPR:
-    return convert_to(l, type, wrapping_absolute(a));
-  case POINTER_DIFF_EXPR:
-    return convert_to(l, type, ir_binary(IR_SUB, as_number(a), as_number(b)));
-  case LROTATE_EXPR:
-  case RROTATE_EXPR:
-    return convert_to(l, type, rotation(type, a, b, code == LROTATE_EXPR));
-  default:
-    refuse(l, ir_format("it uses the operation '%s'", get_tree_code_name(code)));
-    return a;
-  }
-}
-
-lifted choice(ir_expr *condition, lifted a, lifted b) {
-  condition = ir_convert(IR_BOOL, condition);
-  return {ir_select(condition, a.real, ir_convert(a.real->type, b.real)),
-          a.imaginary && b.imaginary ? ir_select(condition, a.imaginary, b.imaginary) : nullptr};
-}
-
 /* The operation that gives a 64-bit value: an expression, or the definition of an SSA name. */
 struct wide_operation {
   tree_code code = ERROR_MARK;
@@ -242,6 +123,16 @@ struct wide_operation {
 };
 
 } // namespace
+
+ir_type unsigned_of(ir_type type) {
+  return ir_integer_type(ir_type_bytes(type), false);
+}
+
+ir_expr *as_number(ir_expr *value) {
+  return ir_is_integer(value->type) || ir_is_float(value->type)
+             ? value
+             : ir_convert(unsigned_of(value->type), value);
+}
 
 bool is_complex(tree type) {
   return TREE_CODE(type) == COMPLEX_TYPE;
@@ -307,9 +198,9 @@ lifted variables_of(lifter &l, tree name) {
   lifted &variables = l.names[name];
   if (!variables.real) {
     ir_type type = type_of(l, TREE_TYPE(name));
-    variables.real = ir_ref(ir_new_var(l.b.function, type, name_of(name)));
+    variables.real = ir_ref(ir_new_var(l.b.function, type, source_name(name)));
     if (is_complex(TREE_TYPE(name)))
-      variables.imaginary = ir_ref(ir_new_var(l.b.function, type, name_of(name)));
+      variables.imaginary = ir_ref(ir_new_var(l.b.function, type, source_name(name)));
   }
   return variables;
 }
@@ -391,24 +282,6 @@ ir_expr *bytes_of(lifter &l, tree operand) {
   }
   ir_expr *term = ir_convert(IR_I64, scalar_of(l, operand));
   return ir_binary_int(IR_ADD, ir_binary_int(IR_MUL, term, scale), constant);
-}
-
-lifted lift_operation(lifter &l, tree_code code, tree type, tree first, tree second, tree third) {
-  lifted a = value_of(l, first);
-  if (code == POINTER_PLUS_EXPR)
-    return ir_offset(a.real, bytes_of(l, second));
-  lifted b = second ? value_of(l, second) : lifted();
-  if (l.refused())
-    return {a.real, a.real};
-  if (code == COND_EXPR)
-    return choice(a.real, b, value_of(l, third));
-  if (code == COMPLEX_EXPR)
-    return {a.real, b.real};
-  if (a.imaginary)
-    return complex_operation(l, code, a, b);
-  if (TREE_CODE_CLASS(code) == tcc_comparison)
-    return ir_convert(type_of(l, type), comparison(code, a.real, b.real));
-  return scalar_operation(l, code, type, a.real, b.real);
 }
 
 } // namespace offramp

@@ -7,6 +7,8 @@
 #define OFFRAMP_GCC_LIFTER_H
 
 #include "gcc/lift.h"
+#include "gcc/names.h"
+#include "gcc/statements.h"
 
 // clang-format off
 #include "basic-block.h"
@@ -81,6 +83,9 @@ void place_variables(lifter &l, size_t first_selector);
 /* lift-value.cc */
 bool is_complex(tree type);
 bool is_passed_in_memory(tree type);
+ir_type unsigned_of(ir_type type);
+/* A pointer or a bool, which have few operators of their own, as an unsigned integer. */
+ir_expr *as_number(ir_expr *value);
 ir_type type_of(lifter &l, tree type); /* of the parts, if it is complex */
 /* VALUE, an integer of any type, cut down to the precision of TYPE. */
 ir_expr *fit_to(lifter &l, tree type, ir_expr *value);
@@ -96,6 +101,8 @@ lifted value_of(lifter &l, tree operand);
 ir_expr *scalar_of(lifter &l, tree operand);
 /* OPERAND, which counts bytes, as an i64. */
 ir_expr *bytes_of(lifter &l, tree operand);
+
+/* lift-operation.cc */
 lifted lift_operation(lifter &l, tree_code code, tree type, tree first, tree second, tree third);
 
 /* lift-complex.cc */
@@ -133,8 +140,6 @@ bool lift_builtin_call(lifter &l, gcall *call, const std::string &name); /* lift
 /* And these, if it is one of their internal functions. */
 bool lift_internal_call(lifter &l, gcall *call);
 void lift_internal_compare_exchange(lifter &l, gcall *call);
-/* Device code goes without the checks of -fsanitize. */
-bool is_sanitizer_check(const gimple *statement);
 
 } // namespace offramp
 #endif

@@ -21,7 +21,7 @@
 
 #include "gcc/linger.h"
 #include "gcc/region.h"
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 namespace {

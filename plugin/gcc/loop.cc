@@ -1,14 +1,13 @@
 /* Lowers `loop`.  The loops stay serial, with private variables made local and markers added.
    SPDX-License-Identifier: GPL-3.0-or-later */
+#include "gcc/loop.h"
+
 #include "gcc/access.h"
 #include "gcc/liveness.h"
-#include "gcc/outline.h"
 #include "gcc/region-context.h"
 #include "gcc/survey.h"
 
 namespace offramp {
-
-region_context context;
 
 static bool is_bare(const directive *directive) {
   return !dir_levels(directive) && !dir_find(directive, DIR_CLAUSE_INDEPENDENT);
@@ -133,9 +132,7 @@ private:
     }
     if (TREE_ADDRESSABLE(TREE_TYPE(counter)) || !is_visible_before(counter))
       return;
-    const char *name = is_variable(counter) && DECL_NAME(counter)
-                           ? IDENTIFIER_POINTER(DECL_NAME(counter))
-                           : nullptr;
+    const char *name = is_variable(counter) ? name_of(counter) : nullptr;
     tree copy = stand_in(before, TREE_TYPE(counter), name);
     substitute(&whole, counter, copy);
     if (live_before(whole).count(copy))

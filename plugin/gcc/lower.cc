@@ -8,6 +8,7 @@
 #include "plugin.h"
 #include "tree-nested.h"
 
+#include "gcc/atomic.h"
 #include "gcc/check.h"
 #include "gcc/data.h"
 #include "gcc/declare.h"
@@ -15,6 +16,7 @@
 #include "gcc/inherit.h"
 #include "gcc/initialiser.h"
 #include "gcc/instances.h"
+#include "gcc/loop.h"
 #include "gcc/offload.h"
 #include "gcc/openmp.h"
 #include "gcc/outline.h"
@@ -22,7 +24,8 @@
 #include "gcc/routine.h"
 #include "gcc/section.h"
 #include "gcc/site.h"
-#include "gcc/tokens.h"
+#include "gcc/survey.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 namespace {
@@ -106,9 +109,7 @@ void limit_nesting(tree outer, int depth) {
     fatal_error(EXPR_LOC_OR_LOC(outer, input_location),
                 "loops, switches and directives are nested more than %d deep", deepest);
   visit(outer, [&](tree node) {
-    const tree_code kind = TREE_CODE(node);
-    if (node == outer ||
-        (kind != FOR_STMT && kind != WHILE_STMT && kind != DO_STMT && kind != SWITCH_STMT))
+    if (node == outer || (!is_loop(node) && TREE_CODE(node) != SWITCH_STMT))
       return true;
     limit_nesting(node, depth + 1);
     return false;

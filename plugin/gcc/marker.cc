@@ -4,15 +4,13 @@
 
 #include "gcc/front-end.h"
 #include "gcc/syntax.h"
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 namespace {
 
 bool calls_marker(tree node) {
-  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
-  return callee && DECL_P(callee) && DECL_NAME(callee) &&
-         id_equal(DECL_NAME(callee), OFFRAMP_MARKER) && call_expr_nargs(node) > 0;
+  return is_named(callee_of(node), OFFRAMP_MARKER) && call_expr_nargs(node) > 0;
 }
 
 tree wrapped_expression(tree node) {
@@ -94,6 +92,16 @@ bool holds_compute_construct(tree statement) {
   return contains(statement, [](tree node) {
     return directive_of(node) && dir_is_compute(directive_of(node));
   });
+}
+
+void for_each_listed(const marker &mark, dir_clause_kind kind,
+                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor) {
+  IR_EACH (clause, mark.directive->clauses) {
+    if (clause->kind == kind)
+      IR_EACH (variable, clause->variables) {
+        visitor(clause, variable);
+      }
+  }
 }
 
 } // namespace offramp

@@ -27,6 +27,10 @@ struct marker {
   unsigned loop_count() const;
 };
 
+/* Calls VISITOR for each variable in MARK's clauses of that KIND. */
+void for_each_listed(const marker &mark, dir_clause_kind kind,
+                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor);
+
 /* The Directive of NODE, if that is the call that holds a directive's operands; or null. */
 const struct directive *directive_called(tree node);
 /* Whether STATEMENT is a directive, with a body or without.  If so, fills *MARK. */

@@ -5,7 +5,7 @@
 #include "gcc/marking.h"
 
 #include "gcc/plugin.h"
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 #include "plugin.h"
 

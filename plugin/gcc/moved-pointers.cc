@@ -21,9 +21,7 @@ static tree pointer_named(tree value) {
 
 /* The two pointer variables that NODE gives to std::swap; or none. */
 static std::vector<tree> swapped_by(tree node) {
-  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
-  if (!callee || !DECL_NAME(callee) || !id_equal(DECL_NAME(callee), "swap") ||
-      !DECL_IN_SYSTEM_HEADER(callee) || call_expr_nargs(node) != 2)
+  if (!calls_library(node, "swap") || call_expr_nargs(node) != 2)
     return {};
   std::vector<tree> pair;
   for (int i = 0; i < 2; i++) {
@@ -79,16 +77,9 @@ static bool add_sources(variable_set &sources, tree body, tree variable) {
   return true;
 }
 
-static tree as_number(tree pointer) {
-  return fold_convert(word_type(), pointer);
-}
-
 static tree stepped_address(launch &region, code &before, tree object) {
-  tree distance =
-      fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node, fold_convert(ptr_type_node, object),
-                  before.save(fold_convert(ptr_type_node, object)));
-  return fold_build2(PLUS_EXPR, word_type(), region.pass_value(as_number(object), nullptr),
-                     as_number(distance));
+  tree distance = bytes_between(before.save(as_address(object)), object);
+  return arithmetic(PLUS_EXPR, region.pass_value(as_word(object), nullptr), distance);
 }
 
 /* The host's value for VARIABLE after BODY, or null.  It needs what this adds to BEFORE. */
@@ -104,10 +95,10 @@ static tree host_address(launch &region, code &before, tree body, tree variable)
     if (!live.count(source) || declared_in(body).count(source))
       continue;
     tree start = object_of(source);
-    tree has_it = fold_build2(EQ_EXPR, boolean_type_node, fold_convert(ptr_type_node, object),
-                              before.save(fold_convert(ptr_type_node, start)));
-    address = build3(COND_EXPR, word_type(), has_it, region.pass_value(as_number(start), nullptr),
-                     address);
+    tree has_it =
+        fold_build2(EQ_EXPR, boolean_type_node, as_address(object), before.save(as_address(start)));
+    address =
+        build3(COND_EXPR, word_type(), has_it, region.pass_value(as_word(start), nullptr), address);
   }
   return address;
 }
@@ -132,7 +123,7 @@ tree return_moved_pointers(launch &region, tree body) {
       inform(mark.at, "use a pointer that is declared inside the region");
       continue;
     }
-    const char *name = xstrdup(IDENTIFIER_POINTER(DECL_NAME(variable)));
+    const char *name = name_of(variable);
     region.record.leave_detached(variable);
     tree place = region.pass_object(object_of(variable), name);
     after.assign(refer_to(after, word_type(), place, name), address);

@@ -6,7 +6,7 @@
 #ifndef OFFRAMP_GCC_NEIGHBOURS_H
 #define OFFRAMP_GCC_NEIGHBOURS_H
 
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 

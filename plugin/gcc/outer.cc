@@ -16,10 +16,6 @@ namespace offramp {
 /* A closure of more bytes than this is mapped whole, since kernels take few parameters. */
 static const int64_t max_closure_bytes = 1024;
 
-const char *name_of(tree decl) {
-  return xstrdup(DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "");
-}
-
 /* What the compiler or a library owns is no data of the user's.  Nor need a table of constants be
    passed, and GCC can fold what it reads there.  Lifting finds these as it does a callee's. */
 static bool stays_global(tree variable) {
@@ -45,9 +41,7 @@ static tree pass_bits(launch &region, tree object, const char *name) {
 }
 
 tree pass_scalar(launch &region, code &scope, tree object, const char *name) {
-  tree local = stand_in(scope, TREE_TYPE(object), name);
-  scope.assign(local, pass_bits(region, object, name));
-  return local;
+  return stand_in(scope, TREE_TYPE(object), name, pass_bits(region, object, name));
 }
 
 /* Whether a TYPE, captured by a lambda, is made of scalars that can be passed one by one. */
@@ -167,9 +161,9 @@ private:
     const char *name = name_of(variable);
     tree type = TREE_TYPE(object);
     if (is_scalar(type) && !POINTER_TYPE_P(TREE_TYPE(variable)) && has_constant_value(variable))
-      return local(type, name, DECL_INITIAL(variable));
+      return stand_in(entry, type, name, DECL_INITIAL(variable));
     if (is_this_pointer(variable))
-      return local(type, name, region.pass_this(variable));
+      return stand_in(entry, type, name, region.pass_this(variable));
     if (attribute == data_attribute::none)
       check_default(variable);
     if (is_scalar(type) && !TYPE_ATOMIC(type))
@@ -195,12 +189,6 @@ private:
     error_at(first ? EXPR_LOCATION(first) : mark.at, "%qE is in no data clause",
              DECL_NAME(variable));
     inform(clause->at, "%<default(none)%> asks for one");
-  }
-
-  tree local(tree type, const char *name, tree value) {
-    tree variable = stand_in(entry, type, name);
-    entry.assign(variable, value);
-    return variable;
   }
 
   tree in_memory(tree object, const char *name) {
@@ -235,7 +223,7 @@ private:
           continue;
         const char *field_name = name_of(field);
         /* GCC puts two underscores before the name of a capture. */
-        field_name += is_closure_type(type) && !strncmp(field_name, "__", 2) ? 2 : 0;
+        field_name += is_closure_type(type) && starts_with(field_name, "__") ? 2 : 0;
         scatter(member(copy, field), member(original, field), field_name);
       }
     } else if (TREE_CODE(type) == REFERENCE_TYPE) {
@@ -294,7 +282,7 @@ private:
       tree mapped = in_memory(object, name);
       if (!can_promote(variable, object) || region.may_be_absent(variable))
         return mapped;
-      tree promoted = local(TREE_TYPE(object), name, mapped);
+      tree promoted = stand_in(entry, TREE_TYPE(object), name, mapped);
       if (changed.count(variable))
         exit.assign(mapped, promoted);
       return promoted;
@@ -303,7 +291,8 @@ private:
         !counters.count(variable))
       (needed.count(variable) ? firstprivates : privates) += std::string(",") + name;
     if (!needed.count(variable))
-      return local(TREE_TYPE(object), name, build_zero_cst(TYPE_MAIN_VARIANT(TREE_TYPE(object))));
+      return stand_in(entry, TREE_TYPE(object), name,
+                      build_zero_cst(TYPE_MAIN_VARIANT(TREE_TYPE(object))));
     /* The region may well set it before every use. */
     if (changed.count(variable))
       suppress_warnings(variable);

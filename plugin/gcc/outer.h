@@ -4,10 +4,10 @@
 #define OFFRAMP_GCC_OUTER_H
 
 #include "gcc/launch.h"
+#include "gcc/names.h"
 
 namespace offramp {
 
-const char *name_of(tree decl);
 /* Whether NODE is an OpenMP clause that lists VARIABLE, or an OpenMP loop that counts with it. */
 bool openmp_names(tree node, tree variable);
 /* Passes the sizes of outer variable-length types that *BODY uses, which has DECLARED. */

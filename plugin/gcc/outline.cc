@@ -4,12 +4,15 @@
 
 #include "gcc/access.h"
 #include "gcc/hints.h"
+#include "gcc/loop.h"
 #include "gcc/moved-pointers.h"
 #include "gcc/outer.h"
 #include "gcc/region-context.h"
 #include "gcc/scope.h"
 
 namespace offramp {
+
+region_context context;
 
 /* Only `num_gangs` on `parallel` can change what a program computes; the rest are hints. */
 static void evaluate_sizes(launch &region) {
@@ -20,8 +23,7 @@ static void evaluate_sizes(launch &region) {
       continue;
     tree product = word(1);
     for (size_t i = 0; i < clause->values.count; i++)
-      product = fold_build2(MULT_EXPR, word_type(), product,
-                            fold_convert(word_type(), mark.operand(clause->values.items[i])));
+      product = arithmetic(MULT_EXPR, product, as_word(mark.operand(clause->values.items[i])));
     product = region.out.save(full_expression(product));
     if (clause->kind == DIR_CLAUSE_NUM_GANGS && mark.directive->construct == DIR_PARALLEL)
       region.set_num_gangs(product);

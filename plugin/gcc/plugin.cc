@@ -1,4 +1,4 @@
-/* The plugin's entry: its arguments, the version check, and the stages that it starts.
+/* The plugin's entry: the version check, and the stages that it starts.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/plugin.h"
 
@@ -10,8 +10,7 @@
 #include "gcc/capture.h"
 #include "gcc/linger.h"
 #include "gcc/lower.h"
-#include "gcc/minfo.h"
-#include "gcc/outline.h"
+#include "gcc/prepare.h"
 #include "gcc/unit.h"
 
 #include <dlfcn.h>
@@ -21,8 +20,6 @@
 EXPORTED int plugin_is_GPL_compatible;
 
 namespace offramp {
-
-plugin_options options;
 
 namespace {
 
@@ -47,72 +44,6 @@ public:
 private:
   void (*run)();
 };
-
-/* A key sets a FLAG and takes no value, or takes one, which is kept in TEXT or given to READ. */
-struct known_key {
-  const char *name;
-  bool *flag;
-  const char **text;
-  bool (*read)(const char *value); /* false if it is wrong; VALUE may be null */
-  const char *values;              /* what READ takes */
-};
-
-bool read_info(const char *targets) {
-  options.info = targets ? minfo_targets(targets) : ~0U;
-  return options.info != 0;
-}
-
-bool read_offload_default(const char *value) {
-  const std::string name = value ? value : "";
-  options.offload = name == "optional" ? offload_default::optional
-                    : name == "none"   ? offload_default::none
-                                       : offload_default::mandatory;
-  return options.offload != offload_default::mandatory || name == "mandatory";
-}
-
-const known_key known_keys[] = {
-    {"defaults", nullptr, &options.defaults, nullptr, nullptr},
-    {"disable", nullptr, &options.disable, nullptr, nullptr},
-    {"fastmath", &options.fast_math, nullptr, nullptr, nullptr},
-    {"flushz", &options.flush_to_zero, nullptr, nullptr, nullptr},
-    {"gpu", nullptr, &options.gpu, nullptr, nullptr},
-    {"info", nullptr, nullptr, read_info, "nothing, or a list of nvidia, opencl and multicore"},
-    {"keep", &options.keep, nullptr, nullptr, nullptr},
-    {"ldm", &options.ldm, nullptr, nullptr, nullptr},
-    {"lineinfo", &options.line_info, nullptr, nullptr, nullptr},
-    {"maxregcount", nullptr, &options.registers, nullptr, nullptr},
-    {"offload", nullptr, nullptr, read_offload_default, "mandatory, optional or none"},
-    {"sunway", &options.sunway, nullptr, nullptr, nullptr},
-    {"target-mic", &options.marks_all, nullptr, nullptr, nullptr},
-    {"trace-rewrites", &options.trace_rewrites, nullptr, nullptr, nullptr},
-};
-
-void set_option(const known_key &key, const char *value) {
-  if (key.flag && !value)
-    *key.flag = true;
-  else if (key.text && value && *value)
-    *key.text = value;
-  else if (key.flag != nullptr)
-    error("%<-fplugin-arg-%s-%s%> takes no value", plugin_name, key.name);
-  else if (key.text)
-    error("%<-fplugin-arg-%s-%s%> needs a value", plugin_name, key.name);
-  else if (!key.read(value))
-    error("%<-fplugin-arg-%s-%s%> takes %s", plugin_name, key.name, key.values);
-}
-
-bool read_argument(const plugin_argument &argument) {
-  std::string names;
-  for (const known_key &key : known_keys) {
-    if (strcmp(key.name, argument.key) == 0) {
-      set_option(key, argument.value);
-      return !seen_error();
-    }
-    names += (names.empty() ? "" : ", ") + std::string(key.name);
-  }
-  error("unknown option %<-fplugin-arg-%s-%s%>; the keys are %s", plugin_name, argument.key,
-        names.c_str());
-  return false;
-}
 
 /* As "12.2.0 for x86_64-linux-gnu", or the release alone if GCC was configured with no target. */
 std::string identity_of(const plugin_gcc_version &compiler) {
@@ -180,9 +111,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   using namespace offramp;
   plugin_name = plugin_info->base_name;
   check_compiler(version);
-  for (int i = 0; i < plugin_info->argc; i++)
-    if (!read_argument(plugin_info->argv[i]))
-      return 1;
+  if (!read_options(*plugin_info))
+    return 1;
 
   static struct plugin_info about = {OFFRAMP_VERSION,
                                      "Compiles accelerator directives; see offramp-gcc(1)."};
@@ -196,7 +126,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   add_path(concat(plugin_folder(), "/include", nullptr), INC_SYSTEM, true, false);
   start_capture();
   start_lowering();
-  start_outline();
+  start_preparing();
   start_api_names();
   start_unit_pass();
   start_lingering();

@@ -1,31 +1,11 @@
-/* The plugin's options, and how its stages join GCC.
+/* How the plugin's stages join GCC.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef OFFRAMP_GCC_PLUGIN_H
 #define OFFRAMP_GCC_PLUGIN_H
 
-#include "gcc/compat.h"
+#include "gcc/options.h"
 
 namespace offramp {
-
-/* What a LEO directive does without a device, if it does not say; or that all are ignored. */
-enum class offload_default { mandatory, optional, none };
-
-/* From -fplugin-arg-offramp-KEY[=VALUE]. */
-struct plugin_options {
-  unsigned info; /* the mask of the targets that -Minfo is to show */
-  bool keep;
-  const char *gpu;       /* a list with commas, or null */
-  const char *disable;   /* likewise */
-  const char *registers; /* a number, or null */
-  const char *defaults;  /* a list of VARIABLE:VALUE, for when the environment does not say */
-  bool line_info, fast_math, flush_to_zero;
-  bool trace_rewrites;
-  bool sunway; /* every directive works in place */
-  bool ldm;    /* report where each region's data goes */
-  offload_default offload;
-  bool marks_all; /* as if each declaration had `target(mic)` */
-};
-extern plugin_options options;
 
 /* The absolute folder of offramp.so, with links resolved and no final slash. */
 const char *plugin_folder();

@@ -10,10 +10,11 @@
 #include "gcc/initialiser.h"
 #include "gcc/launch.h"
 #include "gcc/marking.h"
-#include "gcc/outline.h"
 #include "gcc/plugin.h"
+#include "gcc/prepare.h"
+#include "gcc/retarget.h"
 #include "gcc/routine.h"
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 
@@ -104,7 +105,7 @@ static void keep_inline_bodies(void *data, void * /*unused*/) {
     keep_inline_body(waiting.back());
 }
 
-void start_outline() {
+void start_preparing() {
   on_event(PLUGIN_PRE_GENERICIZE, keep_inline_bodies);
   add_unit_pass("offramp_prepare", PASS_POS_INSERT_AFTER, "build_ssa_passes", prepare);
   start_flattening();

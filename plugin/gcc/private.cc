@@ -3,30 +3,17 @@
 #include "gcc/private.h"
 
 #include "gcc/annotation.h"
-#include "gcc/file-names.h"
+#include "gcc/places.h"
 #include "gcc/private-rows.h"
 
 namespace offramp {
 
 static const int64_t max_stack_bytes = 1 << 16;
 
-void for_each_listed(const marker &mark, dir_clause_kind kind,
-                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor) {
-  IR_EACH (clause, mark.directive->clauses) {
-    if (clause->kind == kind)
-      IR_EACH (variable, clause->variables) {
-        visitor(clause, variable);
-      }
-  }
-}
-
 extent extent_of(code &out, const section &data) {
   tree offset = word(0);
   if (!operand_equal_p(data.start, data.base, 0))
-    offset =
-        out.save(fold_convert(word_type(), fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node,
-                                                       fold_convert(ptr_type_node, data.start),
-                                                       fold_convert(ptr_type_node, data.base))));
+    offset = out.save(bytes_between(data.base, data.start));
   return {offset, data.bytes};
 }
 
@@ -34,20 +21,6 @@ bool is_direct(const section &data, const marker &mark, const dir_variable *vari
   return same_object(data.object, base_object(mark, variable)) &&
          std::none_of(data.dimensions.begin(), data.dimensions.end(),
                       [](const dimension &each) { return each.indirect; });
-}
-
-/* Whether an object of TYPE may own memory outside itself, or have virtual functions. */
-static bool holds_pointer(tree type) {
-  type = strip_array_types(type);
-  if (RECORD_OR_UNION_TYPE_P(type))
-    for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-      if (TREE_CODE(field) == FIELD_DECL && holds_pointer(TREE_TYPE(field)))
-        return true;
-  return POINTER_TYPE_P(type);
-}
-
-bool may_own_memory(tree type) {
-  return TREE_ADDRESSABLE(strip_array_types(type)) && holds_pointer(type);
 }
 
 bool check_copyable(const section &data, const marker &mark, const dir_variable *variable) {
@@ -59,12 +32,6 @@ bool check_copyable(const section &data, const marker &mark, const dir_variable 
   if (obstacle)
     error_at(variable->at, "%qs cannot have a private copy, since %s", variable->text, obstacle);
   return !obstacle;
-}
-
-tree displace(tree pointer, tree_code code, tree offset) {
-  if (code == MINUS_EXPR)
-    offset = fold_build1(NEGATE_EXPR, TREE_TYPE(offset), offset);
-  return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
 }
 
 bool fits_variable(const section &data, const dir_variable *variable) {
@@ -80,10 +47,9 @@ static tree allocate_on_heap(code &scope, tree bytes, unsigned align) {
   if (integer_zerop(is_large))
     return null_pointer_node;
   tree on_host = build2(EQ_EXPR, boolean_type_node, build_copy_test(scope.at), integer_zero_node);
-  expanded_location place = expand_location(scope.at);
-  tree call = call_runtime(
-      scope.at, "offramp_allocate_private", ptr_type_node,
-      {string_pointer(embedded_name(place.file)), word(place.line), bytes, word(align)});
+  const ir_location place = embedded_place(scope.at);
+  tree call = call_runtime(scope.at, "offramp_allocate_private", ptr_type_node,
+                           {string_pointer(place.file), word(place.line), bytes, word(align)});
   tree heap = scope.save(build3(COND_EXPR, ptr_type_node,
                                 fold_build2(TRUTH_AND_EXPR, boolean_type_node, on_host, is_large),
                                 call, null_pointer_node));
@@ -103,15 +69,13 @@ tree allocate(code &scope, const section &data, const extent &part) {
   DECL_USER_ALIGN(storage) = 1;
   scope.add(build1_loc(scope.at, DECL_EXPR, void_type_node, storage));
   return scope.save(fold_build3(COND_EXPR, ptr_type_node, is_nonzero(heap), heap,
-                                fold_convert(ptr_type_node, address_of(storage))));
+                                as_address(address_of(storage))));
 }
 
 tree rebase(code &scope, const section &data, tree base) {
   if (!data.is_target)
     return refer_to(scope, TREE_TYPE(data.object), base, data.name);
-  tree pointer = stand_in(scope, TREE_TYPE(data.object), data.name);
-  scope.assign(pointer, base);
-  return pointer;
+  return stand_in(scope, TREE_TYPE(data.object), data.name, base);
 }
 
 void evaluate_apart(code &before, code &probe, const section &data,

@@ -8,10 +8,6 @@
 
 namespace offramp {
 
-/* Calls VISITOR for each variable in MARK's clauses of that KIND. */
-void for_each_listed(const marker &mark, dir_clause_kind kind,
-                     const std::function<void(const dir_clause *, const dir_variable *)> &visitor);
-
 /* Part of an array or of what a pointer points to; an array that is all named is a part too. */
 struct extent {
   tree offset, bytes; /* constants or variables */
@@ -19,8 +15,6 @@ struct extent {
 /* Adds to OUT the evaluation of DATA's offset from its base. */
 extent extent_of(code &out, const section &data);
 
-/* Whether TYPE is a class that may own memory outside itself, as a container does. */
-bool may_own_memory(tree type);
 /* Whether DATA is one run of bytes in what VARIABLE's base is, or points to. */
 bool is_direct(const section &data, const marker &mark, const dir_variable *variable);
 /* Whether DATA can be copied as bytes.  If not, VARIABLE gets an error. */
@@ -32,8 +26,6 @@ bool fits_variable(const section &data, const dir_variable *variable);
 tree allocate(code &scope, const section &data, const extent &part);
 /* What to use in place of DATA's object, now that its base is BASE. */
 tree rebase(code &scope, const section &data, tree base);
-/* POINTER moved by OFFSET bytes, backwards if CODE is MINUS_EXPR. */
-tree displace(tree pointer, tree_code code, tree offset);
 
 /* Adds PROBE, which evaluates DATA, to BEFORE, and moves VALUES to variables of BEFORE.  The size
    of a private section depends on its bounds alone, so the original is left out: it need not have a

@@ -4,6 +4,7 @@
 
 #include "gimplify.h"
 
+#include "gcc/data-clause.h"
 #include "gcc/declare.h"
 #include "gcc/front-end.h"
 #include "gcc/site.h"
@@ -19,7 +20,7 @@ tree word_at(tree array, size_t index) {
 }
 
 tree choose(tree condition, tree then, tree otherwise) {
-  return fold_build3(COND_EXPR, word_type(), condition, fold_convert(word_type(), then), otherwise);
+  return fold_build3(COND_EXPR, word_type(), condition, as_word(then), otherwise);
 }
 
 tree either(tree a, tree b) {
@@ -73,7 +74,7 @@ std::vector<int> device_types(unsigned devices) {
 tree evaluate_condition(code &out, const marker &mark) {
   tree condition = word(1);
   if (const dir_clause *clause = dir_find(mark.directive, DIR_CLAUSE_IF))
-    condition = out.save(fold_convert(word_type(), mark.operand(clause->values.items[0])));
+    condition = out.save(as_word(mark.operand(clause->values.items[0])));
   if (const dir_clause *clause = dir_find(mark.directive, DIR_CLAUSE_SELF)) {
     tree is_local = clause->values.count ? mark.operand(clause->values.items[0]) : word(1);
     condition = out.save(choose(is_nonzero(is_local), word(0), condition));
@@ -204,7 +205,7 @@ int directive_record::map_target(tree pointer, const char *name) {
 
   /* The pointer may have been swapped with another since, so only the lower bound carries over. */
   if (outer->start != outer->base) {
-    tree lower = fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node, outer->start, outer->base);
+    tree lower = bytes_between(outer->base, outer->start);
     data.start = out.save(fold_build_pointer_plus(data.base, lower));
   }
   return add_map(data, (outer->flags & OFFRAMP_MAP_IF_PRESENT) | OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM |

@@ -23,7 +23,7 @@ static bool operator_suits(ir_reduction_op op, tree type) {
     return INTEGRAL_TYPE_P(type);
   if (TREE_CODE(type) == COMPLEX_TYPE)
     return op != IR_REDUCE_MIN && op != IR_REDUCE_MAX;
-  return INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type);
+  return is_number(type);
 }
 
 /* Lists the scalars of a TYPE that lies at OFFSET.  Fails if they cannot be reduced one by one. */
@@ -59,10 +59,6 @@ ir_reduction_op operator_for(tree type, ir_reduction_op op) {
   return op == IR_REDUCE_MUL || op == IR_REDUCE_MIN ? IR_REDUCE_AND : op;
 }
 
-bool is_number(tree type) {
-  return INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type);
-}
-
 static void describe_memory(code &out, reduction &result, const marker &mark,
                             const dir_variable *variable) {
   tree element = strip_array_types(result.data.element);
@@ -87,8 +83,7 @@ static void add_reduction(std::vector<reduction> &reductions, code &out, const m
   if (!operator_suits(op, element))
     return error_at(variable->at, "this reduction operator does not apply to %qs, of type %qT",
                     variable->text, element);
-  result.facts = {
-      operator_for(element, op), variable->text, {}, 0};
+  result.facts = {operator_for(element, op), variable->text, {}, 0};
   if (!result.is_scalar)
     describe_memory(out, result, mark, variable);
   result.data.object = object;
@@ -188,9 +183,8 @@ static void mark_scalar(code &before, code &after, const reduction &wanted, int 
 static void mark_memory(code &before, const reduction &wanted, int number, const loop_nest &nest,
                         int first_loop) {
   const section &data = wanted.data;
-  tree count = before.save(fold_build2(EXACT_DIV_EXPR, word_type(),
-                                       fold_convert(word_type(), wanted.part.bytes),
-                                       word(wanted.facts.stride)));
+  tree count = before.save(
+      arithmetic(EXACT_DIV_EXPR, as_word(wanted.part.bytes), word(wanted.facts.stride)));
   for (size_t level = nest.size(); level--;) {
     code body(before.at);
     tree base = data.is_target ? data.object : address_of(data.object);

@@ -20,8 +20,6 @@ struct reduction {
   bool expressible; /* ir_reductions in memory can stand for it */
 };
 
-/* Whether TYPE is an integer or a real type. */
-bool is_number(tree type);
 /* What OP comes to when each result is converted back to TYPE, which may be bool. */
 ir_reduction_op operator_for(tree type, ir_reduction_op op);
 

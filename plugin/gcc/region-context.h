@@ -1,7 +1,7 @@
 /* What the directives of one compute region tell one another while they are lowered.
    SPDX-License-Identifier: GPL-3.0-or-later */
-#ifndef OFFRAMP_GCC_CONTEXT_H
-#define OFFRAMP_GCC_CONTEXT_H
+#ifndef OFFRAMP_GCC_REGION_CONTEXT_H
+#define OFFRAMP_GCC_REGION_CONTEXT_H
 
 #include "gcc/reduction.h"
 
@@ -32,9 +32,6 @@ inline bool is_atomic(tree object, size_t first = 0) {
   return std::any_of(context.atomics.begin() + (ptrdiff_t)first, context.atomics.end(),
                      [&](tree atomic) { return same_object(atomic, object); });
 }
-
-/* Lowers the `loop` of MARK, whose REDUCTIONS are evaluated. */
-tree lower_loop_with(const marker &mark, const std::vector<reduction> &reductions);
 
 } // namespace offramp
 #endif

@@ -2,22 +2,16 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/remarks.h"
 
-// clang-format off
-#include "basic-block.h"
 #include "context.h"
 #include "dumpfile.h"
-#include "gimple.h"
-// clang-format on
 
-#include "gcc/excerpt.h"
-#include "gcc/file-names.h"
 #include "gcc/minfo.h"
+#include "gcc/places.h"
 #include "gcc/plugin.h"
-#include "gcc/report.h"
 #include "gcc/routine.h"
 #include "gcc/section.h"
+#include "gcc/spellings.h"
 #include "ir/build.h"
-#include "ir/walk.h"
 
 namespace offramp {
 namespace {
@@ -25,7 +19,6 @@ namespace {
 ir_unit collected; /* only for its remarks */
 unsigned compiled_targets;
 const opt_pass *printing_pass;
-std::map<std::string, std::set<std::string>> arrays_in_clauses; /* by the function's title */
 
 /* PGI leaves out a lower bound of zero, and gives a whole array empty ones. */
 std::string section_text(const marker &mark, const dir_variable *variable) {
@@ -42,27 +35,18 @@ std::string section_text(const marker &mark, const dir_variable *variable) {
 /* The `copy` or `create` clause that NAME is a spelling of, such as `pcopyin`; or null. */
 const char *allocating_clause(const char *name) {
   for (const char *prefix : {"present_or_", "p", ""}) {
-    const char *rest = strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : "";
-    if (strncmp(rest, "copy", strlen("copy")) == 0 || strcmp(rest, "create") == 0)
+    const char *rest = starts_with(name, prefix) ? name + strlen(prefix) : "";
+    if (starts_with(rest, "copy") || strcmp(rest, "create") == 0)
       return rest;
   }
   return nullptr;
-}
-
-/* As `s.data` for `s.data[0:n]`.  A member of `this` is spelled as it usually is in code. */
-std::string array_text(const dir_variable *variable) {
-  const char *text = variable->text;
-  text += strncmp(text, "this->", strlen("this->")) == 0 ? strlen("this->") : 0;
-  const char *colon = strchr(text, ':');
-  const std::string head = colon ? std::string(text, colon) : text;
-  return colon ? head.substr(0, head.rfind('[')) : head;
 }
 
 void remark_on_clause(const marker &mark, const dir_clause *clause) {
   std::string list;
   IR_EACH (variable, clause->variables) {
     list += (list.empty() ? "" : ",") + section_text(mark, variable);
-    arrays_in_clauses[title_of(current_function_decl)].insert(array_text(variable));
+    note_array_in_clause(variable);
   }
   const char *allocates = allocating_clause(clause->name);
   const char *name = allocates ? allocates : clause->name;
@@ -72,16 +56,6 @@ void remark_on_clause(const marker &mark, const dir_clause *clause) {
   else
     remark(IR_REMARK_INFO, mark.at, "Generating %s %s(%s)", mark.directive->name,
            strcmp(name, "host") == 0 ? "self" : name, list.c_str());
-}
-
-void add_spelling(ir_unit *unit, ir_spelling spelling) {
-  if (spelling.text)
-    IR_PUSH(unit->spellings, &(*IR_NEW(ir_spelling) = spelling));
-}
-
-void note_operand(ir_unit *unit, location_t at, ir_spelling_role role) {
-  add_spelling(
-      unit, {embedded_place(at), role, excerpt_operand(source_place(at), role == IR_SPELLS_STORE)});
 }
 
 /* GCC's lines are read one by one, so each line of a kernel takes "X code" from its HEADING. */
@@ -103,6 +77,20 @@ void dump_remarks(ir_remarks remarks) {
   }
 }
 
+/* Several targets, or instances of a template, can have the same thing to say. */
+void report_diagnostics(const ir_unit *unit) {
+  std::set<std::pair<std::string, std::string>> said;
+  IR_EACH (remark, unit->remarks) {
+    bool is_diagnostic = remark->kind == IR_REMARK_ERROR || remark->kind == IR_REMARK_WARNING;
+    if (!is_diagnostic || !said.emplace(key_of(remark->at), remark->text).second)
+      continue;
+    if (remark->kind == IR_REMARK_ERROR)
+      error_at(users_location(remark->at), "%s", remark->text);
+    else
+      warning_at(users_location(remark->at), 0, "%s", remark->text);
+  }
+}
+
 void print_remarks() {
   /* Without NVRTC there is no code for NVIDIA, and the user still wants to see some. */
   const unsigned targets = options.info & compiled_targets ? options.info : ~0U;
@@ -119,26 +107,6 @@ bool wants_remarks() {
   const dump_file_info *dump =
       g->get_dumps()->get_dump_file_info(printing_pass->static_pass_number);
   return options.info || dump->alt_state || dump->pstate || flag_save_optimization_record;
-}
-
-ir_location source_place(location_t at) {
-  const expanded_location place = expand_location(at);
-  return {place.file, place.line, place.column};
-}
-
-location_t users_call_site(location_t at) {
-  for (tree block = LOCATION_BLOCK(at);
-       block && TREE_CODE(block) == BLOCK && in_system_header_at(at);
-       block = BLOCK_SUPERCONTEXT(block))
-    if (inlined_function_outer_scope_p(block))
-      at = BLOCK_SOURCE_LOCATION(block);
-  return at;
-}
-
-ir_location embedded_place(location_t at) {
-  ir_location place = source_place(at);
-  place.file = place.file ? embedded_name(place.file) : nullptr;
-  return place;
 }
 
 const char *title_of(tree function) {
@@ -174,41 +142,13 @@ void remark_on_routine(tree function) {
   if (!wants_remarks() || DECL_ARTIFICIAL(function) || DECL_IN_SYSTEM_HEADER(function))
     return;
   const directive *routine = routine_directive(function);
-  const unsigned levels = routine ? dir_levels(routine) : 0;
-  const char *level = levels & IR_GANG     ? "gang"
-                      : levels & IR_WORKER ? "worker"
-                      : levels & IR_VECTOR ? "vector"
-                                           : "seq";
+  const char *level = dir_level_name(routine ? dir_levels(routine) : 0);
   remark_in(title_of(function), IR_REMARK_INFO, DECL_SOURCE_LOCATION(function),
             ir_format("Generating %sacc routine %s", routine ? "" : "implicit ", level));
 }
 
-void note_spellings(ir_unit *unit, const gimple *statement) {
-  if (!wants_remarks())
-    return;
-  const location_t at = users_call_site(gimple_location(statement));
-  if (gimple_store_p(statement) || is_gimple_call(statement))
-    note_operand(unit, at, IR_SPELLS_STORE);
-  const bool loads = gimple_assign_load_p(statement) && !DECL_P(gimple_assign_rhs1(statement));
-  if (loads ||
-      (is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR))
-    note_operand(unit, at, IR_SPELLS_LOAD);
-}
-
-void note_loop_spellings(ir_unit *unit, ir_list body) {
-  IR_EACH (stmt, wants_remarks() ? ir_flatten(body) : ir_list{})
-    if (ir_is_loop(stmt) && stmt->at.file)
-      add_spelling(
-          unit, {stmt->at, IR_SPELLS_TRIPS,
-                 excerpt_trips({path_of_embedded(stmt->at.file), stmt->at.line, stmt->at.column})});
-}
-
-void note_clause_spellings(ir_unit *unit, const ir_region *region) {
-  for (const std::string &array : arrays_in_clauses[region->user_function])
-    add_spelling(unit, {region->function->at, IR_SPELLS_CLAUSE, array.c_str()});
-}
-
-void add_remarks(const ir_unit *answer) {
+void report_remarks(const ir_unit *answer) {
+  report_diagnostics(answer);
   IR_EACH (each, answer->remarks)
     IR_PUSH(collected.remarks, each);
   IR_EACH (region, answer->regions)

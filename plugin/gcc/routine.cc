@@ -14,8 +14,9 @@
 #include "gcc/code.h"
 #include "gcc/front-end.h"
 #include "gcc/marking.h"
+#include "gcc/names.h"
 #include "gcc/plugin.h"
-#include "gcc/tokens.h"
+#include "gcc/translate.h"
 
 namespace offramp {
 namespace {
@@ -28,10 +29,6 @@ std::set<std::string> bind_targets;
    Most units never ask, so they are indexed only on demand. */
 std::multimap<std::string, tree> declarations;
 std::vector<tree> unindexed;
-
-const char *name_of(tree declaration) {
-  return DECL_NAME(declaration) ? IDENTIFIER_POINTER(DECL_NAME(declaration)) : "";
-}
 
 std::string unqualified(const std::string &name) {
   return name.substr(name.rfind(':') + 1);
@@ -64,8 +61,8 @@ std::map<tree, tree> closure_variables, closure_bodies;
 
 tree closure_of(tree function) {
   tree context = DECL_CONTEXT(function);
-  bool is_body = context && TYPE_P(context) && is_closure_type(context) &&
-                 strcmp(name_of(function), "operator()") == 0;
+  bool is_body =
+      context && TYPE_P(context) && is_closure_type(context) && is_named(function, "operator()");
   return is_body ? TYPE_MAIN_VARIANT(context) : NULL_TREE;
 }
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/scope.h"
 
+#include "gcc/data-clause.h"
 #include "gcc/plugin.h"
 
 namespace offramp {

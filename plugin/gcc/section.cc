@@ -4,7 +4,6 @@
 
 #include "gimplify.h"
 
-#include "gcc/access.h"
 #include "gcc/front-end.h"
 
 namespace offramp {
@@ -12,18 +11,6 @@ namespace {
 
 /* The bounds of array parameters, which are to be evaluated as the function starts. */
 std::vector<tree> parameter_bounds;
-
-bool is_pointer(tree type) {
-  return TREE_CODE(type) == POINTER_TYPE;
-}
-
-bool is_array(tree type) {
-  return TREE_CODE(type) == ARRAY_TYPE;
-}
-
-tree as_address(tree pointer) {
-  return fold_convert(ptr_type_node, pointer);
-}
 
 /* An address is converted when a local has replaced its variable, since that local's type lacks the
    variable's typedef name and qualifiers. */
@@ -56,15 +43,15 @@ tree evaluate_length(tree type, tree object) {
 
 /* A variable's subscripts in two parts.  The first SKIPPED are indices that lead to a pointer or
    through a class, as in `rows[i][0:n]`: they choose the base, and the rest make the section. */
-struct shape {
+struct subscript_split {
   tree object, type; /* TYPE is what subscript number SKIPPED applies to */
   size_t skipped;
   bool through_class; /* OBJECT is then a pointer to element zero */
 };
 
-shape shape_of(const marker &mark, const dir_variable *variable) {
+subscript_split split_subscripts(const marker &mark, const dir_variable *variable) {
   tree object = base_object(mark, variable), type = TREE_TYPE(object);
-  shape found = {object, type, 0, false};
+  subscript_split found = {object, type, 0, false};
   const auto &subscripts = variable->subscripts;
   for (size_t i = 0; i < subscripts.count; i++) {
     bool ends_indices = i + 1 == subscripts.count || !subscripts.items[i]->is_index;
@@ -82,15 +69,6 @@ shape shape_of(const marker &mark, const dir_variable *variable) {
   return found;
 }
 
-/* The lvalue OBJECT[INDEX]. */
-tree element_at(tree object, tree index) {
-  tree type = TREE_TYPE(TREE_TYPE(object));
-  tree base = is_pointer(TREE_TYPE(object)) ? object : address_of(object);
-  tree address = fold_build_pointer_plus(as_address(base),
-                                         arithmetic(MULT_EXPR, as_word(index), size_of(type)));
-  return build1(INDIRECT_REF, type, fold_convert(build_pointer_type(type), address));
-}
-
 bool is_constant_object(tree object) {
   while (handled_component_p(object))
     object = tree_strip_any_location_wrapper(TREE_OPERAND(object, 0));
@@ -103,32 +81,6 @@ section start_section(tree object, const char *name) {
   data.object = object;
   data.variable = named_variable(object);
   return data;
-}
-
-/* A local pointer has no copy on the device that could be attached. */
-bool may_be_attached(tree pointer) {
-  return DECL_P(pointer) ? is_global_var(pointer)
-                         : handled_component_p(pointer) || INDIRECT_REF_P(pointer);
-}
-
-section locate_target(code &out, tree pointer, const char *name, bool with_place) {
-  section data = start_section(pointer, name);
-  data.is_target = true;
-  data.element = TREE_TYPE(TREE_TYPE(pointer));
-  if (with_place) {
-    data.pointer = out.save(fold_convert(build_pointer_type(ptr_type_node), address_of(pointer)));
-    pointer = build1(INDIRECT_REF, ptr_type_node, data.pointer);
-  }
-  data.start = data.base = out.save(as_address(pointer));
-  data.bytes = word(0);
-  return data;
-}
-
-void set_extent(section &target, bool is_one_element) {
-  if (is_one_element || is_this_pointer(target.object))
-    target.bytes = size_of(target.element);
-  else
-    target.flags = OFFRAMP_MAP_UNBOUNDED;
 }
 
 /* One past the last index stays within an array, for the programs that give a count instead. */
@@ -183,7 +135,7 @@ bool takes_subscript(tree type) {
 }
 
 section evaluate_subscripts(code &out, const marker &mark, const dir_variable *variable) {
-  const shape form = shape_of(mark, variable);
+  const subscript_split form = split_subscripts(mark, variable);
   const auto &subscripts = variable->subscripts;
   tree object = form.object, type = form.type;
   if (!form.through_class)
@@ -209,93 +161,6 @@ section evaluate_subscripts(code &out, const marker &mark, const dir_variable *v
   }
   data.flags &= ~OFFRAMP_MAP_UNBOUNDED; /* even if the array's type gives no length */
   span_dimensions(out, data);
-  return data;
-}
-
-/* A flexible array lies beyond its struct, but is reached from it.  The runtime keeps sections
-   together if they have one base. */
-section based_on_its_struct(code &out, section data) {
-  tree member = bare(data.object), type = TREE_TYPE(member);
-  if (TREE_CODE(member) == COMPONENT_REF && is_array(type) && data.dimensions.size() == 1 &&
-      int_size_in_bytes(type) <= 0)
-    data.base = out.save(
-        fold_build_pointer_plus_hwi(data.base, -int_byte_position(TREE_OPERAND(member, 1))));
-  return data;
-}
-
-bool is_bare_pointer(const marker &mark, const dir_variable *variable) {
-  return variable->subscripts.count == 0 && is_pointer(TREE_TYPE(base_object(mark, variable)));
-}
-
-/* Clauses that look data up, and move none, need no extent. */
-bool only_looks_up(const dir_clause *clause) {
-  return clause->kind == DIR_CLAUSE_USE_DEVICE ||
-         (clause->map_flags & (OFFRAMP_MAP_PRESENT | OFFRAMP_MAP_IF_PRESENT));
-}
-
-/* Whether some clause of DIRECTIVE names POINTER followed by SUFFIX. */
-bool names_part(const directive *directive, const dir_variable *pointer, const char *suffix) {
-  const std::string prefix = pointer->text + std::string(suffix);
-  IR_EACH (clause, directive->clauses)
-    IR_EACH (variable, clause->variables)
-      if (strncmp(variable->text, prefix.c_str(), prefix.size()) == 0)
-        return true;
-  return false;
-}
-
-/* Whether the body of MARK's construct, or of a compute construct inside it, passes TEST. */
-bool any_region(const marker &mark, const std::function<bool(tree)> &test) {
-  if (dir_is_compute(mark.directive))
-    return test(mark.body);
-  return contains(mark.body, [&](tree node) {
-    const directive *inner = directive_of(node);
-    return inner && dir_is_compute(inner) && test(*marked_body(node));
-  });
-}
-
-/* A region could not follow a copy of a host address, and `copyout` would ruin the original. */
-bool is_useless_as_scalar(const marker &mark, const dir_clause *clause,
-                          const dir_variable *variable, tree pointer) {
-  tree named = named_variable(pointer);
-  if (!named || !is_data_pointer(TREE_TYPE(pointer)) || names_part(mark.directive, variable, "[") ||
-      any_region(mark, [&](tree body) { return changed_in(body).count(named); }))
-    return false;
-  return (clause->map_flags & (OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM)) == OFFRAMP_MAP_FROM ||
-         any_region(mark, [&](tree body) { return count_mentions(body, pointer); });
-}
-
-/* To OpenACC a pointer with no range is a scalar, but to nvc it is the first element of its
-   target.  Programs rely on that where the scalar would be of no use. */
-enum class pointer_meaning { itself, target, one_struct, whichever_is_present, inferred };
-
-pointer_meaning meaning_of(const marker &mark, const dir_clause *clause,
-                           const dir_variable *variable) {
-  const dir_construct construct = mark.directive->construct;
-  if (!is_bare_pointer(mark, variable))
-    return pointer_meaning::itself;
-  tree object = base_object(mark, variable), target = TREE_TYPE(TREE_TYPE(object));
-  if (only_looks_up(clause) || variable->base_is_value)
-    return pointer_meaning::target;
-  if (construct == DIR_DECLARE || (DECL_P(object) && declared_bound(object)))
-    return pointer_meaning::itself;
-  if ((construct == DIR_EXIT_DATA || construct == DIR_UPDATE) && DECL_P(object) &&
-      !DECL_HAS_VALUE_EXPR_P(object))
-    return pointer_meaning::whichever_is_present;
-  if (construct == DIR_EXIT_DATA)
-    return pointer_meaning::target;
-  bool is_struct = RECORD_OR_UNION_TYPE_P(target) && COMPLETE_TYPE_P(target);
-  if (is_struct && (construct == DIR_ENTER_DATA || names_part(mark.directive, variable, "->")))
-    return pointer_meaning::one_struct;
-  return is_useless_as_scalar(mark, clause, variable, object) ? pointer_meaning::inferred
-                                                              : pointer_meaning::itself;
-}
-
-section pointer_or_target(code &out, tree pointer, const char *name) {
-  section data = pointer_target(out, pointer, name);
-  tree is_present = call_runtime(out.at, "acc_is_present", integer_type_node,
-                                 {address_of(pointer), size_of(TREE_TYPE(pointer))});
-  data.start = data.base = out.save(fold_build3(COND_EXPR, ptr_type_node, is_nonzero(is_present),
-                                                as_address(address_of(pointer)), data.base));
   return data;
 }
 
@@ -339,17 +204,6 @@ tree base_object(const marker &mark, const dir_variable *variable) {
   return is_this_pointer(stripped) ? stripped : operand;
 }
 
-tree named_variable(tree object) {
-  object = tree_strip_any_location_wrapper(object);
-  if (INDIRECT_REF_P(object)) {
-    object = TREE_OPERAND(object, 0);
-    STRIP_NOPS(object);
-    if (TREE_CODE(TREE_TYPE(object)) != REFERENCE_TYPE)
-      return NULL_TREE;
-  }
-  return VAR_P(object) || TREE_CODE(object) == PARM_DECL ? object : NULL_TREE;
-}
-
 bool covers(const section &data, tree variable, bool is_target) {
   return variable && data.variable == variable && data.is_target == is_target &&
          !(data.flags & (OFFRAMP_MAP_POINTER_ONLY | OFFRAMP_MAP_RESERVE));
@@ -387,44 +241,6 @@ section evaluate_section(code &out, const marker &mark, const dir_variable *vari
   return data;
 }
 
-section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
-                     const dir_variable *variable) {
-  tree object = base_object(mark, variable);
-  if (clause->map_flags & OFFRAMP_MAP_POINTER_ONLY) {
-    IR_EACH (subscript, variable->subscripts)
-      if (subscript->is_index)
-        object = element_at(object, mark.operand(subscript->lower));
-    return locate_target(out, object, variable->text, true);
-  }
-  const pointer_meaning meaning = meaning_of(mark, clause, variable);
-  if (meaning == pointer_meaning::itself) {
-    section data = evaluate_section(out, mark, variable);
-    /* An object such as a std::vector has to be valid on the device, whatever its clause. */
-    if (mark.body && !variable->subscripts.count && (clause->map_flags & OFFRAMP_MAP_FROM) &&
-        TREE_ADDRESSABLE(data.element))
-      data.flags |= OFFRAMP_MAP_TO;
-    return clause->kind == DIR_CLAUSE_MAP ? based_on_its_struct(out, data) : data;
-  }
-  if (meaning == pointer_meaning::whichever_is_present)
-    return pointer_or_target(out, object, variable->text);
-  bool may_attach = !only_looks_up(clause) && !variable->base_is_value && may_be_attached(object);
-  section data = locate_target(out, object, variable->text, may_attach);
-  set_extent(data, meaning == pointer_meaning::one_struct);
-  if (meaning == pointer_meaning::inferred)
-    data.flags |= OFFRAMP_MAP_IMPLICIT | OFFRAMP_MAP_TO | OFFRAMP_MAP_FROM;
-  return data;
-}
-
-bool names_target(const marker &mark, const dir_clause *clause, const dir_variable *variable) {
-  tree object = base_object(mark, variable);
-  if (!is_pointer(TREE_TYPE(object)))
-    return false;
-  return variable->subscripts.count > 0 ||
-         meaning_of(mark, clause, variable) != pointer_meaning::itself ||
-         (clause->map_flags & OFFRAMP_MAP_POINTER_ONLY) ||
-         (DECL_P(object) && declared_bound(object));
-}
-
 bool needs_extent(const marker &mark, const dir_variable *variable) {
   tree type = TREE_TYPE(base_object(mark, variable));
   return variable->subscripts.count > 0 &&
@@ -432,7 +248,7 @@ bool needs_extent(const marker &mark, const dir_variable *variable) {
 }
 
 const char *section_problem(const marker &mark, const dir_variable *variable) {
-  const shape form = shape_of(mark, variable);
+  const subscript_split form = split_subscripts(mark, variable);
   tree type = form.type, object = form.skipped == 0 ? form.object : NULL_TREE;
   if (FUNC_OR_METHOD_TYPE_P(type))
     return "is a function, not a variable";
@@ -457,6 +273,40 @@ void save_parameter_bounds(tree function) {
   append_to_statement_list_force(*start, &statements);
   *start = statements;
   parameter_bounds.clear();
+}
+
+tree element_at(tree object, tree index) {
+  tree type = TREE_TYPE(TREE_TYPE(object));
+  tree base = is_pointer(TREE_TYPE(object)) ? object : address_of(object);
+  tree address = fold_build_pointer_plus(as_address(base),
+                                         arithmetic(MULT_EXPR, as_word(index), size_of(type)));
+  return build1(INDIRECT_REF, type, fold_convert(build_pointer_type(type), address));
+}
+
+/* A local pointer has no copy on the device that could be attached. */
+bool may_be_attached(tree pointer) {
+  return DECL_P(pointer) ? is_global_var(pointer)
+                         : handled_component_p(pointer) || INDIRECT_REF_P(pointer);
+}
+
+section locate_target(code &out, tree pointer, const char *name, bool with_place) {
+  section data = start_section(pointer, name);
+  data.is_target = true;
+  data.element = TREE_TYPE(TREE_TYPE(pointer));
+  if (with_place) {
+    data.pointer = out.save(fold_convert(build_pointer_type(ptr_type_node), address_of(pointer)));
+    pointer = build1(INDIRECT_REF, ptr_type_node, data.pointer);
+  }
+  data.start = data.base = out.save(as_address(pointer));
+  data.bytes = word(0);
+  return data;
+}
+
+void set_extent(section &target, bool is_one_element) {
+  if (is_one_element || is_this_pointer(target.object))
+    target.bytes = size_of(target.element);
+  else
+    target.flags = OFFRAMP_MAP_UNBOUNDED;
 }
 
 } // namespace offramp

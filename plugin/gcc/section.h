@@ -3,17 +3,14 @@
 #ifndef OFFRAMP_GCC_SECTION_H
 #define OFFRAMP_GCC_SECTION_H
 
-#include "gcc/code.h"
 #include "gcc/marker.h"
+#include "gcc/syntax.h"
 
 namespace offramp {
 
 /* The lvalue before VARIABLE's subscripts, or the pointer itself for `this`.  A C++ reference
    gives what it refers to. */
 tree base_object(const marker &mark, const dir_variable *variable);
-/* The variable that OBJECT is, looking through a C++ reference; null for a member or an element.
-   In a lambda, a captured variable is its proxy, which has a DECL_VALUE_EXPR. */
-tree named_variable(tree object);
 
 struct dimension {
   tree lower, length, stride;
@@ -37,11 +34,6 @@ struct section {
 /* Adds to OUT the evaluation of VARIABLE's bounds.  With no subscripts it is the whole object,
    a pointer too; but an array parameter of known size is its array. */
 section evaluate_section(code &out, const marker &mark, const dir_variable *variable);
-/* The same for a data clause, in which a bare pointer may stand for its target. */
-section evaluate_map(code &out, const marker &mark, const dir_clause *clause,
-                     const dir_variable *variable);
-/* Whether that would be `is_target`, for a variable whose base is a named one. */
-bool names_target(const marker &mark, const dir_clause *clause, const dir_variable *variable);
 /* Whether DATA's `base` is the address of the named VARIABLE or, if IS_TARGET, its value. */
 bool covers(const section &data, tree variable, bool is_target);
 /* Whether VARIABLE's subscripts tell more of its extent than its type does. */
@@ -54,6 +46,14 @@ void save_parameter_bounds(tree function);
 section whole_object(code &out, tree object, const char *name);
 /* What POINTER points to, with no extent; but for `this`, the object. */
 section pointer_target(code &out, tree pointer, const char *name);
+
+/* Likewise, with no bytes.  WITH_PLACE gives it the address of POINTER, to be attached. */
+section locate_target(code &out, tree pointer, const char *name, bool with_place);
+/* Makes such a TARGET one element long, or unbounded. */
+void set_extent(section &target, bool is_one_element);
+bool may_be_attached(tree pointer);
+/* The lvalue OBJECT[INDEX]. */
+tree element_at(tree object, tree index);
 
 } // namespace offramp
 #endif

@@ -4,6 +4,7 @@
 
 #include "gcc/excerpt.h"
 #include "gcc/front-end.h"
+#include "gcc/places.h"
 #include "gcc/remarks.h"
 #include "gcc/section.h"
 #include "gcc/syntax.h"
@@ -20,7 +21,7 @@ ir_expr *named_variable_size(tree variable) {
     return named_size(DECL_INITIAL(variable));
   if (!DECL_NAME(variable))
     return nullptr;
-  const char *name = IDENTIFIER_POINTER(DECL_NAME(variable));
+  const char *name = name_of(variable);
   return ir_apply_unfolded(IR_CONVERT, IR_I64, ir_string(name, strlen(name) + 1), nullptr, nullptr);
 }
 
@@ -90,8 +91,7 @@ ir_shape shape_of(tree object, bool is_target) {
   shape.element_bytes = MAX(int_size_in_bytes(type), 0);
   tree variable = named_variable(object);
   if (variable && DECL_NAME(variable))
-    shape.labels = excerpt_extents(source_place(DECL_SOURCE_LOCATION(variable)),
-                                   IDENTIFIER_POINTER(DECL_NAME(variable)));
+    shape.labels = excerpt_extents(source_place(DECL_SOURCE_LOCATION(variable)), name_of(variable));
   if (shape.labels.count != shape.extents.count)
     shape.labels = {};
   return shape;

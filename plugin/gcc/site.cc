@@ -2,8 +2,9 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/site.h"
 
-#include "gcc/file-names.h"
+#include "gcc/places.h"
 #include "gcc/syntax.h"
+#include "gcc/table.h"
 
 namespace offramp {
 namespace {
@@ -56,6 +57,17 @@ int first_line(tree loop) {
   return line;
 }
 
+/* With what every site has. */
+table<offramp_site> new_site(tree function, location_t at) {
+  const ir_location place = embedded_place(at);
+  table<offramp_site> site;
+  site.add_record();
+  SET(site, offramp_site, file, place.file ? place.file : "");
+  SET(site, offramp_site, function, function ? lang_hooks.decl_printable_name(function, 1) : "");
+  SET(site, offramp_site, line, place.line);
+  return site;
+}
+
 } // namespace
 
 void find_host_loops(tree body) {
@@ -73,30 +85,18 @@ void find_host_loops(tree body) {
   });
 }
 
-static tree site_of(tree holder, const expanded_location &place, std::vector<tree> details) {
-  const char *function = holder ? lang_hooks.decl_printable_name(holder, 1) : "";
-  details.insert(details.begin(), {string_pointer(place.file ? embedded_name(place.file) : ""),
-                                   string_pointer(function), word(place.line)});
-  vec<constructor_elt, va_gc> *fields = nullptr;
-  for (tree field : details) {
-    tree index = size_int(vec_safe_length(fields));
-    CONSTRUCTOR_APPEND_ELT(fields, index, fold_convert(ptr_type_node, field));
-  }
-  tree value = build_constructor(build_array_type_nelts(ptr_type_node, fields->length()), fields);
-  TREE_CONSTANT(value) = TREE_STATIC(value) = 1;
-  return address_of(static_constant("offramp_site", value));
-}
-
 tree site_address(const marker &mark) {
-  const expanded_location place = expand_location(mark.at);
-  return site_of(current_function_decl, place,
-                 {word(construct_of(mark.directive)), word(last_line(mark.body, place)),
-                  word(loop_lines[mark.directive])});
+  table<offramp_site> site = new_site(current_function_decl, mark.at);
+  SET(site, offramp_site, construct, construct_of(mark.directive));
+  SET(site, offramp_site, last_line, last_line(mark.body, expand_location(mark.at)));
+  SET(site, offramp_site, loop_line, loop_lines[mark.directive]);
+  return site.address("offramp_site");
 }
 
 tree function_site(tree function) {
-  const expanded_location place = expand_location(DECL_SOURCE_LOCATION(function));
-  return site_of(function, place, {word(0), word(place.line), word(0)});
+  table<offramp_site> site = new_site(function, DECL_SOURCE_LOCATION(function));
+  SET(site, offramp_site, last_line, DECL_SOURCE_LINE(function));
+  return site.address("offramp_site");
 }
 
 } // namespace offramp

@@ -4,7 +4,6 @@
 
 #include "gcc/access.h"
 #include "gcc/liveness.h"
-#include "gcc/outline.h"
 #include "gcc/region-context.h"
 
 namespace offramp {

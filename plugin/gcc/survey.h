@@ -9,6 +9,9 @@
 
 namespace offramp {
 
+/* Looks over FUNCTION, the current one, before any of its directives is lowered. */
+void survey_function(tree function);
+
 /* Whether VARIABLE is an automatic one that can be reached by its name alone. */
 bool is_plain_local(tree variable);
 

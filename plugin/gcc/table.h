@@ -15,8 +15,7 @@ public:
   }
   /* Sets the word at OFFSET in the last record. */
   void set(size_t offset, tree value) {
-    words[words.size() - (sizeof(record) - offset) / sizeof(int64_t)] =
-        fold_convert(ptr_type_node, value);
+    words[words.size() - (sizeof(record) - offset) / sizeof(int64_t)] = as_address(value);
   }
   void set(size_t offset, int64_t value) {
     set(offset, word(value));

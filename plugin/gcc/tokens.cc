@@ -1,16 +1,12 @@
-/* Preprocessor tokens: reading them, making them, and those that stand for a directive.
+/* Reads and makes preprocessor tokens.
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/tokens.h"
-
-#include "gcc/plugin.h"
 
 /* libcpp exports this, but the header that declares it is not installed. */
 extern "C" void _cpp_push_token_context(cpp_reader *, cpp_hashnode *, const cpp_token *, unsigned);
 
 namespace offramp {
 namespace {
-
-std::vector<const directive *> directives;
 
 cpp_token make_token(const std::string &text, location_t at) {
   cpp_token token = {};
@@ -32,79 +28,6 @@ cpp_token make_token(const std::string &text, location_t at) {
   return token;
 }
 
-dir_token describe(const cpp_token &token) {
-  if (token.type == CPP_NAME)
-    return {DIR_TOKEN_WORD, reinterpret_cast<const char *>(NODE_NAME(token.val.node.node)),
-            token.src_loc};
-  if (token.type <= CPP_LAST_PUNCTUATOR)
-    return {DIR_TOKEN_OTHER, cpp_type2name(token.type, 0), token.src_loc};
-  return {token.type == CPP_STRING ? DIR_TOKEN_STRING : DIR_TOKEN_OTHER,
-          reinterpret_cast<const char *>(cpp_token_as_text(parse_in, &token)), token.src_loc};
-}
-
-/* The lexer reads the colons of `a[0:::n]` as `::` and `:`, which can mean nothing. */
-void regroup_colons(tokens &line) {
-  for (size_t i = 1; i < line.size(); i++)
-    if (line[i - 1].type == CPP_SCOPE && line[i].type == CPP_COLON) {
-      line[i - 1].type = CPP_COLON;
-      line[i].type = CPP_SCOPE;
-    }
-}
-
-struct wrapping {
-  const char *before, *after;
-};
-
-wrapping wrapping_for(dir_operand_form form) {
-  bool is_cxx = c_dialect_cxx();
-  switch (form) {
-  case DIR_FORM_CONDITION:
-    return {", (", ") ? 1 : 0"};
-  case DIR_FORM_INTEGER:
-    return {is_cxx ? ", long (" : ", ( long ) (", ")"};
-  case DIR_FORM_ADDRESS: /* A class may overload `&`. */
-    return {is_cxx ? ", __builtin_addressof (" : ", & (", ")"};
-  case DIR_FORM_FIRST_ELEMENT:
-    return {", __builtin_addressof ( (", ") [ 0 ] )"};
-  default: /* `+` converts a class to the number or pointer that it stands for. */
-    return {is_cxx ? ", + (" : ", (", ")"};
-  }
-}
-
-void append_arguments(tokens &code, const tokens &line, const dir_result &parsed) {
-  append(code, "( " + std::to_string(directives.size()), parsed.directive->at);
-  for (size_t i = 0; i < parsed.operands.count; i++) {
-    const dir_span span = parsed.operands.items[i].tokens;
-    const wrapping around = wrapping_for(parsed.operands.items[i].form);
-    append(code, around.before, line[span.first].src_loc);
-    code.insert(code.end(), &line[span.first], &line[span.end - 1] + 1);
-    append(code, around.after, line[span.end - 1].src_loc);
-  }
-  append(code, ")", parsed.directive->at);
-}
-
-void append_directive(tokens &code, const tokens &line, const dir_result &parsed) {
-  const directive *directive = parsed.directive;
-  const std::string marker = c_dialect_cxx()
-                                 ? "__builtin_is_constant_evaluated ( ) ? 0 : " OFFRAMP_MARKER
-                                 : OFFRAMP_MARKER;
-  std::string before = marker, after = "; " + marker + " ( 0 ) ;";
-  if (dir_has_statement(directive)) {
-    before = "switch ( " + marker;
-    after = ") default :";
-  } else if (directive->construct == DIR_DECLARE) {
-    before = "typedef int __offramp_declare_" + std::to_string(directives.size()) +
-             " __attribute__ ( ( __unused__ , " OFFRAMP_ATTRIBUTE;
-    after = ") ) ;";
-  } else if (directive->construct == DIR_ROUTINE) {
-    before = "__attribute__ ( ( " OFFRAMP_ATTRIBUTE;
-    after = ") )";
-  }
-  append(code, before, directive->at);
-  append_arguments(code, line, parsed);
-  append(code, after, directive->at);
-}
-
 } // namespace
 
 void append(tokens &code, const std::string &text, location_t at) {
@@ -119,6 +42,10 @@ cpp_hashnode *identifier_node(const char *name) {
   return cpp_lookup(parse_in, reinterpret_cast<const unsigned char *>(name), strlen(name));
 }
 
+const char *text_of(const cpp_hashnode *identifier) {
+  return reinterpret_cast<const char *>(NODE_NAME(identifier));
+}
+
 void define_macro(const char *definition) {
   /* With -g3 the callback would write debug information before that has begun. */
   cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
@@ -131,8 +58,7 @@ void define_macro(const char *definition) {
 }
 
 bool is_word(const cpp_token &token, const char *word) {
-  return token.type == CPP_NAME &&
-         strcmp(reinterpret_cast<const char *>(NODE_NAME(token.val.node.node)), word) == 0;
+  return token.type == CPP_NAME && strcmp(text_of(token.val.node.node), word) == 0;
 }
 
 bool is_any_word(const cpp_token &token, std::initializer_list<const char *> words) {
@@ -160,36 +86,6 @@ void push_tokens(const tokens &list) {
   /* libcpp and its callers keep pointers to tokens, so the copy is never freed. */
   if (!list.empty())
     _cpp_push_token_context(parse_in, nullptr, (new tokens(list))->data(), list.size());
-}
-
-const directive *translate_directive(grammar parse, tokens line, location_t at, tokens &code) {
-  regroup_colons(line);
-  std::vector<dir_token> described;
-  for (const cpp_token &token : line)
-    described.push_back(describe(token));
-  const dir_source source = {described.data(), described.size(), at, c_dialect_cxx(),
-                             options.sunway};
-  const dir_result parsed = parse(&source);
-  if (parsed.error) {
-    error_at(parsed.error_at, "%s", parsed.error);
-    return nullptr;
-  }
-  IR_EACH (warning, parsed.warnings)
-    warning_at(warning->at, OPT_Wpragmas, "%s", warning->text);
-  directives.push_back(parsed.directive);
-  if (!parsed.directive->routine && parsed.directive->construct != DIR_MARKING)
-    append_directive(code, line, parsed);
-  return parsed.directive;
-}
-
-const std::vector<const directive *> &all_directives() {
-  return directives;
-}
-
-const directive *numbered_directive(tree number) {
-  STRIP_NOPS(number);
-  bool exists = tree_fits_uhwi_p(number) && tree_to_uhwi(number) - 1 < directives.size();
-  return exists ? directives[tree_to_uhwi(number) - 1] : nullptr;
 }
 
 } // namespace offramp

@@ -1,33 +1,18 @@
-/* Preprocessor tokens: reading them, making them, and those that stand for a directive.
-   SPDX-License-Identifier: GPL-3.0-or-later
-
-   A directive becomes code that GCC parses, so that its operands are looked up, instantiated and
-   diagnosed like any expression.  With N for the Directive's number:
-
-     with a statement   switch (MARKER (N, operands)) default:
-     without one        MARKER (N, operands); MARKER (0);
-     declare            typedef int unique __attribute__ ((ATTRIBUTE (N, operands)));
-     routine            __attribute__ ((ATTRIBUTE (N))) on the function's declaration
-
-   `switch` is the one prefix of a statement that takes no `else`, declares nothing and leaves
-   `continue` alone.  MARKER (0) shows whether a directive has become the body of an `if`.
-   In C++ constant evaluation skips each MARKER, so that a `constexpr` function stays one. */
+/* Reads and makes preprocessor tokens.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 #ifndef OFFRAMP_GCC_TOKENS_H
 #define OFFRAMP_GCC_TOKENS_H
 
 #include "gcc/compat.h"
 
-#include "directive/parse.h"
-
-#define OFFRAMP_MARKER "__offramp_directive"
 #define OFFRAMP_EMPTY_MACRO "__offramp_empty"
-#define OFFRAMP_ATTRIBUTE "offramp_directive"
 
 namespace offramp {
 
 using tokens = std::vector<cpp_token>;
 
 cpp_hashnode *identifier_node(const char *name);
+const char *text_of(const cpp_hashnode *identifier);
 /* DEFINITION is as -D takes it. */
 void define_macro(const char *definition);
 bool is_word(const cpp_token &token, const char *word);
@@ -41,16 +26,6 @@ void push_tokens(const tokens &list);
 
 /* TEXT has one blank after each token but the last. */
 void append(tokens &code, const std::string &text, location_t at);
-
-using grammar = dir_result (*)(const dir_source *source);
-
-/* Parses LINE, that of a pragma at AT, appends to CODE what stands for it, and gives the
-   Directive the next number.  After an error it returns null, and appends nothing. */
-const directive *translate_directive(grammar parse, tokens line, location_t at, tokens &code);
-/* The unit's Directives so far.  Number 1 comes first. */
-const std::vector<const directive *> &all_directives();
-/* The one that the constant NUMBER stands for, or null. */
-const directive *numbered_directive(tree number);
 
 } // namespace offramp
 #endif

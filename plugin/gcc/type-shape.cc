@@ -3,6 +3,7 @@
 #include "gcc/type-shape.h"
 
 #include "gcc/front-end.h"
+#include "gcc/names.h"
 
 namespace offramp {
 namespace {
@@ -17,9 +18,8 @@ int64_t length_of(tree array) {
 }
 
 /* A library's own members are left out of names, so that a vector's element reads as `v[3]`. */
-const char *name_of(tree field) {
-  const char *name = DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : "";
-  return name[0] == '_' && DECL_IN_SYSTEM_HEADER(field) ? "" : name;
+const char *shown_name(tree field) {
+  return name_starts_with(field, "_") && DECL_IN_SYSTEM_HEADER(field) ? "" : name_of(field);
 }
 
 /* An empty base class takes no room. */
@@ -60,7 +60,7 @@ private:
     std::string text;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
       if (holds_data(field) && member_count++ < MOST_MEMBERS)
-        text += shape_member(int_byte_position(field), name_of(field),
+        text += shape_member(int_byte_position(field), shown_name(field),
                              shape_of(TREE_TYPE(field), depth));
     return text;
   }

@@ -10,7 +10,6 @@
 #include "gcc/marking.h"
 #include "gcc/plugin.h"
 #include "gcc/remarks.h"
-#include "gcc/report.h"
 #include "gcc/routine.h"
 #include "gcc/unit.h"
 #include "ir/build.h"

@@ -28,6 +28,13 @@ for name in "${names[@]}"; do
 done
 [ ! -e ran ] || fail "a shell ran part of a name"
 
+# A named pipe gives its text once, though remarks and LEO's checks look at the source again.
+mkfifo pipe.c
+cat "$here/support/sample.c" >pipe.c &
+timeout 60 offramp-gcc -fplugin-arg-offramp-gpu=none -Minfo pipe.c -o piped 2>remarks
+runs_on emulator ./piped
+[ "$(<stdout)" = 85408 ] || fail "$(<stdout) from a pipe"
+
 # A folder of decoys, named as all that the compiler and the runtime load.
 mkdir decoys
 cd decoys

@@ -21,7 +21,7 @@ done
 
 grep -rhoP '"\K(ACC|MIC|OFFLOAD|OFFRAMP)_[A-Z_]+(?=")' "$top/libruntime" | sort -u >variables
 grep -rhoP 'ofr_(own|report)_setting\("\K\w+' "$top/libruntime" | sed 's/^/OFFRAMP_/' >>variables
-grep -oP '^ +\{"\K[a-z-]+(?=", )' "$top/plugin/gcc/plugin.cc" | sed 's/^/-fplugin-arg-offramp-/' >>variables
+grep -oP '^ +\{"\K[a-z-]+(?=", )' "$top/plugin/gcc/options.cc" | sed 's/^/-fplugin-arg-offramp-/' >>variables
 contains variables ACC_DEVICE_TYPE
 while read -r variable; do
   grep -qwe "$variable" "$top/doc/reference.md" || fail "doc/reference.md lacks $variable"
