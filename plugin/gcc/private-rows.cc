@@ -10,25 +10,19 @@
 namespace offramp {
 namespace {
 
-tree multiply(tree a, tree b) {
-  return fold_build2(MULT_EXPR, word_type(), a, b);
-}
-
 struct layout {
   tree first_entry; /* the address of the table's first pointer */
   tree first_row;   /* what that points to */
   tree row_bytes;
 
   tree row(tree number) const {
-    return displace(first_row, PLUS_EXPR, multiply(number, row_bytes));
+    return displace(first_row, PLUS_EXPR, arithmetic(MULT_EXPR, number, row_bytes));
   }
 
   /* The value of ENTRY, an lvalue in the table. */
   tree value_of(tree entry) const {
-    tree distance = fold_build2(POINTER_DIFF_EXPR, ptrdiff_type_node,
-                                fold_convert(ptr_type_node, address_of(entry)), first_entry);
-    tree number = fold_build2(EXACT_DIV_EXPR, word_type(), fold_convert(word_type(), distance),
-                              word(sizeof(void *)));
+    tree distance = bytes_between(first_entry, address_of(entry));
+    tree number = arithmetic(EXACT_DIV_EXPR, distance, word(sizeof(void *)));
     return fold_convert(TREE_TYPE(entry), row(number));
   }
 };
@@ -57,19 +51,29 @@ bool only_reads_entries(tree body, tree table) {
   return !changes && reads == count_mentions(body, table);
 }
 
+/* An entry's subscript may read other entries. */
+void compute_entries(tree *body, tree table, const layout &rows) {
+  rewrite(body, [&](tree node) {
+    if (!is_entry(node, table))
+      return NULL_TREE;
+    tree entry = copy_node(node);
+    for_each_child(entry, [&](tree *part) { compute_entries(part, table, rows); });
+    return rows.value_of(entry);
+  });
+}
+
 void fill_table(code &scope, const layout &rows, tree count) {
   tree number = scope.temporary(word_type(), "row");
   scope.assign(number, word(0));
   code turn(scope.at);
-  turn.add(build1(EXIT_EXPR, void_type_node, build2(GE_EXPR, boolean_type_node, number, count)));
-  tree entry = displace(rows.first_entry, PLUS_EXPR, multiply(number, word(sizeof(void *))));
+  turn.exit_if(build2(GE_EXPR, boolean_type_node, number, count));
+  tree entry =
+      displace(rows.first_entry, PLUS_EXPR, arithmetic(MULT_EXPR, number, word(sizeof(void *))));
   turn.assign(
       build1(INDIRECT_REF, ptr_type_node, fold_convert(build_pointer_type(ptr_type_node), entry)),
       rows.row(number));
-  turn.assign(number, fold_build2(PLUS_EXPR, word_type(), number, word(1)));
-  tree loop = build1_loc(scope.at, LOOP_EXPR, void_type_node, turn.finish());
-  TREE_SIDE_EFFECTS(loop) = 1;
-  scope.add(loop);
+  turn.assign(number, arithmetic(PLUS_EXPR, number, word(1)));
+  scope.add_loop(turn);
 }
 
 } // namespace
@@ -84,21 +88,21 @@ void make_private_rows(code &before, code &scope, tree *body, const marker &mark
   code probe(before.at);
   section data = evaluate_section(probe, mark, variable);
   const dimension &rows = data.dimensions[0], &columns = data.dimensions[1];
-  extent table = {multiply(rows.lower, rows.stride), multiply(rows.length, rows.stride)};
-  extent row = {multiply(columns.lower, columns.stride), multiply(columns.length, columns.stride)};
+  extent table = {arithmetic(MULT_EXPR, rows.lower, rows.stride),
+                  arithmetic(MULT_EXPR, rows.length, rows.stride)};
+  extent row = {arithmetic(MULT_EXPR, columns.lower, columns.stride),
+                arithmetic(MULT_EXPR, columns.length, columns.stride)};
   tree count = rows.length;
   evaluate_apart(before, probe, data,
                  {&table.offset, &table.bytes, &row.offset, &row.bytes, &count});
 
   section pointers = data;
   pointers.element = ptr_type_node;
-  tree block = allocate(scope, data, {word(0), multiply(count, row.bytes)});
+  tree block = allocate(scope, data, {word(0), arithmetic(MULT_EXPR, count, row.bytes)});
   const layout places = {allocate(scope, pointers, table), displace(block, MINUS_EXPR, row.offset),
                          row.bytes};
   if (only_reads_entries(*body, data.object))
-    rewrite(body, [&](tree node) {
-      return is_entry(node, data.object) ? places.value_of(node) : NULL_TREE;
-    });
+    compute_entries(body, data.object, places);
   else
     fill_table(scope, places, count);
   substitute(body, data.object,

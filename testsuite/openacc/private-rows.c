@@ -32,8 +32,21 @@ static void on_the_region(void) {
   CHECK_EACH(i, N, results, i * (i % 3 * 4 + 3));
 }
 
+static void chosen_by_a_row(int **links) {
+#pragma acc parallel loop private(links[0:3][0:2])
+  for (int i = 0; i < N; i++) {
+    for (int r = 0; r < 3; r++) {
+      links[r][0] = (r + i) % 3;
+      links[r][1] = i * 10 + r;
+    }
+    results[i] = links[links[1][0]][1];
+  }
+  CHECK_EACH(i, N, results, i * 10 + (1 + i) % 3);
+}
+
 int main(void) {
   on_a_loop(NULL, 5, 7);
   on_the_region();
+  chosen_by_a_row(NULL);
   return 0;
 }
