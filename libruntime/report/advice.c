@@ -4,6 +4,7 @@
 #include "report/message.h"
 #include "report/profile.h"
 #include "report/title.h"
+#include <stdlib.h>
 #include <string.h>
 
 /* ---- Data that goes up again and again ---- */
@@ -112,7 +113,17 @@ static void advise_parallel_loop(const struct ofr_costs *costs,
           (long)kernel->line, (long)(100 * kernel->busy.total / all_time));
 }
 
+static int compare_places(const void *left, const void *right) {
+  const struct offramp_site *a = (*(struct ofr_costs *const *)left)->site;
+  const struct offramp_site *b = (*(struct ofr_costs *const *)right)->site;
+  return strcmp(a->file, b->file) ?: (int)(a->line - b->line);
+}
+
+/* In the order of the source, which is the same on every run. */
 void ofr_print_advice(const struct ofr_profile *profile) {
+  if (!profile->count)
+    return;
+  qsort((void *)profile->costs, profile->count, sizeof(void *), compare_places);
   int64_t all_time = 0;
   for (size_t i = 0; i < profile->count; i++)
     all_time += ofr_device_time(profile->costs[i]);
