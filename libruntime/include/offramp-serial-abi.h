@@ -33,9 +33,6 @@ void offramp_fill(struct offramp_run *run, void *to, int64_t byte, int64_t bytes
 enum { OFFRAMP_ROUTINE_SLOT = 16 };
 void offramp_call_routine(struct offramp_run *run, const char *name, const void *record);
 
-/* Stops the program.  It stands where lifted code has something that only real OpenMP can do. */
-void offramp_refusal(const char *reason);
-
 /* Their namesakes of the C library and of OpenMP, for the device's heap and teams. */
 void *offramp_serial_malloc(struct offramp_run *run, uint64_t bytes);
 void *offramp_serial_calloc(struct offramp_run *run, uint64_t count, uint64_t bytes);

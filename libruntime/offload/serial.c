@@ -60,10 +60,6 @@ void offramp_call_routine(struct offramp_run *run, const char *name, const void 
   free(whole);
 }
 
-void offramp_refusal(const char *reason) {
-  ofr_fatal(ofr_self.run->region->site, "this region cannot be checked, because %s", reason);
-}
-
 int offramp_serial_omp_get_max_threads(struct offramp_run *run) {
   return OFR_MIN(run->card->openmp.threads, OFFRAMP_MAX_TEAM);
 }

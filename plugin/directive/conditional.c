@@ -208,7 +208,7 @@ struct dir_conditional dir_lone_conditional(const struct dir_file *text, size_t 
     const char *macro = tested_macro(line_at(text, line), false);
     if (macro && line > after && line != answered && kind_of(line_at(text, end)) == CLOSES &&
         has_code(text, line, end) && !tested_macro(line_at(text, next_line(text, end)), true))
-      return (struct dir_conditional){line, macro, depth > 1};
+      return (struct dir_conditional){line, macro, depth > 1, end};
   }
   return (struct dir_conditional){0};
 }

@@ -28,6 +28,7 @@ struct dir_conditional {
   size_t line; /* 0 if there is none */
   const char *macro;
   bool is_nested; /* in another one, which may have skipped it */
+  size_t end;     /* the line of its #endif */
 };
 /* The first after line AFTER, among the lines FIRST to LAST, whose code needs one of those macros
    and has no alternative. */

@@ -29,6 +29,26 @@ void on_undefined(cpp_reader *reader, location_t at, cpp_hashnode *macro) {
     }
 }
 
+/* Preprocessed input has no macros left, but it shows which lines were kept. */
+decltype(cpp_callbacks::line_change) chained_line;
+std::vector<location_t> kept_lines;
+
+void on_kept_line(cpp_reader *reader, const cpp_token *first, int in_macro_arguments) {
+  if (chained_line)
+    chained_line(reader, first, in_macro_arguments);
+  kept_lines.push_back(first->src_loc);
+}
+
+/* A user who defines the macro wants that code. */
+bool is_compiled(const char *path, const dir_conditional &code) {
+  return cpp_macro_p(identifier_node(code.macro)) ||
+         std::any_of(kept_lines.begin(), kept_lines.end(), [&](location_t at) {
+           const expanded_location kept = expand_location(at);
+           const auto line = static_cast<size_t>(kept.line);
+           return line > code.line && line < code.end && strcmp(kept.file, path) == 0;
+         });
+}
+
 const dir_file &file_named(const char *path) {
   static std::map<std::string, dir_file> files;
   if (!files.count(path))
@@ -36,15 +56,13 @@ const dir_file &file_named(const char *path) {
   return files[path];
 }
 
-/* A user who defines the macro wants that code. */
 void check_lines(location_t start, size_t last) {
   static std::set<place> reported;
   const char *path = LOCATION_FILE(start);
   for (dir_conditional found = {};
        (found = dir_lone_conditional(&file_named(path), LOCATION_LINE(start), found.line, last))
            .line;) {
-    if (cpp_macro_p(identifier_node(found.macro)) ||
-        (found.is_nested && !tests.count({path, found.line})) ||
+    if (is_compiled(path, found) || (found.is_nested && !tests.count({path, found.line})) ||
         !reported.insert({path, found.line}).second)
       continue;
     const location_t at = users_location({embedded_name(path), static_cast<int>(found.line), 1});
@@ -66,10 +84,13 @@ void watch_device_macros() {
   cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
   chained = callbacks->used_undef;
   callbacks->used_undef = on_undefined;
+  chained_line = callbacks->line_change;
+  if (cpp_get_options(parse_in)->preprocessed)
+    callbacks->line_change = on_kept_line;
 }
 
 void check_device_only_code() {
-  if (!has_offload_code() || cpp_get_options(parse_in)->preprocessed)
+  if (!has_offload_code())
     return;
   for (const compute_region &region : compute_regions())
     if (region.construct == IR_OFFLOAD && has_text(region.at))

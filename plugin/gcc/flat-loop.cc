@@ -29,6 +29,19 @@ tree in_words(tree_code code, tree a, tree b) {
   return fold_build2(code, word_type(), fold_convert(word_type(), a), fold_convert(word_type(), b));
 }
 
+/* Where GCC counts in a variable of its own, CLAUSE gives the user's one its last step. */
+tree last_step(tree clause) {
+  gimple *step = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LASTPRIVATE
+                     ? OMP_CLAUSE_LASTPRIVATE_GIMPLE_SEQ(clause)
+                     : nullptr;
+  return step && is_gimple_assign(step) &&
+                 (!step->next || (!step->next->next && gimple_assign_single_p(step->next))) &&
+                 gimple_assign_rhs_code(step) == PLUS_EXPR &&
+                 CONSTANT_CLASS_P(gimple_assign_rhs2(step))
+             ? gimple_assign_rhs2(step)
+             : NULL_TREE;
+}
+
 /* One loop of a nest, with its bounds evaluated. */
 struct level {
   tree counter, first, last, step; /* the step is a word, and negative to count down */
@@ -96,6 +109,9 @@ public:
 
   gbind *flatten() {
     out.add(flatten_all(threads, gimple_omp_for_pre_body(nest)));
+    /* No thread may start from the value that the last one leaves. */
+    if (takes_share() && copies.copies_both_ways())
+      add_barrier(threads, out);
     add_level(boolean_true_node);
     copies.finish(out, takes_share());
     return out.finish();
@@ -108,6 +124,7 @@ private:
   steps out;
   const private_copies copies;
   std::vector<level> levels;
+  std::vector<private_copies::array> arrays = copies.arrays; /* as the level in hand sees them */
 
   bool takes_share() const {
     return is_shared && threads.kind == team::NUMBERED;
@@ -119,12 +136,18 @@ private:
       loop.levels = IR_TEAM_WORKSHARE;
     for (const private_copies::copy &reduction : copies.reductions)
       loop.reductions.push_back(reduction_facts(reduction));
+    for (const private_copies::array &reduction : arrays)
+      loop.reductions.push_back(reduction_facts(reduction));
     return add_loop_annotation(loop);
   }
 
-  /* Where the share of thread number THREAD starts. */
+  /* Where the share of thread number THREAD starts.  The first ones take what is over, as in the
+     runtimes of GCC and Intel. */
   tree share_start(tree trips, tree thread) {
-    return out.save(in_words(TRUNC_DIV_EXPR, in_words(MULT_EXPR, trips, thread), threads.size));
+    tree each = in_words(TRUNC_DIV_EXPR, trips, threads.size);
+    tree over = in_words(TRUNC_MOD_EXPR, trips, threads.size);
+    return out.save(
+        in_words(PLUS_EXPR, in_words(MULT_EXPR, each, thread), in_words(MIN_EXPR, over, thread)));
   }
 
   /* IS_LAST tells whether the loops around this one are in their last iteration. */
@@ -157,6 +180,12 @@ private:
       tree own = copies.reductions[k].own;
       out.assign(own, build_loop_marker(annotation, (int)k, own));
     }
+    int number = (int)copies.reductions.size();
+    for (private_copies::array &array : arrays) {
+      tree start = plus(array.pointer, array.offset);
+      start = out.save(build_loop_marker(annotation, number++, start, array.count));
+      array.pointer = out.save(plus(start, fold_build1(NEGATE_EXPR, word_type(), array.offset)));
+    }
   }
 
   const level *level_counted_by(tree variable) const {
@@ -166,9 +195,21 @@ private:
     return nullptr;
   }
 
+  gimple_seq through_pointers(gimple_seq body) const {
+    place_map places;
+    for (const private_copies::array &array : arrays)
+      places[array.variable] = POINTER_TYPE_P(TREE_TYPE(array.variable))
+                                   ? array.pointer
+                                   : build_simple_mem_ref(array.pointer);
+    if (!places.empty())
+      move_to_places(&body, places);
+    return body;
+  }
+
   void add_iteration(tree is_last) {
     steps body(out.at);
-    body.add(flatten_all(threads, gimple_omp_body(nest)));
+    gimple_seq work = through_pointers(flatten_all(threads, gimple_omp_body(nest)));
+    body.add(copies.with_scratch(out.at, work));
     if (!copies.last_values.empty())
       body.add_if(is_last, [&] {
         for (const private_copies::copy &last : copies.last_values)
@@ -183,6 +224,8 @@ private:
   void add_last_value(steps &body, const private_copies::copy &last) const {
     if (const level *loop = level_counted_by(last.own))
       body.assign(last.original, plus(loop->counter, loop->step));
+    else if (tree step = last_step(last.clause))
+      body.assign(last.original, plus(last.own, step));
     else
       body.add(lang_hooks.decls.omp_clause_assign_op(last.clause, last.original, last.own));
   }
@@ -208,7 +251,7 @@ const char *obstacle(const team &threads, gomp_for *nest) {
       return "it has a 'linear' clause";
     if (code == OMP_CLAUSE_LASTPRIVATE &&
         (OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause) || OMP_CLAUSE_LASTPRIVATE_GIMPLE_SEQ(clause)) &&
-        !is_counter(nest, OMP_CLAUSE_DECL(clause)))
+        !is_counter(nest, OMP_CLAUSE_DECL(clause)) && !last_step(clause))
       return "it has a conditional 'lastprivate' clause, or one for an iterator";
     if (code == OMP_CLAUSE_SCHEDULE && threads.kind == team::NUMBERED &&
         OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(clause) &&

@@ -111,8 +111,6 @@ std::vector<phase> cut(const std::vector<gimple *> &line) {
   return phases;
 }
 
-using place_map = std::map<tree, tree, by_uid>;
-
 /* The variables that several phases mention, each with its place in an array over the threads. */
 place_map find_lasting(const team &threads, std::vector<phase> &phases) {
   place_map places;
@@ -135,8 +133,9 @@ place_map find_lasting(const team &threads, std::vector<phase> &phases) {
   return places;
 }
 
-/* Makes BODY use PLACES in memory for their variables.  An address is no constant any more, so it
-   is computed first. */
+} // namespace
+
+/* An address is no constant any more, so it is computed first. */
 void move_to_places(gimple_seq *body, const place_map &places) {
   auto place_of = [&](tree node) {
     auto found = DECL_P(node) ? places.find(node) : places.end();
@@ -147,13 +146,16 @@ void move_to_places(gimple_seq *body, const place_map &places) {
       return nullptr;
     steps out(gimple_location(statement));
     gimple *copy = gimple_copy(statement);
+    auto moved = [&](tree node) {
+      if (TREE_CODE(node) != ADDR_EXPR || !contains(node, place_of))
+        return place_of(node);
+      rewrite(&node, place_of);
+      return out.save(node);
+    };
     for (unsigned i = 0; i < gimple_num_ops(copy); i++)
-      rewrite(gimple_op_ptr(copy, i), [&](tree node) {
-        if (TREE_CODE(node) != ADDR_EXPR || !contains(node, place_of))
-          return place_of(node);
-        rewrite(&node, place_of);
-        return out.save(node);
-      });
+      rewrite(gimple_op_ptr(copy, i), moved);
+    if (auto *load = dyn_cast<gomp_atomic_load *>(copy))
+      rewrite(gimple_omp_atomic_load_rhs_ptr(load), moved);
     if (gimple_assign_single_p(copy))
       gimple_assign_set_rhs_code(copy, TREE_CODE(gimple_assign_rhs1(copy)));
     if (!gimple_clobber_p(copy) || DECL_P(gimple_assign_lhs(copy)))
@@ -161,8 +163,6 @@ void move_to_places(gimple_seq *body, const place_map &places) {
     return out.finish();
   });
 }
-
-} // namespace
 
 /* Registers are loaded and stored around each phase.  Other variables may have lent their
    addresses, so they live in the arrays throughout. */

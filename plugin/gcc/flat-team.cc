@@ -3,6 +3,7 @@
 #include "gcc/flat-parts.h"
 
 // clang-format off
+#include "gimplify.h"
 #include "omp-general.h"
 #include "tree-inline.h"
 // clang-format on
@@ -26,16 +27,23 @@ bool is_query(const gimple *statement) {
   return calls(statement, "omp_get_thread_num") || calls(statement, "omp_get_num_threads");
 }
 
+/* A call for the kernel compiler to answer.  ARGUMENT may be null. */
+tree question(const char *name, tree argument) {
+  tree function = argument ? runtime_function(name, integer_type_node, {integer_type_node})
+                           : runtime_function(name, integer_type_node, {});
+  DECL_IS_NOVOPS(function) = 1;
+  return argument ? build_call_expr(function, 1, fold_convert(integer_type_node, argument))
+                  : build_call_expr(function, 0);
+}
+
 gimple *flatten_query(const team &threads, gimple *call) {
   const bool wants_size = calls(call, "omp_get_num_threads");
   steps out(gimple_location(call));
   tree answer = wants_size ? threads.size : threads.thread;
-  if (!answer) {
-    tree function = runtime_function(wants_size ? IR_CALL_TEAM_SIZE : IR_CALL_THREAD_NUMBER,
-                                     integer_type_node, {});
-    DECL_IS_NOVOPS(function) = 1;
-    answer = build_call_expr(function, 0);
-  }
+  if (wants_size && threads.is_in_single && threads.asked)
+    answer = question(IR_CALL_NOMINAL_SIZE, threads.asked);
+  else if (!answer)
+    answer = question(wants_size ? IR_CALL_TEAM_SIZE : IR_CALL_THREAD_NUMBER, NULL_TREE);
   if (tree result = gimple_call_lhs(call))
     out.assign(result, answer);
   return out.finish();
@@ -45,7 +53,9 @@ gimple *flatten_query(const team &threads, gimple *call) {
 gimple *flatten_single(team &threads, gimple *construct, tree clauses, bool ends_in_barrier) {
   steps out(gimple_location(construct)), alone(out.at);
   const private_copies copies(threads, alone, construct, clauses);
+  threads.is_in_single = true;
   alone.add(flatten_all(threads, gimple_omp_body(construct)));
+  threads.is_in_single = false;
   for (const private_copies::copy &last : copies.last_values)
     alone.add(lang_hooks.decls.omp_clause_assign_op(last.clause, last.original, last.own));
   copies.finish(alone, false);
@@ -65,9 +75,20 @@ gimple *flatten_single(team &threads, gimple *construct, tree clauses, bool ends
   return out.finish();
 }
 
+/* GCC's own copy of an atomic shares its address, which is then rewritten in place. */
+gimple *own_copy_of(gimple *construct) {
+  gimple *copy = gimple_copy(construct);
+  visit_statements(copy, [](gimple *statement) {
+    if (auto *load = dyn_cast<gomp_atomic_load *>(statement))
+      gimple_omp_atomic_load_set_rhs(load, unshare_expr(gimple_omp_atomic_load_rhs(load)));
+    return true;
+  });
+  return copy_gimple_seq_and_replace_locals(copy);
+}
+
 /* The body of a copy of CONSTRUCT, for THREADS. */
 gimple_seq team_body(team &threads, gimple *construct) {
-  gimple *copy = copy_gimple_seq_and_replace_locals(gimple_copy(construct));
+  gimple *copy = own_copy_of(construct);
   tree clauses = gimple_omp_parallel_clauses(copy);
   if (gimple_omp_parallel_combined_p(copy)) {
     threads.pending_clauses.push_back(clauses);
@@ -80,23 +101,25 @@ gimple_seq team_body(team &threads, gimple *construct) {
   return out.finish();
 }
 
-void add_team_of_one(steps &out, gimple *construct, unsigned role, tree count) {
+void add_team_of_one(steps &out, gimple *construct, unsigned role, tree count, tree asked) {
   tree once = create_tmp_var(integer_type_node);
   team threads(team::ONE);
+  threads.asked = asked;
   gimple_seq body = team_body(threads, construct);
   localise_in_iterations(threads, body);
   add_team_loop(out, role, once, count, body);
 }
 
-tree ask_if_alone(steps &out) {
-  tree function = runtime_function(IR_CALL_IS_ALONE, integer_type_node, {});
-  DECL_IS_NOVOPS(function) = 1;
-  return out.save(build_call_expr(function, 0));
+tree ask_if_alone(steps &out, bool is_certain) {
+  return out.save(question(IR_CALL_IS_ALONE, build_int_cst(integer_type_node, is_certain)));
 }
 
 void add_both_forms(steps &out, gimple *construct, tree wanted) {
-  tree alone = ask_if_alone(out);
-  add_team_of_one(out, construct, IR_TEAM_ALONE, alone);
+  const contribution given = contribution_of_threads(construct);
+  tree alone = ask_if_alone(out, false), asked = wanted ? wanted : integer_zero_node;
+  add_team_of_one(out, construct,
+                  given == contribution::a_count ? IR_TEAM_ALONE | IR_TEAM_COUNTED : IR_TEAM_ALONE,
+                  alone, given == contribution::nothing ? asked : NULL_TREE);
   out.add_if(comparison(EQ_EXPR, alone, integer_zero_node), [&] {
     if (!wanted)
       wanted = build_call_expr(runtime_function("omp_get_max_threads", integer_type_node, {}), 0);
@@ -126,7 +149,9 @@ gimple *flatten_parallel(const team &outer, gimple *construct) {
     forks = fold_build2(TRUTH_AND_EXPR, boolean_type_node, forks,
                         comparison(GT_EXPR, wanted, integer_one_node));
   auto parallel = [&] { add_both_forms(out, construct, wanted); };
-  auto serial = [&] { add_team_of_one(out, construct, IR_TEAM_SERIAL, ask_if_alone(out)); };
+  auto serial = [&] {
+    add_team_of_one(out, construct, IR_TEAM_SERIAL, ask_if_alone(out, true), NULL_TREE);
+  };
   if (integer_onep(forks))
     parallel();
   else if (integer_zerop(forks))
@@ -161,6 +186,9 @@ gimple *flatten_atomic(team &threads, gomp_atomic_load *load) {
 gimple *flatten_call(team &threads, gimple *call) {
   if (is_query(call))
     return flatten_query(threads, call);
+  if (gimple_call_builtin_p(call, BUILT_IN_GOMP_CANCEL) ||
+      gimple_call_builtin_p(call, BUILT_IN_GOMP_CANCELLATION_POINT))
+    return refusal(gimple_location(call), "it has an OpenMP 'cancel' construct");
   if (!is_barrier(call))
     return nullptr;
   steps out(gimple_location(call));
@@ -257,10 +285,12 @@ gimple_seq flatten_all(team &threads, gimple_seq body) {
   return body;
 }
 
-gbind *flat_form_of(gimple *construct) {
+gimple *flat_form_of(gimple *construct) {
+  /* GCC cannot copy what is under one. */
+  if (holds(construct, [](gimple *part) { return gimple_code(part) == GIMPLE_OMP_SCAN; }))
+    return refusal(gimple_location(construct), "it has an OpenMP 'scan' directive");
   team callers(team::CALLERS);
-  gimple_seq body =
-      flatten_all(callers, copy_gimple_seq_and_replace_locals(gimple_copy(construct)));
+  gimple_seq body = flatten_all(callers, own_copy_of(construct));
   localise_in_iterations(callers, body);
   return gimple_build_bind(take_declarations(body), body, NULL_TREE);
 }

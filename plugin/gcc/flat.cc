@@ -31,14 +31,17 @@ tree build_lifting_test() {
 
 /* Such a construct is host code, or is the outlining of a region itself. */
 bool holds_region(gimple *construct) {
-  bool found = false;
-  if (gimple_has_substatements(construct))
-    visit_statements(gimple_omp_body(construct), [&](gimple *statement) {
-      found |= is_gimple_call(statement) && gimple_call_fndecl(statement) &&
-               is_launch_marker(gimple_call_fndecl(statement));
-      return !found;
-    });
-  return found;
+  return holds(construct, [](gimple *statement) {
+    return is_gimple_call(statement) && gimple_call_fndecl(statement) &&
+           is_launch_marker(gimple_call_fndecl(statement));
+  });
+}
+
+/* A `section` or a `scan` must stay right inside its construct, even if that holds a region. */
+bool gets_flat_form(gimple *statement) {
+  const enum gimple_code code = gimple_code(statement);
+  return depends_on_team(statement) && code != GIMPLE_OMP_SECTION && code != GIMPLE_OMP_SCAN &&
+         !holds_region(statement);
 }
 
 /* A copy of STATEMENT that takes its place as what defines its SSA names. */
@@ -84,8 +87,7 @@ public:
   unsigned execute(function *current) override {
     gimple_seq body = gimple_body(current->decl);
     rewrite_statements(&body, [](gimple *statement) {
-      return depends_on_team(statement) && !holds_region(statement) ? with_flat_form(statement)
-                                                                    : nullptr;
+      return gets_flat_form(statement) ? with_flat_form(statement) : nullptr;
     });
     gimple_set_body(current->decl, body);
     return 0;

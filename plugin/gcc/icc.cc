@@ -17,7 +17,7 @@ decltype(cpp_callbacks::macro_to_expand) chained;
 
 /* ---- Intrinsics ---- */
 
-/* Hints about Knights Corner's caches and vectors say nothing about another device's. */
+/* Hints about Knights Corner's caches, vectors and cores say nothing about another device's. */
 const char *const intrinsics[] = {
     "__assume_aligned(p,n)=((void)(p))",
     "__assume(fact)=((void)0)",
@@ -27,6 +27,8 @@ const char *const intrinsics[] = {
     "_InterlockedIncrement(p)=__atomic_add_fetch((volatile int*)(p),1,5)",
     "_InterlockedDecrement(p)=__atomic_sub_fetch((volatile int*)(p),1,5)",
     "_InterlockedExchangeAdd(p,n)=__atomic_fetch_add((volatile int*)(p),n,5)",
+    "kmp_set_defaults(settings)=((void)(settings))",
+    "kmp_set_blocktime(time)=((void)(time))",
     "_Offload_number_of_devices()=__offramp_number_of_devices()",
     "_Offload_get_device_number()=__offramp_get_device_number()",
 };
@@ -226,10 +228,12 @@ void accept_icc_extensions() {
       cpp_register_pragma(
           parse_in, nullptr, name, [](cpp_reader *) {}, false);
   const cpp_options *settings = cpp_get_options(parse_in);
-  if (settings->preprocessed || settings->traditional || settings->lang == CLK_ASM)
+  if (settings->traditional || settings->lang == CLK_ASM)
+    return;
+  watch_device_macros();
+  if (settings->preprocessed)
     return;
 
-  watch_device_macros();
   if (options.offload != offload_default::none)
     define_macro("__INTEL_OFFLOAD=1");
   for (const char *definition : intrinsics)

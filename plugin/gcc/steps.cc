@@ -98,6 +98,14 @@ void visit_statements(gimple_seq sequence, const std::function<bool(gimple *)> &
   walk_gimple_seq(sequence, step, nullptr, &walk);
 }
 
+bool holds(gimple *statement, const std::function<bool(gimple *)> &test) {
+  bool found = false;
+  if (is_gimple_omp(statement) && gimple_has_substatements(statement))
+    visit_statements(gimple_omp_body(statement),
+                     [&](gimple *part) { return !(found |= test(part)); });
+  return found;
+}
+
 void rewrite_statements(gimple_seq *sequence, const std::function<gimple *(gimple *)> &replace) {
   auto step = [](gimple_stmt_iterator *at, bool *is_done, walk_stmt_info *walk) -> tree {
     gimple *original = gsi_stmt(*at);

@@ -41,6 +41,8 @@ tree comparison(tree_code code, tree a, tree b); /* B is converted to A's type *
 
 /* Visits the statements of SEQUENCE, and those inside each for which VISITOR returns true. */
 void visit_statements(gimple_seq sequence, const std::function<bool(gimple *)> &visitor);
+/* Whether the body of STATEMENT, if that is an OpenMP construct, has one that passes TEST. */
+bool holds(gimple *statement, const std::function<bool(gimple *)> &test);
 /* Replaces each statement for which REPLACE returns one, and looks inside the others. */
 void rewrite_statements(gimple_seq *sequence, const std::function<gimple *(gimple *)> &replace);
 /* Visits every declaration that SEQUENCE mentions, labels too, and may replace it. */

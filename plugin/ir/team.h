@@ -4,7 +4,7 @@
    A `parallel` construct is lifted in two forms, and the kernel compiler keeps one once it can see
    the callees too:
 
-     alone = IR_CALL_IS_ALONE();
+     alone = IR_CALL_IS_ALONE(0);
      for (0 <= once < alone)          IR_TEAM_ALONE
        the body for a team of one, in which each `omp for` is a whole loop, IR_TEAM_WORKSHARE
      if (!alone)
@@ -21,13 +21,17 @@ enum {
   IR_TEAM_PHASE = 1 << 5,
   IR_TEAM_TURNS = 1 << 6, /* a phase that the threads run one at a time */
   IR_TEAM_WORKSHARE = 1 << 7,
+  IR_TEAM_COUNTED = 1 << 8, /* with ALONE: the result shows how many threads there are */
   IR_TEAM_ANY = IR_TEAM_ALONE | IR_TEAM_SERIAL | IR_TEAM_PHASE | IR_TEAM_TURNS,
 };
 
 #define IR_CALL_PREFIX "offramp_omp_"
+/* Takes 1 before a loop that is IR_TEAM_SERIAL. */
 #define IR_CALL_IS_ALONE IR_CALL_PREFIX "is_alone"
 #define IR_CALL_THREAD_NUMBER IR_CALL_PREFIX "thread_number"
 #define IR_CALL_TEAM_SIZE IR_CALL_PREFIX "team_size"
+/* Takes a `num_threads`, or 0.  The size that a team of one stands for, as its `single` sees it. */
+#define IR_CALL_NOMINAL_SIZE IR_CALL_PREFIX "nominal_size"
 /* One thread at a time runs what follows. */
 #define IR_CALL_EXCLUSIVE IR_CALL_PREFIX "exclusive"
 /* The whole team meets here, in a function that its `parallel` construct calls. */

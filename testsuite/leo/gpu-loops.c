@@ -14,7 +14,7 @@ __attribute__((target(mic))) static void scale(int n, double factor, const doubl
 }
 
 static void in_callee(double *x, double *y) {
-#pragma offload target(mic) in(x : length(N)) out(y : length(N))
+#pragma offload target(mic) in(x : length(N))out(y : length(N))
   scale(N, 3, x, y);
   CHECK_EACH(i, N, y, 3 * x[i]);
 }
@@ -25,8 +25,7 @@ static void reductions(double *x) {
   unsigned bits = 0x100;
   int all = 1, any = 0, count = 100;
 #pragma offload target(mic) in(x : length(N))
-#pragma omp parallel for reduction(+ : sum) reduction(max : largest) reduction(* : product)       \
-    reduction(| : bits) reduction(&& : all) reduction(|| : any) reduction(- : count)
+#pragma omp parallel for reduction(+ : sum) reduction(max : largest) reduction(* : product) reduction(| : bits) reduction(&& : all) reduction(|| : any) reduction(- : count)
   for (int i = 0; i < N; i++) {
     sum += x[i];
     if (x[i] > largest)
@@ -100,7 +99,7 @@ static void lasting_team(double *x, double *y) {
     smooth(N, want[step % 2], want[1 - step % 2]);
   int steps = 0;
   double total = 1;
-#pragma offload target(mic) in(y : length(N)) inout(x : length(N))
+#pragma offload target(mic) in(y : length(N))inout(x : length(N))
   {
     double *from = x, *to = y;
 #pragma omp parallel
@@ -134,7 +133,7 @@ static void atomics(double *x) {
   int counts[7] = {0}, next = 0, places[N];
   float weights[7] = {0};
   double peak = 0;
-#pragma offload target(mic) in(x : length(N)) out(places)
+#pragma offload target(mic) in(x : length(N))out(places)
 #pragma omp parallel for
   for (int i = 0; i < N; i++) {
 #pragma omp atomic
@@ -159,6 +158,44 @@ static void atomics(double *x) {
   CHECK_EQUAL(peak, 100);
 }
 
+static void array_reductions(double *x, int first) {
+  int counts[3][2] = {{5}}, want[3][2] = {{5}};
+  double storage[6] = {1, 2, 3, 4, 5, 200}, *peaks = storage;
+#pragma offload target(mic) in(x : length(N))inout(peaks : length(6))
+#pragma omp parallel for collapse(2) reduction(+ : counts) reduction(max : peaks[first : 2])
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < 2; j++) {
+      counts[(int)x[i] % 3][j]++;
+      if (x[i] > peaks[first + j])
+        peaks[first + j] = x[i];
+    }
+  for (int i = 0; i < 2 * N; i++)
+    want[(int)x[i / 2] % 3][i % 2]++;
+  for (int bin = 0; bin < 3; bin++)
+    CHECK_ARRAYS(counts[bin], want[bin], 2);
+  CHECK_EACH(i, 6, storage, i < 4 ? i + 1 : 100 * (i - 3));
+}
+
+static void variable_lengths(int width) {
+  int grid[SIDE][SIDE], i, j;
+#pragma offload target(mic) out(grid)
+  {
+    int scratch[width], table[width];
+#pragma omp parallel for private(scratch)
+    for (int row = 0; row < width; row++) {
+      for (int k = 0; k < width; k++)
+        scratch[k] = row * k;
+      table[row] = scratch[row];
+    }
+#pragma omp parallel for simd collapse(2)
+    for (i = 0; i < SIDE; i++)
+      for (j = 0; j < SIDE; j++)
+        grid[i][j] = i + table[j % width];
+  }
+  CHECK(i == SIDE && j == SIDE);
+  CHECK_EACH(at, SIDE, grid[3], 3 + at % width * (at % width));
+}
+
 /* With a false `if` there is one thread, so the iterations may depend on each other. */
 static void conditional(int distance) {
   int chain[N] = {0};
@@ -177,6 +214,8 @@ int main(void) {
   counters(N);
   private_data();
   atomics(x);
+  array_reductions(x, 4);
+  variable_lengths(5);
   conditional(1);
   conditional(N / 2);
   lasting_team(x, y);

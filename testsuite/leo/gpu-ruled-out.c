@@ -69,6 +69,28 @@ static int barrier_in_loop(int rounds) {
   return total;
 }
 
+static int kept_rows(int width) {
+  int sum = 0;
+  /* { dg-warning "rules out .* outlasts an iteration" .+1 } */
+#pragma offload target(mic)
+  {
+    int *rows[4];
+#pragma omp parallel for
+    for (int i = 0; i < 4; i++) {
+      int *row = malloc(width * sizeof *row);
+      row[0] = i;
+      rows[i] = row;
+      if (i % 2)
+        continue;
+      free(row);
+    }
+    sum = *rows[1] + *rows[3];
+    free(rows[1]);
+    free(rows[3]);
+  }
+  return sum;
+}
+
 int main(void) {
   static int a[N];
   first(a);
@@ -76,5 +98,6 @@ int main(void) {
   CHECK_EQUAL(kept_in_order(a), N / 4);
   CHECK_EQUAL(handshake(), 5);
   CHECK_EQUAL(barrier_in_loop(4), 15);
+  CHECK_EQUAL(kept_rows(3), 4);
   return 0;
 }

@@ -39,7 +39,7 @@ __attribute__((target(mic))) static int share_start(int n, int ahead) {
 }
 
 static void prefix_sums(const int *data, long *sums) {
-#pragma offload target(mic) in(data : length(N)) out(sums : length(N))
+#pragma offload target(mic) in(data : length(N))out(sums : length(N))
   {
     long before[MOST_THREADS + 1];
 #pragma omp parallel
@@ -95,16 +95,84 @@ static void own_bins(const int *data) {
 }
 
 static void own_heap(const int *data, long *sums, int width) {
-#pragma offload target(mic) in(data : length(N)) out(sums : length(N))
+#pragma offload target(mic) in(data : length(N))out(sums : length(N))
 #pragma omp parallel for
   for (int i = 0; i < N; i++) {
-    int *row = (int *)malloc(width * sizeof *row);
+    int *row = (int *)_mm_malloc(width * sizeof *row, 64);
+    int *zeros = (int *)calloc(width, sizeof *zeros);
     for (int k = 0; k < width; k++)
-      row[k] = data[i] + k;
+      row[k] = zeros[k] += data[i] + k;
     sums[i] = row[i % width];
-    free(row);
+    free(zeros);
+    _mm_free(row);
   }
   CHECK_EACH(i, N, sums, data[i] + i % width);
+}
+
+/* What each thread adds by itself shows the size of its team. */
+static void counted_teams(int amount) {
+  int marks[BINS], heads = 0, added = 0, entered = 0, total = 0, size = 0;
+#pragma offload target(mic) out(marks)
+  {
+    int own_heads = 0;
+#pragma omp parallel num_threads(10) reduction(+ : own_heads)
+    own_heads++;
+    heads = own_heads;
+#pragma omp parallel num_threads(4)
+    {
+#pragma omp for
+      for (int i = 0; i < BINS; i++)
+        marks[i] = i;
+#pragma omp atomic
+      added += amount;
+    }
+#pragma omp parallel num_threads(3)
+    {
+      int own = 0;
+#pragma omp for
+      for (int i = 0; i < BINS; i++)
+        own += marks[i];
+#pragma omp critical
+      {
+        total += own;
+        entered++;
+      }
+    }
+#pragma omp parallel num_threads(5)
+    {
+#pragma omp master
+      size = omp_get_num_threads();
+      for (int round = 0; round < amount; round++) {
+#pragma omp for
+        for (int i = 0; i < BINS; i++)
+          marks[i]++;
+      }
+    }
+  }
+  CHECK_EQUAL(heads, 10);
+  CHECK_EQUAL(added, 4 * amount);
+  CHECK(entered == 3 && total == BINS * (BINS - 1) / 2);
+  CHECK_EQUAL(size, 5);
+  CHECK_EACH(i, BINS, marks, i + amount);
+}
+
+static void shares(void) {
+  int owners[10], carried = 7, most = 0, seen = 0;
+#pragma offload target(mic) out(owners)
+  {
+    most = omp_get_max_threads();
+#pragma omp parallel for num_threads(4) firstprivate(carried) lastprivate(carried)
+    for (int i = 0; i < 10; i++) {
+      owners[i] = omp_get_thread_num() + carried;
+      if (i == 9) {
+        carried += 3;
+        seen = omp_get_max_threads();
+        fflush(stdout);
+      }
+    }
+  }
+  CHECK_EACH(i, 10, owners, 7 + (i < 6 ? i / 3 : i / 2 - 1));
+  CHECK(carried == 10 && seen == most);
 }
 
 static void sections(void) {
@@ -128,6 +196,8 @@ int main(void) {
   own_bins(data);
   own_heap(data, sums, 5);
   sections();
+  counted_teams(2);
+  shares();
   team_size();
   return 0;
 }

@@ -15,9 +15,13 @@
 __declspec(target(MIC) align(4096)) float first[2048], second[2048];
 __declspec(target(mic), align(64)) static char letter = 'a';
 static __attribute__((ON_CARD, unused)) int count = 3;
-SAME(__attribute__((target(mic)))) static int one(void) { return 1; }
+SAME(__attribute__((target(mic)))) static int one(void) {
+  return 1;
+}
 __declspec(align(32)) struct wide { char c; };
-__attribute__((target("sse2"))) static int for_gcc(void) { return 2; }
+__attribute__((target("sse2"))) static int for_gcc(void) {
+  return 2;
+}
 
 static float *__attribute__((target(mic))) scratch(int n) {
   return (float *)_mm_malloc(n * sizeof(float), 256);
@@ -31,6 +35,7 @@ int main(void) {
     float *q = scratch(n);
     __assume_aligned(q, 64);
     __assume(n > 0);
+    kmp_set_defaults("KMP_AFFINITY=compact");
     aligned = ((uintptr_t)second & 4095) + ((uintptr_t)&letter & 63) + ((uintptr_t)q & 255) == 0;
 #pragma ivdep
 #pragma vector aligned

@@ -13,6 +13,8 @@
 
 #include <string.h>
 
+enum { FEW_TRIPS = 1024 };
+
 static const char own_data[] = "its threads carry data of their own from one iteration to the next";
 
 struct ir_stmt *refusal_at(struct ir_unit *unit, struct ir_location at, const char *reason) {
@@ -85,6 +87,7 @@ static bool one_thread_will_do(struct ir_function *function, struct ir_stmt *tea
   ir_list statements = ir_flatten(team->body);
   bool shares_work = false;
   bool took_turns = false;
+  bool contributes = false;
   IR_EACH (stmt, statements) {
     if (is_query(stmt) && stmt->dest && stmt->dest->reads)
       return false;
@@ -96,9 +99,11 @@ static bool one_thread_will_do(struct ir_function *function, struct ir_stmt *tea
       if (tells_threads_apart(statements, stmt))
         return false;
       took_turns |= is_call_of(stmt, IR_CALL_EXCLUSIVE);
+      contributes |= took_turns || stmt->kind == IR_ATOMIC;
     }
   }
-  return shares_work;
+  return shares_work && !has_role(team, IR_TEAM_COUNTED) &&
+         !(contributes && holds_call(team->body, IR_CALL_NOMINAL_SIZE));
 }
 
 /* ---- Resolving ---- */
@@ -124,22 +129,32 @@ static void refuse_in(const struct resolver *r, struct ir_stmt *stmt, const char
     *stmt = *refusal;
 }
 
+static bool forks_at(const struct resolver *r, const struct ir_stmt *stmt) {
+  return r->may_fork && !around(stmt, IR_TEAM_ANY);
+}
+
+/* Optimisers may have put a formula in place of the loop for a team of one, or copied it.  So
+   threads are numbered unless such a loop shows, and none denies, that one will do. */
 static void choose_forms(const struct resolver *r) {
   struct ir_stmt *question = NULL;
+  bool is_denied = false;
   IR_EACH (stmt, ir_flatten(r->function->body)) {
     if (is_call_of(stmt, IR_CALL_IS_ALONE)) {
       question = stmt;
-      become(question, ir_int(IR_I32, 1));
+      is_denied = false;
+      become(question, forks_at(r, stmt) ? stmt->call.args.items[0] : ir_int(IR_I32, 1));
     }
     if (!has_role(stmt, IR_TEAM_ALONE))
       continue;
-    if (!r->may_fork || around(stmt, IR_TEAM_ANY)) {
+    if (!forks_at(r, stmt)) {
       stmt->loop.facts.levels = IR_TEAM_SERIAL;
-    } else if (!one_thread_will_do(r->function, stmt)) {
-      question->value = ir_zero(question->value->type);
-      if (stmt->kind == IR_FOR)
-        stmt->body = (ir_list){0};
+      continue;
     }
+    is_denied |= !one_thread_will_do(r->function, stmt);
+    if (question && question->dest)
+      question->value = ir_int(question->dest->type, !is_denied);
+    if (is_denied && stmt->kind == IR_FOR)
+      stmt->body = (ir_list){0};
   }
 }
 
@@ -153,6 +168,13 @@ static bool waits_for_others(const struct ir_stmt *loop) {
              (stmt->kind == IR_LOAD && stmt->load.is_volatile);
   }
   return polls;
+}
+
+/* As when each thread in turn merges a small array of its own. */
+static bool is_cheaper_than_launches(const struct ir_stmt *loop) {
+  const struct ir_expr *trips =
+      loop->kind == IR_FOR ? ir_binary(IR_SUB, loop->loop.upper, loop->loop.lower) : NULL;
+  return trips && trips->kind == IR_INT && trips->integer <= FEW_TRIPS;
 }
 
 static void resolve_loop(const struct resolver *r, struct ir_stmt *loop) {
@@ -172,6 +194,21 @@ static void resolve_loop(const struct resolver *r, struct ir_stmt *loop) {
       !holds_call(loop->body, IR_CALL_EXCLUSIVE) &&
       !(has_role(loop, IR_TEAM_PHASE) && holds_call(loop->body, IR_CALL_COLLECTIVE)))
     facts->promise = IR_LOOP_INDEPENDENT;
+  else if (team && has_role(team, IR_TEAM_TURNS) && is_cheaper_than_launches(loop))
+    facts->promise = IR_LOOP_SEQ;
+}
+
+static void resolve_nominal_size(const struct resolver *r, struct ir_stmt *call) {
+  const struct ir_stmt *team = around(call, IR_TEAM_ANY);
+  struct ir_expr *asked = call->call.args.items[0];
+  if (!team || !has_role(team, IR_TEAM_ALONE)) {
+    become(call, ir_int(IR_I32, 1));
+  } else if (ir_is_int(asked, 0)) {
+    call->call.callee = ir_symbol_for(r->unit, "omp_get_max_threads", IR_SYMBOL_LIBRARY);
+    call->call.args.count = 0;
+  } else {
+    become(call, asked);
+  }
 }
 
 static void resolve_call(const struct resolver *r, struct ir_stmt *call) {
@@ -179,6 +216,11 @@ static void resolve_call(const struct resolver *r, struct ir_stmt *call) {
   bool is_numbered = team && team->kind == IR_FOR && has_role(team, IR_TEAM_PHASE | IR_TEAM_TURNS);
   bool is_size = is_call_of(call, IR_CALL_TEAM_SIZE);
   bool is_exclusive = is_call_of(call, IR_CALL_EXCLUSIVE);
+  if (is_call_of(call, IR_CALL_NOMINAL_SIZE))
+    resolve_nominal_size(r, call);
+  /* What a kernel prints comes out when it ends. */
+  if (is_call_of(call, "fflush") && around(call, IR_TEAM_PHASE | IR_TEAM_WORKSHARE))
+    become(call, ir_int(IR_I32, 0));
   if (!is_query(call) && !is_exclusive && !is_call_of(call, IR_CALL_COLLECTIVE))
     return;
   if (!r->may_fork && (!team || is_exclusive))
@@ -191,6 +233,28 @@ static void resolve_call(const struct resolver *r, struct ir_stmt *call) {
         "its threads keep data of their own, and meet inside a loop, a condition or a callee");
   else
     become(call, ir_int(IR_I32, is_size));
+}
+
+/* Only the driver knows these settings, so it reads them before each outermost team. */
+static void read_settings_first(struct ir_function *function, ir_list *list) {
+  ir_list result = {0};
+  IR_EACH (stmt, *list) {
+    struct ir_builder b = {.function = function, .list = &result, .at = stmt->at};
+    if (!has_role(stmt, IR_TEAM_ANY)) {
+      read_settings_first(function, &stmt->body);
+      read_settings_first(function, &stmt->orelse);
+    }
+    IR_EACH (call, has_role(stmt, IR_TEAM_ANY) ? ir_flatten(stmt->body) : (ir_list){0}) {
+      if (!is_call_of(call, "omp_get_max_threads") && !is_call_of(call, "omp_get_num_procs"))
+        continue;
+      struct ir_stmt *early = ir_emit(&b, IR_CALL);
+      early->call = call->call;
+      early->dest = ir_new_var(function, IR_I32, NULL);
+      become(call, ir_ref(early->dest));
+    }
+    IR_PUSH(result, stmt);
+  }
+  *list = result;
 }
 
 static void dissolve(struct ir_stmt *team) {
@@ -221,6 +285,8 @@ void resolve_teams(struct ir_unit *unit, struct ir_function *function,
   ir_index(function);
   choose_forms(&r);
   simplify_function(function);
+  read_settings_first(function, &function->body);
+  ir_index(function);
   ir_list statements = ir_flatten(function->body);
   IR_EACH (stmt, statements)
     if (ir_is_loop(stmt))

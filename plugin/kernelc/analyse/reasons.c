@@ -11,7 +11,16 @@
 
 #define SAY(s, kind, ...)                                                                          \
   ir_remark((s).unit, IR_REMARK_##kind, (s).loop->at, (s).region->user_function, __VA_ARGS__)
-#define MARK_INDEPENDENT "mark the loop with #pragma acc loop independent"
+
+/* The directives that give leave to run a loop in parallel, and that make an update atomic. */
+static const char *marking(struct subject s) {
+  return s.region->construct == IR_OFFLOAD ? "mark the loop with #pragma omp parallel for"
+                                           : "mark the loop with #pragma acc loop independent";
+}
+
+static const char *atomic(struct subject s) {
+  return s.region->construct == IR_OFFLOAD ? "#pragma omp atomic" : "#pragma acc atomic";
+}
 
 const char *scalar_name(const struct ir_var *var) {
   return var->name ? var->name : "a scalar";
@@ -52,13 +61,13 @@ static void explain_call(struct subject s, const struct access *call) {
   SAY(s, MISSED, "Call to %s prevents parallelization", name);
   SAY(s, DETAIL, "%s is called at line %d and is not inlined, so its effects are kept in order",
       name, call->stmt->at.line);
-  SAY(s, DETAIL, "Fix: if the order of the calls does not matter, " MARK_INDEPENDENT);
+  SAY(s, DETAIL, "Fix: if the order of the calls does not matter, %s", marking(s));
 }
 
 static void explain_volatile(struct subject s, struct conflict c) {
   say_dependence(s, c);
   SAY(s, DETAIL, "%s, and volatile accesses are kept in order", both_events(s, c));
-  SAY(s, DETAIL, "Fix: remove the volatile, or " MARK_INDEPENDENT);
+  SAY(s, DETAIL, "Fix: remove the volatile, or %s", marking(s));
 }
 
 static void explain_aliasing(struct subject s, struct conflict c) {
@@ -66,10 +75,10 @@ static void explain_aliasing(struct subject s, struct conflict c) {
       listed(dependence_name(s, c.write), dependence_name(s, c.other)));
   SAY(s, DETAIL, "%s, through pointers that may overlap", both_events(s, c));
   if (argument_of(s.region, c.write->base) && argument_of(s.region, c.other->base))
-    SAY(s, DETAIL, "Fix: if they never do, declare %s and %s restrict, or " MARK_INDEPENDENT,
-        access_name(c.write), access_name(c.other));
+    SAY(s, DETAIL, "Fix: if they never do, declare %s and %s restrict, or %s", access_name(c.write),
+        access_name(c.other), marking(s));
   else
-    SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+    SAY(s, DETAIL, "Fix: if they never do, %s", marking(s));
 }
 
 static void explain_moving_base(struct subject s, struct conflict c) {
@@ -77,7 +86,7 @@ static void explain_moving_base(struct subject s, struct conflict c) {
       dependence_name(s, c.write));
   SAY(s, DETAIL, "%s, through a pointer that each iteration finds anew; two may find the same",
       both_events(s, c));
-  SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+  SAY(s, DETAIL, "Fix: if they never do, %s", marking(s));
 }
 
 /* Whether the loop reads, shortly before, the place that WRITE stores to. */
@@ -142,7 +151,7 @@ static void explain_fixed_target(struct subject s, struct conflict c, struct sco
     SAY(s, DETAIL, "Fix: if %s is scratch space, declare it inside the loop, or add private(%s)",
         name, name);
   else if (is_one && is_update(s, c.write))
-    SAY(s, DETAIL, "Fix: if only the total matters, use a reduction or #pragma acc atomic");
+    SAY(s, DETAIL, "Fix: if only the total matters, use a reduction or %s", atomic(s));
   else if (carried.write)
     SAY(s, DETAIL, "Fix: none, if the iterations are steps in time: the loops inside do the work");
   else
@@ -156,11 +165,10 @@ static void explain_unknown_subscript(struct subject s, struct conflict c, bool 
                 : "a subscript is not linear in the counters, so "
                   "nothing proves");
   if (!is_affine && is_update(s, c.write))
-    SAY(s, DETAIL,
-        "Fix: put #pragma acc atomic before line %d or, if they never do, " MARK_INDEPENDENT,
-        c.write->stmt->at.line);
+    SAY(s, DETAIL, "Fix: put %s before line %d or, if they never do, %s", atomic(s),
+        c.write->stmt->at.line, marking(s));
   else
-    SAY(s, DETAIL, "Fix: if they never do, " MARK_INDEPENDENT);
+    SAY(s, DETAIL, "Fix: if they never do, %s", marking(s));
 }
 
 /* The whole number of STRIDEs in GAP, or 0. */
@@ -211,14 +219,15 @@ static bool compares(struct ir_stmt *stmt) {
   return op == IR_MIN || op == IR_MAX || (op >= IR_LT && op <= IR_GE);
 }
 
-static const char *scalar_fix(const struct ir_var *var, struct ir_stmt *read) {
+static const char *scalar_fix(struct subject s, const struct ir_var *var, struct ir_stmt *read) {
   const char *name = scalar_name(var);
   if (compares(read))
     return "for the place of a maximum, find the value in one loop and its place in a second";
-  return ir_format(
-      "compute %s from the loop's counter, or set it before each iteration reads it%s", name,
-      ir_is_integer(var->type) ? "; to hand out slots in any order, use #pragma acc atomic capture"
-                               : "");
+  return ir_format("compute %s from the loop's counter, or set it before each iteration reads it%s",
+                   name,
+                   ir_is_integer(var->type)
+                       ? ir_format("; to hand out slots in any order, use %s capture", atomic(s))
+                       : "");
 }
 
 /* If analysis made VAR to hold an element, the update that was a store in the source; or null. */
@@ -274,7 +283,7 @@ void explain_carried_scalar(struct subject s, struct ir_var *var) {
       "%s is set at line %d and read by a later iteration at line %d, not just as a "
       "reduction",
       name, set == s.loop->at.line ? read->at.line : set, read->at.line);
-  SAY(s, DETAIL, "Fix: %s", scalar_fix(var, read));
+  SAY(s, DETAIL, "Fix: %s", scalar_fix(s, var, read));
 }
 
 /* A load that the test of EXIT rests on, and a write in the loop that may change it; or nothing. */
@@ -329,9 +338,8 @@ void explain_risk(struct subject s) {
     if (write->stmt->kind == IR_STORE && argument_of(s.region, write->base) &&
         !access_offset(scope, write) && is_update(s, write)) {
       SAY(s, DETAIL,
-          "Taken on trust: if two iterations can update the same %s at line %d, it needs "
-          "#pragma acc atomic",
-          access_text(s.unit, write), write->stmt->at.line);
+          "Taken on trust: if two iterations can update the same %s at line %d, it needs %s",
+          access_text(s.unit, write), write->stmt->at.line, atomic(s));
       return;
     }
 }

@@ -21,6 +21,8 @@ unsigned analyse_offload(struct ir_unit *unit, struct ir_region *region) {
   if (teams.has_loops && !teams.counts_threads && !region->routine &&
       !ir_holds(region->function->body, IR_CALL))
     targets |= 1U << OFFRAMP_TARGET_THREADS;
+  ir_index(region->function);
+  keep_heap_out_of_loops(unit, region->function, region->function->body);
   return targets;
 }
 

@@ -54,6 +54,10 @@ static const char *const plain_users[] = {"printf",
                                           "sincosf",
                                           NULL};
 
+bool uses_heap(const struct ir_stmt *stmt) {
+  return calls_one_of(stmt, heap_calls);
+}
+
 bool frees_memory(const struct ir_stmt *call) {
   return is_call_of(call, "free") || is_call_of(call, "realloc");
 }
@@ -61,45 +65,6 @@ bool frees_memory(const struct ir_stmt *call) {
 bool calls_other_unit(const struct driver *driver, const struct ir_stmt *stmt) {
   return is_routine_call(stmt) && !ir_function_of(driver->entry.unit, stmt->call.callee);
 }
-
-/* ---- In parallel loops ---- */
-
-static struct ir_stmt *allocation_freed_by(struct ir_stmt *release, const struct ir_stmt *nest) {
-  const struct ir_expr *pointer = release->call.args.items[0];
-  struct ir_stmt *source = pointer->kind == IR_VAR ? pointer->var->definition : NULL;
-  bool is_paired = source && ir_encloses(nest, source) &&
-                   (is_call_of(source, "malloc") || source->kind == IR_ALLOC) &&
-                   release->parent == source->parent &&
-                   ir_enclosing_loop(source) == ir_enclosing_loop(release);
-  return is_paired ? source : NULL;
-}
-
-void refuse_heap_in(struct ir_unit *unit, ir_list list) {
-  IR_EACH (stmt, ir_flatten(list))
-    if (calls_one_of(stmt, heap_calls))
-      *stmt =
-          *refusal_at(unit, stmt->at,
-                      ir_format("a parallel loop calls '%s' for memory that outlasts an iteration",
-                                ir_symbol_title(stmt->call.callee)));
-}
-
-void keep_heap_out_of(struct driver *driver, struct ir_stmt *nest) {
-  IR_EACH (stmt, ir_flatten(nest->body)) {
-    struct ir_stmt *source = is_call_of(stmt, "free") ? allocation_freed_by(stmt, nest) : NULL;
-    if (!source)
-      continue;
-    if (source->kind == IR_CALL) {
-      struct ir_expr *bytes = wide(source->call.args.items[0]);
-      source->kind = IR_ALLOC;
-      source->alloc.bytes = bytes;
-      source->alloc.align = 16;
-    }
-    stmt->kind = IR_BLOCK;
-  }
-  refuse_heap_in(driver->entry.unit, nest->body);
-}
-
-/* ---- In the driver ---- */
 
 static void call_namesake(const struct driver *driver, struct ir_builder *b, struct ir_stmt *call) {
   ir_exprs arguments = {0};
@@ -174,7 +139,7 @@ void emit_host_call(struct driver *driver, struct ir_builder *b, struct ir_stmt 
     refuse_region(driver, call->at,
                   ir_format("its serial code calls '%s', which is recursive or too large to inline",
                             ir_symbol_title(callee)));
-  else if (calls_one_of(call, heap_calls) || calls_one_of(call, team_calls))
+  else if (uses_heap(call) || calls_one_of(call, team_calls))
     call_namesake(driver, b, call);
   else if (is_plain_library_call(call))
     call_library(driver, b, call);

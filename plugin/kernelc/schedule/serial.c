@@ -102,7 +102,6 @@ static ir_list place_list(struct driver *driver, ir_list list) {
   IR_EACH (stmt, list) {
     struct ir_builder b = {driver->entry.unit, driver->entry.region->function, &placed, stmt->at};
     if (is_parallel(stmt)) {
-      keep_heap_out_of(driver, stmt);
       IR_PUSH(placed, stmt);
     } else if (stmt->kind == IR_CALL || stmt->kind == IR_TRAP || stmt->mode == IR_MODE_HOST) {
       emit_host_step(driver, &b, ir_list_of(stmt));

@@ -11,10 +11,13 @@
 unsigned move_serial_work_to_host(struct driver *driver);
 bool holds_host_work(ir_list list);
 
-/* serial-calls.c */
-/* Lets the heap's memory be a private array in each iteration of NEST that also frees it. */
-void keep_heap_out_of(struct driver *driver, struct ir_stmt *nest);
+/* lane-heap.c */
+/* Lets the heap's memory be a private array in each iteration of a parallel loop that keeps it to
+   itself.  LIST lies in FUNCTION, which is indexed. */
+void keep_heap_out_of_loops(struct ir_unit *unit, struct ir_function *function, ir_list list);
 
+/* serial-calls.c */
+bool uses_heap(const struct ir_stmt *stmt);
 bool frees_memory(const struct ir_stmt *call);
 /* Appends to B what the driver does for CALL, or refuses it. */
 void emit_host_call(struct driver *driver, struct ir_builder *b, struct ir_stmt *call);
