@@ -55,7 +55,9 @@ tree attributes_for(const ir_function *source, bool contract) {
   attributes =
       attribute("no_sanitize", "signed-integer-overflow,pointer-overflow,shift", attributes);
   const char *instructions = instructions_for(source->simd);
-  return instructions ? attribute("target", instructions, attributes) : attributes;
+  /* Last, since GCC 13 forgets the target when it reads `optimize`. */
+  return chainon(attributes,
+                 instructions ? attribute("target", instructions, NULL_TREE) : NULL_TREE);
 }
 
 /* Parsing options is slow, so the first function of each kind lends them to the others. */
