@@ -13,15 +13,16 @@ enum chunk_state { ABSENT, READABLE, WRITABLE, CHUNK_STATES };
 struct ofr_view {
   struct ofr_view *next;
   struct ofr_range device;
-  char *bytes, *before;          /* BEFORE has the writable chunks as they came */
-  size_t reached[CHUNK_STATES];  /* how many chunks have got at least that far */
+  char *bytes, *before;         /* BEFORE has the writable chunks as they came */
+  size_t reached[CHUNK_STATES]; /* how many chunks have got at least that far */
   unsigned char states[];
 };
 
 static char *host_memory(const struct offramp_run *run, size_t bytes) {
   char *memory = ofr_try_pages(bytes);
   if (!memory)
-    ofr_fatal(run->region->site, "out of host memory for a copy of %zu bytes of the device's", bytes);
+    ofr_fatal(run->region->site, "out of host memory for a copy of %zu bytes of the device's",
+              bytes);
   return memory;
 }
 

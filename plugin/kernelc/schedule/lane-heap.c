@@ -8,13 +8,6 @@
 
 enum { ARRAY_ALIGNMENT = 64, MOST_COPIES = 4 };
 
-static struct ir_stmt *loop_around(struct ir_stmt *stmt) {
-  do
-    stmt = stmt->parent;
-  while (!ir_is_loop(stmt));
-  return stmt;
-}
-
 /* Whether a `free` of what SOURCE gives comes after it on every path. */
 static bool is_freed_at_once(const struct ir_stmt *source) {
   const struct ir_stmt *parent = source->parent;
@@ -85,7 +78,7 @@ static void make_arrays(struct ir_function *function, ir_list *list, struct ir_s
     ir_list array = stmt->kind == IR_CALL && stmt->dest ? as_array(function, stmt) : (ir_list){0};
     if (!array.count || stmt->dest->assignments != 1)
       continue;
-    struct ir_stmt *loop = loop_around(stmt);
+    struct ir_stmt *loop = ir_enclosing_loop(stmt);
     if (is_freed_at_once(stmt) ||
         stays_in_iteration(function, loop, pointers_from(stmt->dest, ir_flatten(loop->body)))) {
       ir_set_add(arrays, stmt->dest);
