@@ -41,6 +41,13 @@ tree choice(tree condition, tree a, tree b) {
   return build3(COND_EXPR, TREE_TYPE(a), condition, a, b);
 }
 
+/* Without trapping math, GCC takes a conversion to an integer and back for trunc, which can give
+   -0.  It may see such a pair only after its own rewrites, so each way back says what 0 gives. */
+tree exactly_converted(tree type, tree integer) {
+  integer = save_expr(integer);
+  return choice(is_nonzero(integer), fold_convert(type, integer), build_zero_cst(type));
+}
+
 /* A or B, whichever lies beyond the other as ORDER says; B if neither does.  With SKIPS_NAN, a
    number wins over a NaN.  Written out, unlike a call of fmax, this becomes vector code. */
 tree extreme(tree_code order, tree a, tree b, bool skips_nan) {
@@ -160,7 +167,9 @@ tree application(host_scope &scope, const ir_expr *expr) {
   case IR_SELECT:
     return choice(args[0], args[1], args[2]);
   case IR_CONVERT:
-    return converted(type, args[0]);
+    return scope.truncates[expr->type] && ir_is_integer(expr->apply.args[0]->type)
+               ? exactly_converted(type, args[0])
+               : converted(type, args[0]);
   case IR_BITCAST:
     return reinterpret_as(type, args[0]);
   case IR_POPCOUNT:

@@ -12,6 +12,7 @@
 #include "gcc/places.h"
 #include "gcc/plugin.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 
 namespace offramp {
 namespace {
@@ -35,11 +36,13 @@ const char *instructions_for(offramp_simd simd ATTRIBUTE_UNUSED) {
   return nullptr;
 }
 
-/* These processors order instructions for themselves, and nearly all of them have AVX2. */
+/* These processors order instructions for themselves, and nearly all of them have AVX2.
+   GCC 12's loop distribution can put a memset before the loads that came first. */
 const char *level_for(const ir_function *source) {
   if (!instructions_for(OFFRAMP_SIMD_AVX2))
     return "O3";
-  return source->is_minor ? "O1,tree-vectorize,vect-cost-model=cheap" : "O3,no-schedule-insns2";
+  return source->is_minor ? "O1,tree-vectorize,vect-cost-model=cheap"
+                          : "O3,no-schedule-insns2,no-tree-loop-distribution";
 }
 
 /* The IR is hoisted freely, so an overflow or a null pointer says nothing about the code around
@@ -122,6 +125,16 @@ void define(const ir_function *source, tree decl) {
   pop_cfun();
 }
 
+void note_truncations(host_scope &scope, const ir_expr *expr) {
+  if (expr->kind != IR_APPLY)
+    return;
+  if (ir_applies(expr, IR_CONVERT) && ir_is_integer(expr->type) &&
+      ir_is_float(expr->apply.args[0]->type))
+    scope.truncates[expr->apply.args[0]->type] = true;
+  for (unsigned a = 0; a < ir_op_operands(expr->apply.op); a++)
+    note_truncations(scope, expr->apply.args[a]);
+}
+
 } // namespace
 
 host_scope::host_scope(const ir_function *source, tree decl)
@@ -131,6 +144,9 @@ host_scope::host_scope(const ir_function *source, tree decl)
     variables[param->id] = parameter;
     parameter = DECL_CHAIN(parameter);
   }
+  IR_EACH (stmt, ir_flatten(source->body))
+    IR_EACH (operand, ir_operands(stmt))
+      note_truncations(*this, *operand);
 }
 
 tree host_scope::variable(const ir_var *var) {

@@ -36,6 +36,7 @@ public:
 
   location_t at;
   tree locals = NULL_TREE;
+  bool truncates[IR_PTR + 1] = {}; /* by type: it converts such floating values to integers */
 
 private:
   std::vector<tree> variables; /* by id */

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Sequence
 
@@ -15,11 +15,24 @@ SECONDS_TO_COMPILE = 1800
 ALL_ROUNDS = 3
 
 
+@dataclass
+class Outcome:
+    """Of one program on one device."""
+    digests: list[str] = field(default_factory=list)
+    rewrites: set[str] = field(default_factory=set)
+    launched_on: set[str] = field(default_factory=set)
+    messages: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Device:
     labels: tuple[str, ...]  # as OFFRAMP_NOTIFY names it
     settings: dict[str, str]
     rounds: int = ALL_ROUNDS
+    second_try: dict[str, str] | None = None  # settings that avoid the device's own faults
+
+    def agrees(self, seen: Outcome, expected: Outcome) -> bool:
+        return seen.digests == expected.digests[:self.rounds]
 
     def run(self, program: Path, *arguments: str,
             seconds: float | None = None) -> subprocess.CompletedProcess[str]:
@@ -46,18 +59,11 @@ DEVICES = {
     "oclgrind": Device(("OpenCL",), {"ACC_DEVICE_TYPE": "opencl", "OCLGRIND_NUM_THREADS": "1",
                                      "OCLGRIND_BUILD_OPTIONS": "-O1", "OCLGRIND_MAX_WGSIZE": "32",
                                      "OFFRAMP_OPENCL_LIBRARY":
-                                     "/usr/lib/oclgrind/liboclgrind-rt.so"}, 2),
+                                     "/usr/lib/oclgrind/liboclgrind-rt.so"}, 2,
+                       # It lacks some of the instructions in optimised code, and gets some wrong.
+                       second_try={"OCLGRIND_BUILD_OPTIONS": "-O0"}),
     "nvidia": Device(("CUDA",), {"ACC_DEVICE_TYPE": "nvidia"}),
 }
-
-
-@dataclass
-class Outcome:
-    """Of one program on one device."""
-    digests: list[str] = field(default_factory=list)
-    rewrites: set[str] = field(default_factory=set)
-    launched_on: set[str] = field(default_factory=set)
-    messages: list[str] = field(default_factory=list)
 
 
 def plain_gcc() -> str:
@@ -104,7 +110,7 @@ def run(program: Path, seeds: Sequence[int], device: Device) -> dict[int, Outcom
     """A program that dies keeps its own verdict: a new process takes up those after it."""
     outcomes: dict[int, Outcome] = {}
     while remaining := [seed for seed in seeds if seed not in outcomes]:
-        process = device.run(program, str(device.rounds), str(remaining[0]))
+        process = device.run(program, str(device.rounds), str(remaining[0]), str(remaining[-1]))
         finished, rest = read_outcomes(process.stdout)
         if process.returncode:
             victim = next((seed for seed in remaining
@@ -158,5 +164,11 @@ class Batch:
     def expected(self) -> dict[int, Outcome]:
         return run(self.folder / "oracle", self.seeds, SERIAL)
 
-    def outcomes(self, device: Device) -> dict[int, Outcome]:
-        return run(self.folder / "offloaded", self.seeds, device)
+    def outcomes(self, device: Device, expected: dict[int, Outcome]) -> dict[int, Outcome]:
+        program = self.folder / "offloaded"
+        outcomes = run(program, self.seeds, device)
+        for seed in self.seeds:
+            if device.second_try and not device.agrees(outcomes[seed], expected[seed]):
+                careful = replace(device, settings=device.settings | device.second_try)
+                outcomes |= run(program, [seed], careful)
+        return outcomes

@@ -1,4 +1,4 @@
-/* Runs random programs, and prints a digest of each one's data: PROGRAM [ROUNDS [FIRST_SEED]].
+/* Runs random programs, and prints a digest of each one's data: PROGRAM [ROUNDS [FIRST [LAST]]].
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "harness.h"
 
@@ -179,9 +179,10 @@ static void limit_time(void) {
 int main(int argc, char **argv) {
   long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 3;
   long first = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
+  long last = argc > 3 ? strtol(argv[3], NULL, 10) : INT64_MAX;
   shows_values = getenv("SHOW_VALUES");
   setvbuf(stdout, NULL, _IOLBF, 0);
-  for (const struct program *program = programs; program->run; program++) {
+  for (const struct program *program = programs; program->run && program->seed <= last; program++) {
     for (this_round = 0; program->seed >= first && this_round < rounds; this_round++) {
       limit_time();
       state = program->seed * 3 + this_round;

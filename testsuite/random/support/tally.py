@@ -32,7 +32,7 @@ class Entry:
         # Oclgrind reports a stray access or a divergent barrier, and goes on.
         complaints = [line for line in seen.messages
                       if not FALLBACK.search(line) and not CHATTER.search(line)]
-        if seen.digests != expected.digests[:device.rounds] or complaints:
+        if not device.agrees(seen, expected) or complaints:
             self.failures[f"{seed} {name}"] = "\n".join(complaints[:6]) or "wrong result"
             return
         fell_back = any(FALLBACK.search(line) for line in seen.messages)

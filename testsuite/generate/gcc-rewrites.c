@@ -1,0 +1,39 @@
+/* Host code gets options that the user did not ask for, which must not change its results. */
+/* { dg-devices multicore } */
+/* { dg-option-sets -O1 } */
+/* { dg-oracle } */
+#include "check.h"
+
+enum { N = 29, M = 48 };
+
+/* A whole number has no sign when it is zero. */
+static void there_and_back(void) {
+  double in[M], out[M];
+  FILL(i, M, in, (double)(i - 9) / 16);
+#pragma acc parallel loop
+  for (int i = 0; i < M; i++)
+    out[i] = (double)(long)in[i];
+  SHOW_ALL(double, out);
+}
+
+__attribute__((noipa)) static void read_then_clear(int n, int m, double *wide, const double *from,
+                                                   unsigned short *last, signed char *grid) {
+#pragma acc serial
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      wide[i * m + j] = from[i * m + j] * 3;
+      for (int k = 2; k >= 0; k -= 2)
+        last[i * 3 + k] = grid[(i + k) * (m + 1) + j];
+      grid[i * (m + 1) + j] = 0;
+    }
+}
+
+int main(void) {
+  static double wide[N * M], from[N * M];
+  static unsigned short last[N * 3];
+  static signed char grid[(N + 2) * (M + 1)];
+  there_and_back();
+  FILL_ALL(signed char, grid, 1 + random_below(9));
+  read_then_clear(N, M, wide, from, last, grid);
+  SHOW_ALL(unsigned short, last);
+}
