@@ -55,7 +55,7 @@ tree as_address(tree pointer) {
 tree displace(tree pointer, tree_code code, tree offset) {
   if (code == MINUS_EXPR)
     offset = fold_build1(NEGATE_EXPR, TREE_TYPE(offset), offset);
-  return fold_build_pointer_plus(fold_convert(ptr_type_node, pointer), offset);
+  return fold_build_pointer_plus(as_address(pointer), offset);
 }
 
 tree bytes_between(tree from, tree to) {

@@ -48,11 +48,6 @@ substitution device_view(code &out, const section &data, tree address, data_scop
   return {data.variable, reference};
 }
 
-tree optional_value(code &out, const marker &mark, dir_clause_kind kind) {
-  const dir_clause *clause = dir_find(mark.directive, kind);
-  return clause ? out.save(mark.operand(clause->values.items[0])) : word(OFFRAMP_NO_VALUE);
-}
-
 } // namespace
 
 tree lower_data(const marker &mark) {
@@ -108,10 +103,12 @@ tree lower_device_directive(const marker &mark, const char *function) {
       clause ? device_types(clause->devices) : std::vector<int>{OFFRAMP_NO_VALUE};
   code out(mark.at);
   out.add_if(evaluate_condition(out, mark), [&] {
-    std::vector<tree> arguments = {out.save(site_address(mark)), NULL_TREE,
-                                   optional_value(out, mark, DIR_CLAUSE_DEVICE_NUM)};
+    std::vector<tree> arguments = {
+        out.save(site_address(mark)), NULL_TREE,
+        optional_operand(out, mark, DIR_CLAUSE_DEVICE_NUM, word(OFFRAMP_NO_VALUE))};
     if (mark.directive->construct == DIR_SET)
-      arguments.push_back(optional_value(out, mark, DIR_CLAUSE_DEFAULT_ASYNC));
+      arguments.push_back(
+          optional_operand(out, mark, DIR_CLAUSE_DEFAULT_ASYNC, word(OFFRAMP_NO_VALUE)));
     for (int type : types) {
       arguments[1] = word(type);
       out.add(call_runtime(mark.at, function, void_type_node, arguments));

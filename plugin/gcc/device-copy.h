@@ -17,8 +17,5 @@ std::vector<tree> make_copies_of_aliases(tree function);
 /* At -O0 GCC would forget the body of FUNCTION, an inline definition of C, before it is copied. */
 void keep_inline_body(tree function);
 
-/* Adds the pass of device-passes.cc to GCC's early optimisations. */
-void add_device_passes();
-
 } // namespace offramp
 #endif

@@ -4,6 +4,7 @@
 #define OFFRAMP_GCC_FLAT_PARTS_H
 
 #include "gcc/annotation.h"
+#include "gcc/statements.h"
 #include "gcc/steps.h"
 #include "gcc/syntax.h"
 #include "ir/team.h"

@@ -18,7 +18,7 @@ bool is_exclusive(gimple *statement) {
 
 /* The heap is the driver's, so each thread's own allocations are made there. */
 bool uses_heap(const gimple *statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  tree callee = callee_of(statement);
   if (!callee)
     return false;
   return DECL_IS_MALLOC(callee) || DECL_IS_OPERATOR_DELETE_P(callee) ||

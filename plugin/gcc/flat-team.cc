@@ -15,8 +15,7 @@ namespace offramp {
 namespace {
 
 bool calls(const gimple *statement, const char *name) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  return callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), name);
+  return is_named(callee_of(statement), name);
 }
 
 bool is_barrier(const gimple *statement) {
@@ -226,7 +225,7 @@ bool is_team_call(const gimple *statement, const char *name) {
 
 gcall *refusal(location_t at, const char *reason) {
   tree function = runtime_function(IR_CALL_REFUSAL, void_type_node, {ptr_type_node});
-  gcall *call = gimple_build_call(function, 1, build_string_literal(strlen(reason) + 1, reason));
+  gcall *call = gimple_build_call(function, 1, string_pointer(reason));
   gimple_set_location(call, at);
   return call;
 }

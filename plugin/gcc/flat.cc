@@ -32,8 +32,7 @@ tree build_lifting_test() {
 /* Such a construct is host code, or is the outlining of a region itself. */
 bool holds_region(gimple *construct) {
   return holds(construct, [](gimple *statement) {
-    return is_gimple_call(statement) && gimple_call_fndecl(statement) &&
-           is_launch_marker(gimple_call_fndecl(statement));
+    return callee_of(statement) && is_launch_marker(callee_of(statement));
   });
 }
 
@@ -96,12 +95,9 @@ public:
 
 std::vector<gimple *> lifting_tests() {
   std::vector<gimple *> tests;
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (asks_if_lifted(gsi_stmt(at)))
-        tests.push_back(gsi_stmt(at));
-  }
+  for (gimple *statement : statements_in(cfun->decl))
+    if (asks_if_lifted(statement))
+      tests.push_back(statement);
   return tests;
 }
 
@@ -112,7 +108,7 @@ bool is_lifting_test(tree function) {
 }
 
 bool asks_if_lifted(const gimple *statement) {
-  return is_gimple_call(statement) && is_lifting_test(gimple_call_fndecl(statement));
+  return is_lifting_test(callee_of(statement));
 }
 
 void remove_flat_forms() {

@@ -13,11 +13,6 @@ namespace {
 tree initialiser;
 variable_set skipped;
 
-bool starts_with(tree decl, const char *prefix) {
-  return DECL_NAME(decl) &&
-         strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), prefix, strlen(prefix)) == 0;
-}
-
 /* The first of the program's variables that STATEMENT changes, or null. */
 tree initialised_by(tree statement) {
   for (const access &each : accesses_in(statement))
@@ -29,9 +24,8 @@ tree initialised_by(tree statement) {
 /* A device's memory may be gone by the time that destructors run. */
 bool registers_destructor(tree statement) {
   const std::vector<tree> parts = statements_of(statement);
-  tree callee = parts.size() == 1 && TREE_CODE(parts[0]) == CALL_EXPR ? get_callee_fndecl(parts[0])
-                                                                      : NULL_TREE;
-  return callee && (starts_with(callee, "__cxa_atexit") || starts_with(callee, "atexit"));
+  tree callee = parts.size() == 1 ? callee_of(parts[0]) : NULL_TREE;
+  return name_starts_with(callee, "__cxa_atexit") || name_starts_with(callee, "atexit");
 }
 
 /* Adds to HOST_ONLY the steps of *STATEMENT that the device skips.  Returns whether any is left. */
@@ -60,7 +54,7 @@ bool sort_steps(tree *statement, std::vector<tree *> &host_only) {
 
 void confine_initialiser(tree function) {
   std::vector<tree *> host_only;
-  if (!c_dialect_cxx() || !starts_with(function, "__static_initialization_and_destruction") ||
+  if (!c_dialect_cxx() || !name_starts_with(function, "__static_initialization_and_destruction") ||
       initialiser || !has_offload_code() || !sort_steps(&DECL_SAVED_TREE(function), host_only))
     return;
   initialiser = keep_alive(function);

@@ -6,7 +6,7 @@
 #ifndef OFFRAMP_GCC_ISOLATE_H
 #define OFFRAMP_GCC_ISOLATE_H
 
-#include "gcc/compat.h"
+#include "gcc/statics.h"
 
 namespace offramp {
 
@@ -28,13 +28,6 @@ struct isolated_uses {
 
 /* Rewrites the copies that were asked for, and all that they call. */
 isolated_uses finish_isolation();
-
-/* Whether isolated code looks DECL up, since a device has its own. */
-bool may_be_on_device(tree decl);
-/* The functions and variables whose addresses the initialiser of VARIABLE holds. */
-std::vector<tree> initial_targets(tree variable);
-/* Whether VARIABLE is a pointer or a reference to an object. */
-bool holds_data_pointer(tree variable);
 
 /* The name by which units know FUNCTION, or the function that it is a copy of. */
 const char *routine_name(tree function);

@@ -21,13 +21,14 @@
 
 #include "gcc/linger.h"
 #include "gcc/region.h"
+#include "gcc/statements.h"
 #include "gcc/translate.h"
 
 namespace offramp {
 namespace {
 
 bool is_directive(gimple *statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  tree callee = callee_of(statement);
   if (!callee || !DECL_NAME(callee) || !DECL_ARTIFICIAL(callee) || stmt_ends_bb_p(statement))
     return false;
   for (const char *name :
@@ -192,12 +193,8 @@ void chains::mark() {
 }
 
 bool has_directives(function *current) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, current)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (is_directive(gsi_stmt(at)))
-        return true;
-  return false;
+  const std::vector<gimple *> all = statements_in(current->decl);
+  return std::any_of(all.begin(), all.end(), is_directive);
 }
 
 bool is_main(function *current) {

@@ -5,7 +5,6 @@
 #include "gcc/plugin.h"
 
 #include "cgraph.h"
-#include "plugin.h"
 #include "tree-nested.h"
 
 #include "gcc/atomic.h"

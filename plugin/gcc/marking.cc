@@ -7,8 +7,6 @@
 #include "gcc/plugin.h"
 #include "gcc/translate.h"
 
-#include "plugin.h"
-
 namespace offramp {
 namespace {
 

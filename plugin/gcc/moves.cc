@@ -100,12 +100,6 @@ bool is_same_everywhere(tree variable) {
          (!may_be_on_device(variable) || is_named_constant(variable));
 }
 
-tree optional_operand(code &out, const marker &mark, dir_clause_kind kind, tree otherwise) {
-  const dir_clause *clause = dir_find(mark.directive, kind);
-  return clause && clause->values.count ? out.save(mark.operand(clause->values.items[0]))
-                                        : otherwise;
-}
-
 } // namespace
 
 const char *move_problem(const marker &mark, const dir_clause *clause,

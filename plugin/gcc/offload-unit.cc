@@ -57,9 +57,9 @@ table<offramp_static> statics_of(const isolated_uses &uses) {
 
   table<offramp_static> records;
   for (const auto &each : statics) {
-    tree name = DECL_NAME(each.first), bytes = DECL_SIZE_UNIT(each.first);
+    tree bytes = DECL_SIZE_UNIT(each.first);
     records.add_record();
-    SET(records, offramp_static, name, name ? IDENTIFIER_POINTER(name) : "a variable");
+    SET(records, offramp_static, name, name_of(each.first, "a variable"));
     SET(records, offramp_static, address, address_of(each.first));
     SET(records, offramp_static, bytes, bytes ? bytes : word(0));
     SET(records, offramp_static, flags, each.second);

@@ -129,12 +129,13 @@ private:
     if (is_this_pointer(variable))
       return substitute(&body, variable, pass_self(variable, said));
     if (is_scalar(type) && !POINTER_TYPE_P(TREE_TYPE(variable)) && has_constant_value(variable))
-      return substitute(&body, object, local(type, name, DECL_INITIAL(variable)));
+      return substitute(&body, object, stand_in(entry, type, name, DECL_INITIAL(variable)));
     if (is_global_var(variable) && !said.is_followed && !is_reference(variable) &&
         !may_be_on_device(variable))
       return;
     if (!said.is_named && !needed.count(variable) && is_scalar(type) && travels_alone(variable))
-      return substitute(&body, object, local(type, name, build_zero_cst(TYPE_MAIN_VARIANT(type))));
+      return substitute(&body, object,
+                        stand_in(entry, type, name, build_zero_cst(TYPE_MAIN_VARIANT(type))));
     if (!said.is_named)
       add_implicit(variable, name);
 
@@ -143,10 +144,11 @@ private:
       suppress_warnings(variable); /* The host need never have set it. */
     if (said.is_followed && may_be_copied(variable)) {
       bool is_restrict = TYPE_RESTRICT(type) && !has_derived_pointers(variable);
-      substitute(&body, object, local(type, name, region.pass_pointer(object, name, is_restrict)));
+      substitute(&body, object,
+                 stand_in(entry, type, name, region.pass_pointer(object, name, is_restrict)));
     } else if (is_scalar(type) && !said.is_followed && has_host_value && may_be_copied(variable)) {
       suppress_warnings(variable); /* The region may well set it before every use. */
-      substitute(&body, object, local(type, name, region.pass_value(object, name)));
+      substitute(&body, object, stand_in(entry, type, name, region.pass_value(object, name)));
     } else {
       moves.note_in_memory(variable, name, changed.count(variable));
       if (!is_global_var(variable) || is_reference(variable))
@@ -176,18 +178,12 @@ private:
     moves.add_implicit(variable, name, OFFRAMP_MAP_TO | (may_change ? OFFRAMP_MAP_FROM : 0), 0);
   }
 
-  tree local(tree type, const char *name, tree value) {
-    tree variable = stand_in(entry, type, name);
-    entry.assign(variable, value);
-    return variable;
-  }
-
   tree pass_self(tree self, const mention &said) {
     bool is_changed = changes_own_object(body, self);
     if (!said.is_named)
       moves.add_implicit(self, "this", OFFRAMP_MAP_TO | (is_changed ? OFFRAMP_MAP_FROM : 0), 0);
     moves.note_in_memory(self, "this", is_changed);
-    return local(TREE_TYPE(self), "this", region.pass_this(self));
+    return stand_in(entry, TREE_TYPE(self), "this", region.pass_this(self));
   }
 
   /* OpenMP can privatise only a variable, and a scalar is faster as one. */

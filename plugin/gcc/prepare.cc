@@ -4,6 +4,7 @@
 
 #include "cgraph.h"
 
+#include "gcc/address-choice.h"
 #include "gcc/annotation.h"
 #include "gcc/device-only.h"
 #include "gcc/flat.h"
@@ -109,7 +110,7 @@ void start_preparing() {
   on_event(PLUGIN_PRE_GENERICIZE, keep_inline_bodies);
   add_unit_pass("offramp_prepare", PASS_POS_INSERT_AFTER, "build_ssa_passes", prepare);
   start_flattening();
-  add_device_passes();
+  start_address_choice();
 }
 
 } // namespace offramp

@@ -82,6 +82,12 @@ tree evaluate_condition(code &out, const marker &mark) {
   return condition;
 }
 
+tree optional_operand(code &out, const marker &mark, dir_clause_kind kind, tree otherwise) {
+  const dir_clause *clause = dir_find(mark.directive, kind);
+  return clause && clause->values.count ? out.save(mark.operand(clause->values.items[0]))
+                                        : otherwise;
+}
+
 directive_record::directive_record(code &out, const marker &mark)
     : site(site_address(mark)), out(out), mark(mark), condition(evaluate_condition(out, mark)) {
   evaluate_queues();

@@ -15,6 +15,8 @@ tree store_words(code &out, const std::vector<tree> &values, const char *name);
 
 /* Adds to OUT the evaluation of MARK's `if` and `self` clauses: zero for "not on the device". */
 tree evaluate_condition(code &out, const marker &mark);
+/* Likewise for the value in its clause of that KIND, if it has one. */
+tree optional_operand(code &out, const marker &mark, dir_clause_kind kind, tree otherwise);
 /* The acc_device_t of each DIR_DEVICE_* in DEVICES. */
 std::vector<int> device_types(unsigned devices);
 

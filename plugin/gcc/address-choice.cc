@@ -4,7 +4,7 @@
    Inlined, `m = std::max(m, a[i])` loads through a PHI of `&m` and `&a[i]`.  That keeps `m` in
    memory, where it is no reduction, and hides the subscript.  GCC's own phiprop comes late, and
    gives up unless every address is that of a variable. */
-#include "gcc/device-copy.h"
+#include "gcc/region.h"
 
 // clang-format off
 #include "context.h"
@@ -15,6 +15,8 @@
 #include "cfganal.h"
 #include "gimplify.h"
 // clang-format on
+
+#include "gcc/address-choice.h"
 
 namespace offramp {
 
@@ -135,7 +137,7 @@ public:
 
 } // namespace
 
-void add_device_passes() {
+void start_address_choice() {
   register_pass_info place = {new choice_pass, "cddce", 1, PASS_POS_INSERT_AFTER};
   register_pass(&place);
 }
