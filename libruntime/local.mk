@@ -142,7 +142,7 @@ lib_libofframp_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(RUNTIME_E
 EXTRA_lib_libofframp_la_DEPENDENCIES = $(RUNTIME_EXPORTS) libruntime/second-names.ld
 CLEANFILES += libruntime/second-names.ld
 
-# plugin/gcc/api-names.cc says why each routine has two names.
+# plugin/gcc/generate/api-names.cc says why each routine has two names.
 libruntime/second-names.ld: libruntime/include/openacc.h
 	$(AM_V_GEN)sed -n 's/^OFFRAMP_API .*[ *]\(acc_[a-z0-9_]*\)(.*/offramp_\1 = \1;/p' $< >$@
 

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 #include "gcc/options.h"
 
-#include "gcc/minfo.h"
+#include "gcc/remarks/minfo.h"
 
 namespace offramp {
 

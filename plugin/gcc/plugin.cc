@@ -6,12 +6,12 @@
 #include "incpath.h"
 #include "plugin-version.h"
 
-#include "gcc/api-names.h"
-#include "gcc/capture.h"
-#include "gcc/linger.h"
-#include "gcc/lower.h"
-#include "gcc/prepare.h"
-#include "gcc/unit.h"
+#include "gcc/capture/capture.h"
+#include "gcc/generate/api-names.h"
+#include "gcc/generate/linger.h"
+#include "gcc/generate/unit.h"
+#include "gcc/lower/lower.h"
+#include "gcc/prepare/prepare.h"
 
 #include <dlfcn.h>
 
