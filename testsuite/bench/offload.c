@@ -73,8 +73,9 @@ static void run_jacobi(const char *name) {
   free(old), free(next);
 }
 
-/* A long array passes through two pairs of buffers. */
-enum { CHUNKS = 32, TURNS = 2000 };
+/* A long array passes through two pairs of buffers.  On an H100 a chunk's kernel takes about as
+   long as its two copies. */
+enum { CHUNKS = 32, TURNS = 3200 };
 
 __attribute__((target(mic))) static float settle(float x, int turns) {
   for (int turn = 0; turn < turns; turn++)
