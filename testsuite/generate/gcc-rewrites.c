@@ -16,24 +16,25 @@ static void there_and_back(void) {
   SHOW_ALL(double, out);
 }
 
-__attribute__((noipa)) static void read_then_clear(int n, int m, double *wide, const double *from,
+__attribute__((noipa)) static void read_then_clear(int n, int m, _Complex double *squares,
+                                                   const _Complex double *roots,
                                                    unsigned short *last, signed char *grid) {
 #pragma acc serial
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++) {
-      wide[i * m + j] = from[i * m + j] * 3;
-      for (int k = 2; k >= 0; k -= 2)
+      squares[i * m + j] = roots[i * m + j] * roots[i * m + j];
+      for (int k = 2; k > -1; k -= 2)
         last[i * 3 + k] = grid[(i + k) * (m + 1) + j];
       grid[i * (m + 1) + j] = 0;
     }
 }
 
 int main(void) {
-  static double wide[N * M], from[N * M];
+  static _Complex double squares[N * M], roots[N * M];
   static unsigned short last[N * 3];
   static signed char grid[(N + 2) * (M + 1)];
   there_and_back();
   FILL_ALL(signed char, grid, 1 + random_below(9));
-  read_then_clear(N, M, wide, from, last, grid);
+  read_then_clear(N, M, squares, roots, last, grid);
   SHOW_ALL(unsigned short, last);
 }
