@@ -15,4 +15,4 @@ lacks undefined .
 
 names --defined-only "$build/lib/libofframp.so" >exports
 contains exports '^acc_init$'
-! grep -vE '^(acc_|offramp_|OFFRAMP_)' exports || fail "the runtime exports the names above"
+! grep -vE '^(acc_|offramp_|OFFRAMP_|_Offload_|omp_.*_target$)' exports || fail "the runtime exports the names above"

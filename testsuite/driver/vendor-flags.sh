@@ -56,7 +56,7 @@ refuses 'unrecognized.*-Mfrobnicate' offramp-gcc -Mfrobnicate fill.c
 
 # Of all GCC's flags only -mkl is claimed, and it is passed on as well.
 "$OFFRAMP_GCC" -D_GNU_SOURCE -I"$testsuite/../plugin" "$here/support/claimed-flags.c" \
-  "$testsuite/../plugin/driver/flags.c" -o claimed
+  "$testsuite"/../plugin/driver/{flags,words}.c "$build/plugin/libir.a" -o claimed
 [ "$("$OFFRAMP_GCC" --completion=- | ./claimed)" = -mkl ]
 
 # A link's name chooses the language and the dialect.

@@ -112,6 +112,7 @@ struct resolver {
   struct ir_unit *unit;
   struct ir_function *function;
   bool may_fork;
+  bool is_faithful; /* no clause was left out, so the loops keep their promises */
 };
 
 static void become(struct ir_stmt *call, struct ir_expr *value) {
@@ -190,7 +191,7 @@ static void resolve_loop(const struct resolver *r, struct ir_stmt *loop) {
       refuse_in(r, loop, own_data);
     facts->levels = 0;
   }
-  if (has_role(loop, IR_TEAM_WORKSHARE | IR_TEAM_PHASE) &&
+  if (has_role(loop, IR_TEAM_WORKSHARE | IR_TEAM_PHASE) && r->is_faithful &&
       !holds_call(loop->body, IR_CALL_EXCLUSIVE) &&
       !(has_role(loop, IR_TEAM_PHASE) && holds_call(loop->body, IR_CALL_COLLECTIVE)))
     facts->promise = IR_LOOP_INDEPENDENT;
@@ -280,13 +281,14 @@ void resolve_teams(struct ir_unit *unit, struct ir_function *function,
                    const struct ir_region *region) {
   if (!has_teams(function))
     return;
-  struct resolver r = {unit, function, region && region->construct == IR_OFFLOAD};
+  struct resolver r = {unit, function, .may_fork = region && region->construct == IR_OFFLOAD};
   normalise_function(function, region);
   ir_index(function);
   choose_forms(&r);
   simplify_function(function);
   read_settings_first(function, &function->body);
   ir_index(function);
+  r.is_faithful = !holds_call(function->body, IR_CALL_REFUSAL);
   ir_list statements = ir_flatten(function->body);
   IR_EACH (stmt, statements)
     if (ir_is_loop(stmt))
