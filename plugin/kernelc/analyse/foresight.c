@@ -94,7 +94,10 @@ static bool is_readable(const struct ir_region *region, struct ir_stmt *load, ac
   IR_EACH (write, all) {
     bool precedes = write->stmt->order < load->order || (loop && ir_encloses(loop, write->stmt));
     bool stores_number = write->stmt->kind == IR_STORE && write->stmt->store.value->type != IR_PTR;
-    if (write->writes && precedes && !(stores_number && load->dest->type == IR_PTR) &&
+    /* A plain load of what other iterations update atomically would be a race. */
+    bool is_apart = write->stmt->kind == IR_ATOMIC && loop && ir_encloses(loop, write->stmt) &&
+                    loop->loop.facts.promise == IR_LOOP_INDEPENDENT && write->base != read->base;
+    if (write->writes && precedes && !is_apart && !(stores_number && load->dest->type == IR_PTR) &&
         may_alias(region, read, write))
       return false;
   }
