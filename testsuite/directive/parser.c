@@ -117,10 +117,10 @@ static void mutate(const struct dir_token *pool, size_t pool_size) {
 
 static void mutated_directives(void) {
   static const char *const seeds[] = {
-      "parallel loop copy ( a [ 0 : n ] [ : m ] , s -> p [ c ? 1 : 2 : ] ) reduction ( + : x ) if "
-      "( n )",
-      "loop gang ( num : 2 , static : * ) tile ( * , 2 ) device_type ( nvidia , host ) vector ( 4 "
-      ")",
+      "parallel loop copy ( a [ 0 : n ] [ : m ] , s -> p [ c ? 1 : 2 : ] )",
+      "serial loop reduction ( + : x ) if ( n )",
+      "loop gang ( num : 2 , static : * ) tile ( * , 2 )",
+      "loop device_type ( nvidia , host ) vector ( 4 )",
       "wait ( devnum : 1 : queues : f < a , b < c >> ( { 1 } ) , 2 ) async",
       "routine ( :: a :: f ) gang ( dim : 1 ) bind ( \"g\" ) nohost ;",
       "enter data create ( zero : this [ : 1 ] , ( * p ) . q [ i ] ) attach ( v . f ( ) )",

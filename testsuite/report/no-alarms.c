@@ -100,13 +100,17 @@ static void harmless_changes(void) {
 static void threads_share_data(void) {
   int counts[8] = {0};
 #pragma acc data copy(counts)
+  {
+#ifdef _OPENACC /* The serial program has no atomic, so it has no threads. */
 #pragma omp parallel for num_threads(THREADS)
-  for (int round = 0; round < 4 * THREADS; round++)
+#endif
+    for (int round = 0; round < 4 * THREADS; round++)
 #pragma acc parallel loop async(round % 3)
-    for (int i = 0; i < N; i++)
+      for (int i = 0; i < N; i++)
 #pragma acc atomic
-      counts[i % 8]++;
+        counts[i % 8]++;
 #pragma acc wait
+  }
   SHOW(counts[7]);
 }
 
