@@ -25,7 +25,7 @@ static size_t skew(const void *address) {
   return (uintptr_t)address % OFR_DMA_ALIGNMENT;
 }
 
-/* Always the same number, because libgomp ends the threads that a OFR_MIN team leaves out. */
+/* Always the same number, because libgomp ends the threads that a smaller team leaves out. */
 static int team_size(void) {
   int threads = ofr_host_threads();
   return OFR_MIN(threads, MOST_THREADS);
